@@ -2,30 +2,50 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
 
 from rung.content.errors import Fault
 
+_ID = r'[^\s{}"=\#]+'
 _ITEM = re.compile(
-    r"""\s*(?:
-        \.(?P<class>[^\s{}"'=\#.]+)
-      | \#(?P<id>[^\s{}"=\#]+)
-      | (?P<key>[\w-]+)=(?P<value>"(?:[^"\\]|\\.)*"|'[^']*'|[^\s{}"'“”‘’]+)
+    rf"""\s*(?:
+        \.(?P<class>[^\s{{}}"'=\#.]+)
+      | \#(?P<id>{_ID})
+      | (?P<key>[\w-]+)=(?P<value>"(?:[^"\\]|\\.)*"|'[^']*'|[^\s{{}}"'“”‘’]+)
     )(?=\s|$)""",
     re.VERBOSE,
 )
+_KIND_THEN_ID = re.compile(rf"(\{{\.\w+ #)({_ID})(?=[ }}])")
 
 
-class Attributes(NamedTuple):
-    classes: list[str]
-    id: str
-    values: dict[str, str]
+class Attributes(Struct, frozen=True, gc=False):
+    classes: Sequence[str] = ()
+    id: str = ""
+    values: Mapping[str, str] = {}
 
 
 def read_attributes(text: str, line: int) -> Attributes:
     """Read a list in braces, or a bare word, which is a class."""
+    # A deck's cards differ only in their ids, so the rest is read once.
+    if (head := _KIND_THEN_ID.match(text)) and (alike := _alike(head[1], text[head.end() :])):
+        return Attributes(alike.classes, unicodedata.normalize("NFC", head[2]), alike.values)
+    return _read(text, line)
+
+
+@lru_cache(maxsize=1024)
+def _alike(before_id: str, after_id: str) -> Attributes | None:
+    try:
+        return _read(f"{before_id}id{after_id}", 0)
+    except Fault:
+        return None
+
+
+def _read(text: str, line: int) -> Attributes:
     if re.fullmatch(r"[\w-]+", text):
-        return Attributes([text.lower()], "", {})
+        return Attributes([text.lower()])
     if not (text.startswith("{") and text.endswith("}")):
         raise Fault(line, "write a block's attributes in braces, as in ::: {.recall #my-id}")
     inside = text[1:-1].rstrip()

@@ -1,8 +1,9 @@
 """Cloze deletions: `{{c1::text}}` and `{{c1::text::hint}}`."""
 
 import re
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Callable
+
+from msgspec import Struct
 
 from rung.content.errors import Fault
 from rung.content.spans import MARK_END, MARK_START, Spans
@@ -13,21 +14,25 @@ _TOKEN = re.compile(r"\\::|\\.|::|[{}]", re.DOTALL)
 _MAX_DEPTH = 5
 
 
-class _Deletion(NamedTuple):
+class _Deletion(Struct, frozen=True, gc=False):
     number: int
     pieces: list["str | _Deletion"]
     hint: str
     in_maths: bool
+    # What it hides, with any blanks inside it filled in.
+    text: str
 
 
 class Cloze:
     def __init__(self, text: str, line: int) -> None:
-        self._text, self._line, self._spans = text, line, Spans(text)
+        self._text, self._line = text, line
+        self._spans = Spans(text) if "$" in text else None
         self._pieces = self._read(0, len(text), depth=0)
-        for near in _NEAR_OPENING.finditer(text):
-            if not OPENING.match(near[0]):
-                raise Fault(line, f"{near[0][:40]} is not a cloze: write {{{{c1::text}}}}")
-        self.numbers = sorted({deletion.number for deletion in _deletions(self._pieces)})
+        for near in _NEAR_OPENING.findall(text):
+            if not OPENING.match(near):
+                raise Fault(line, f"{near[:40]} is not a cloze: write {{{{c1::text}}}}")
+        self._deletions = _deletions(self._pieces)
+        self.numbers = sorted({deletion.number for deletion in self._deletions})
 
     def blanked(self, number: int) -> str:
         return _write(self._pieces, number, blank=True)
@@ -36,8 +41,7 @@ class Cloze:
         return _write(self._pieces, number, blank=False)
 
     def answer(self, number: int) -> str:
-        hidden = (d for d in _deletions(self._pieces) if d.number == number)
-        return ", ".join(_write(deletion.pieces, None, blank=False) for deletion in hidden)
+        return ", ".join([d.text for d in self._deletions if d.number == number])
 
     def rewritten(self, write: Callable[[int, str, str], str]) -> str:
         """With each blank as `write` gives it, from its number, text and hint."""
@@ -58,17 +62,20 @@ class Cloze:
             text_end, close = self._extent(opening, end)
             if not self._text[opening.end() : text_end].strip():
                 raise Fault(self._line, f"the cloze {opening[0]}…}}}} hides nothing")
+            inside = self._read(opening.end(), text_end, depth + 1)
             pieces += [
                 _literal(self._text[position : opening.start()]),
                 _Deletion(
                     int(opening[1]),
-                    self._read(opening.end(), text_end, depth + 1),
+                    inside,
                     _literal(self._text[text_end + 2 : close]),
-                    self._spans.at(opening.start()) == "maths",
+                    bool(self._spans and self._spans.at(opening.start()) == "maths"),
+                    _write(inside, None, blank=False),
                 ),
             ]
             position = close + 2
-        return [*pieces, _literal(self._text[position:end])]
+        pieces.append(_literal(self._text[position:end]))
+        return pieces
 
     def _extent(self, opening: re.Match[str], end: int) -> tuple[int, int]:
         """Where the hidden text ends, and where the closing braces start."""
@@ -80,15 +87,15 @@ class Cloze:
             elif token[0] == "}" and braces:
                 braces -= 1
             elif self._text.startswith("}}", token.start(), end):
-                hidden, hint = (
-                    self._text[opening.end() : hint_at],
-                    self._text[hint_at : token.start()],
-                )
+                if not hint_at:
+                    return token.start(), token.start()
+                hidden = self._text[opening.end() : hint_at]
+                hint = self._text[hint_at : token.start()]
                 # The colons of xs[::-1] start no hint.
                 is_slice = (
                     hidden.count("[") - hidden.count("]") == hint.count("]") - hint.count("[") > 0
                 )
-                return token.start() if is_slice or not hint_at else hint_at, token.start()
+                return token.start() if is_slice else hint_at, token.start()
             elif token[0] == "::" and not braces:
                 hint_at = hint_at or token.start()
         raise Fault(self._line, f"the cloze {opening[0]} is never closed with }}}}")
@@ -98,18 +105,19 @@ def _literal(text: str) -> str:
     return text.replace("\\::", "::")
 
 
-def _deletions(pieces: list[str | _Deletion]) -> Iterator[_Deletion]:
+def _deletions(pieces: list[str | _Deletion]) -> list[_Deletion]:
+    found = []
     for piece in pieces:
         if isinstance(piece, _Deletion):
-            yield piece
-            yield from _deletions(piece.pieces)
+            found += [piece, *_deletions(piece.pieces)] if len(piece.pieces) > 1 else [piece]
+    return found
 
 
 def _write(pieces: list[str | _Deletion], number: int | None, blank: bool) -> str:
-    return "".join(
-        piece if isinstance(piece, str) else _write_deletion(piece, number, blank)
-        for piece in pieces
-    )
+    text = ""
+    for piece in pieces:
+        text += piece if isinstance(piece, str) else _write_deletion(piece, number, blank)
+    return text
 
 
 def _write_deletion(deletion: _Deletion, number: int | None, blank: bool) -> str:
@@ -119,7 +127,8 @@ def _write_deletion(deletion: _Deletion, number: int | None, blank: bool) -> str
         if deletion.in_maths and not re.search(r"[\\^_]", text):
             text = f"\\text{{{text}}}"
     else:
-        text = _write(deletion.pieces, number, blank)
+        has_blanks = len(deletion.pieces) > 1
+        text = _write(deletion.pieces, number, blank) if has_blanks else deletion.text
     # A mark in front of a fence or a list item would stop it from being one.
     if asked and "\n" not in text:
         text = MARK_START + text + MARK_END

@@ -70,13 +70,13 @@ def _lines(data: bytes) -> list[str]:
         raise Fault(line, "this file is not UTF-8 text: save it again as UTF-8") from None
     if "\0" in text:
         raise Fault(1, "this file is not UTF-8 text: save it again as UTF-8")
-    return [line.rstrip() for line in text.replace("\r\n", "\n").replace("\r", "\n").split("\n")]
+    return list(map(str.rstrip, text.replace("\r\n", "\n").replace("\r", "\n").split("\n")))
 
 
 def _collect(document: Document, nodes: Iterable[Node], faults: list[Fault]) -> None:
     for node in nodes:
         if not isinstance(node, Div):
-            faults += _strays(node)
+            faults += _strays(node) if any(node.lines) else ()
         elif node.is_card:
             if not node.attributes.id and node.attributes.classes:
                 document.unnamed.append(node)

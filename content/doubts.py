@@ -13,6 +13,8 @@ _TIGHT_PLACEHOLDER = re.compile(r"\{\{ ?([^\W\d]\w*)(?::[^{}]*)?(?<! )\}\}|\{\{(
 
 
 def doubts_about(card: Card) -> list[Fault]:
+    if card.kind not in ("type", "predict"):
+        return []
     messages = [
         f"Markdown takes part of the answer {text} for emphasis: put it in backticks"
         for text in card.accepted

@@ -4,11 +4,11 @@ import ast
 import re
 import warnings
 from collections.abc import Callable
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from rung.content.cards import KINDS, Card, Choice, Kind, Script
+from rung.content.cards import Card, Choice, Kind, Script
 from rung.content.cloze import Cloze
 from rung.content.doubts import doubts_about
 from rung.content.errors import Fault
@@ -26,53 +26,48 @@ _SIBLING_SUFFIX = re.compile(r":(reverse|c\d+)$")
 
 def read_cards(div: Div, file_tags: tuple[str, ...], doubts: list[Fault]) -> list[Card]:
     parts = split_parts(div, doubts)
-    classes, identity, values = div.attributes
-    kind = next(kind for kind in KINDS if kind in classes)
+    classes, identity, values = div.attributes.classes, div.attributes.id, div.attributes.values
     if len(classes) > 1:
         raise Fault(div.line, f"a card has one kind, but this has .{' and .'.join(classes)}")
     if not identity:
         raise Fault(div.line, "this card has no #id; `rung check --fix` writes one")
-    if suffix := _SIBLING_SUFFIX.search(identity):
+    if ":" in identity and (suffix := _SIBLING_SUFFIX.search(identity)):
         raise Fault(div.line, f'an id cannot end in "{suffix[0]}", which names a generated card')
-    options = read_options(kind, values, div.line)
+    rules = _RULES[classes[0]]
+    options = read_options(rules.kind, values, div.line) if values else {}
     reverse = options.pop("reverse", False)
-    options["tags"] = tuple(dict.fromkeys(file_tags + options.get("tags", ())))
-    _check_parts(kind, parts)
-    answer, why = parts.one("Answer"), parts.one("Why")
-    card = Card(
-        id=identity,
-        note=identity,
-        kind=kind,
-        line=div.line,
-        prompt=parts.prompt.text,
-        answer=answer.text if answer else None,
-        hints=tuple(part.text for part in parts.labelled if part.label == "Hint"),
-        why=why.text if why else "",
-        scripts=tuple(parts.scripts),
-        **options,
-    )
-    cards = _RULES[kind].build(card, parts)
+    if file_tags or options:
+        options["tags"] = tuple(dict.fromkeys(file_tags + options.get("tags", ())))
+    _check_parts(rules, parts, div.line)
+    labelled = parts.labelled
+    if "Hint" in labelled:
+        options["hints"] = tuple(part.text for part in parts.in_order if part.label == "Hint")
+    if "Why" in labelled:
+        options["why"] = labelled["Why"].text
+    if parts.scripts:
+        options["scripts"] = tuple(parts.scripts)
+    answer = labelled["Answer"].text if "Answer" in labelled else None
+    card = Card(identity, identity, rules.kind, div.line, parts.in_order[0].text, answer, **options)
+    cards = rules.build(card, parts)
     doubts += doubts_about(cards[0])
     return [*cards, _reversed(card)] if reverse else cards
 
 
-def _check_parts(kind: Kind, parts: Parts) -> None:
-    rules, line = _RULES[kind], parts.prompt.line
-    if (
-        sum(len(text) for part in (parts.prompt, *parts.labelled) for text in part.lines)
-        > MAX_CARD_CHARACTERS
-    ):
-        raise Fault(
-            line, f"this card's text is over the limit of {MAX_CARD_CHARACTERS:,} characters"
-        )
-    if not parts.prompt.text:
-        raise Fault(line, "this card has no prompt")
-    for part in parts.labelled:
-        if part.label not in (*rules.labels, "Hint", "Why"):
+def _check_parts(rules: "_Rules", parts: Parts, line: int) -> None:
+    kind, characters = rules.kind, 0
+    for part in parts.in_order:
+        characters += len(part.text)
+        if characters > MAX_CARD_CHARACTERS:
+            limit = f"{MAX_CARD_CHARACTERS:,} characters"
+            raise Fault(line, f"this card's text is over the limit of {limit}")
+        if not part.label:
+            if not part.text:
+                raise Fault(line, "this card has no prompt")
+        elif part.label not in rules.labels and part.label not in ("Hint", "Why"):
             raise Fault(part.line, f'a {kind} card takes no "{part.label}:"')
-        if not part.text:
+        elif not part.text:
             raise Fault(part.line, f'nothing follows "{part.label}:"')
-        if part.label != "Hint" and parts.one(part.label) is not part:
+        elif parts.labelled[part.label] is not part and part.label != "Hint":
             raise Fault(part.line, f'a second "{part.label}:"; is a ::: missing above it?')
     seen = set()
     for script in parts.scripts:
@@ -84,7 +79,7 @@ def _check_parts(kind: Kind, parts: Parts) -> None:
 
 
 def _listed(parts: Parts, label: str) -> list[str]:
-    part = parts.one(label)
+    part = parts.labelled.get(label)
     if not part:
         return []
     items = part.items()
@@ -94,10 +89,11 @@ def _listed(parts: Parts, label: str) -> list[str]:
 
 
 def _recall(card: Card, parts: Parts) -> list[Card]:
-    points = tuple(_listed(parts, "Points"))
-    if card.answer is None and not points:
+    if "Points" in parts.labelled:
+        return [replace(card, points=tuple(_listed(parts, "Points")))]
+    if card.answer is None:
         raise Fault(card.line, 'a recall card needs an "Answer:"')
-    return [replace(card, points=points) if points else card]
+    return [card]
 
 
 def _reversed(card: Card) -> Card:
@@ -135,7 +131,7 @@ def _cloze(card: Card, parts: Parts) -> list[Card]:
 
 
 def _type(card: Card, parts: Parts) -> list[Card]:
-    answer = parts.one("Answer")
+    answer = parts.labelled.get("Answer")
     if not answer:
         raise Fault(card.line, 'a type card needs an "Answer:"')
     # "Answer: 1. FC Köln" is one answer, not a list of one.
@@ -221,17 +217,21 @@ def _last_function(starter: Script) -> str:
     return names[-1]
 
 
-class _Rules(NamedTuple):
+class _Rules(Struct, frozen=True):
+    kind: Kind
     build: Callable[[Card, Parts], list[Card]]
     labels: tuple[str, ...] = ()
     roles: tuple[str, ...] = ()
 
 
-_RULES: dict[Kind, _Rules] = {
-    "recall": _Rules(_recall, ("Answer", "Points")),
-    "cloze": _Rules(_cloze),
-    "type": _Rules(_type, ("Answer",)),
-    "choice": _Rules(_choice, ("Choices",)),
-    "predict": _Rules(_predict, ("Choices",), ("reference", "shown")),
-    "code": _Rules(_code, (), ("starter", "shown", "reference", "cases", "mistake", "check")),
+_RULES: dict[str, _Rules] = {
+    rules.kind: rules
+    for rules in (
+        _Rules("recall", _recall, ("Answer", "Points")),
+        _Rules("cloze", _cloze),
+        _Rules("type", _type, ("Answer",)),
+        _Rules("choice", _choice, ("Choices",)),
+        _Rules("predict", _predict, ("Choices",), ("reference", "shown")),
+        _Rules("code", _code, (), ("starter", "shown", "reference", "cases", "mistake", "check")),
+    )
 }

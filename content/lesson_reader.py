@@ -1,7 +1,7 @@
 """Reads a scanned file as a lesson. A faulty block is reported and left out."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rung.content.attributes import Attributes, read_attributes
 from rung.content.cards import Card, Script
@@ -78,7 +78,7 @@ class _Reader:
             blocks.append(Passage(line=line, box=box, markdown=text))
 
     def _start_section(self, title: str, braces: str | None, line: int) -> None:
-        attributes = Attributes([], "", {})
+        attributes = Attributes()
         self.section = Section(line=line, title=title, scripts=list(self.lesson.opening.scripts))
         try:
             attributes = read_attributes(braces or "{}", line)
@@ -121,7 +121,7 @@ class _Reader:
             self.section.scripts.append(script)
 
     def _div(self, div: Div, box: str) -> None:
-        classes, _, values = div.attributes
+        classes, values = div.attributes.classes, div.attributes.values
         if div.is_card or div.fault:
             if card := self.cards.get(div.line):
                 self.section.blocks.append(Asked(line=div.line, box=box, card=card))
@@ -137,7 +137,7 @@ class _Reader:
         else:
             self._box(div, classes[0] if classes else "note", values)
 
-    def _box(self, div: Div, box: str, values: dict[str, str]) -> None:
+    def _box(self, div: Div, box: str, values: Mapping[str, str]) -> None:
         try:
             require_known(values, ("title", "label", "badge", "source"), "a box", div.line)
         except Fault as fault:

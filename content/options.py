@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from rung.content.cards import Kind, Tolerance
@@ -60,7 +60,7 @@ _ALLOWED: dict[Kind, tuple[str, ...]] = {
 }
 
 
-def read_options(kind: Kind, values: dict[str, str], line: int) -> dict[str, Any]:
+def read_options(kind: Kind, values: Mapping[str, str], line: int) -> dict[str, Any]:
     allowed = ("tags", "review", *_ALLOWED.get(kind, ()))
     require_known(values, allowed, f"a {kind} card", line)
     fields = {}
@@ -80,7 +80,7 @@ def require_known(names: Iterable[str], allowed: Sequence[str], owner: str, line
             raise Fault(line, f'{owner} has no attribute "{name}"{hint}')
 
 
-def whole_number(values: dict[str, str], key: str, default: int, span: range, line: int) -> int:
+def whole_number(values: Mapping[str, str], key: str, default: int, span: range, line: int) -> int:
     text = values.get(key, str(default))
     if not (text.isdecimal() and len(text) < 9 and int(text) in span):
         raise Fault(line, f'{key} takes a whole number from {span[0]} to {span[-1]}, not "{text}"')

@@ -2,10 +2,9 @@
 
 import re
 import textwrap
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rung.content.attributes import read_attributes, unquoted
@@ -26,15 +25,11 @@ _LANGUAGES = {"python": "python", "py": "python", "python3": "python", "sql": "s
 _LIST_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 
 
-@dataclass(slots=True)
-class Part:
+class Part(Struct, gc=False):
     label: str
     line: int
-    lines: list[str] = field(default_factory=list)
-
-    @property
-    def text(self) -> str:
-        return "\n".join(self.lines).strip("\n")
+    lines: list[str]
+    text: str = ""
 
     def items(self) -> list[str] | None:
         """The entries, if the part is a Markdown list."""
@@ -51,20 +46,18 @@ class Part:
         ]
 
 
-@dataclass(slots=True)
-class Parts:
-    prompt: Part
-    labelled: list[Part] = field(default_factory=list)
-    scripts: list[Script] = field(default_factory=list)
-
-    def one(self, label: str) -> Part | None:
-        return next((part for part in self.labelled if part.label == label), None)
+class Parts(Struct, gc=False):
+    # The prompt, whose label is empty, and then the labelled parts.
+    in_order: list[Part]
+    # The first part with each label.
+    labelled: dict[str, Part]
+    scripts: list[Script]
 
 
 def split_parts(card: Div, doubts: list[Fault]) -> Parts:
     """`doubts` collects what is worth reporting but leaves the card usable."""
-    parts = Parts(Part("", card.line))
-    part = parts.prompt
+    part = Part("", card.line, [])
+    parts = Parts([part], {}, [])
     for node in _flattened(card):
         if isinstance(node, Fence):
             script = read_script(node)
@@ -78,11 +71,12 @@ def split_parts(card: Div, doubts: list[Fault]) -> Parts:
                 part.lines += node.lines
             continue
         for line, text in enumerate(node.lines, node.line):
-            if ":" not in text[:13]:
+            if ":" not in text or ":" not in text[:13]:
                 part.lines.append(text)
             elif label := LABEL.match(text):
                 part = Part(label[1].capitalize(), line, [text[label.end() :]])
-                parts.labelled.append(part)
+                parts.in_order.append(part)
+                parts.labelled.setdefault(part.label, part)
             else:
                 part.lines.append(text)
                 if meant := label_meant_by(text):
@@ -90,6 +84,8 @@ def split_parts(card: Div, doubts: list[Fault]) -> Parts:
                         f'"{text.partition(":")[0]}:" is not a label; did you mean "{meant}:"?'
                     )
                     doubts.append(Fault(line, f"{message} (Indent ordinary text by two spaces.)"))
+    for part in parts.in_order:
+        part.text = "\n".join(part.lines).strip("\n")
     return parts
 
 
@@ -128,17 +124,16 @@ def read_script(fence: Fence, roles: tuple[str, ...] = ROLES) -> Script | None:
 def _figure(fence: Fence, language: str, attributes: str) -> Script:
     if language != "python":
         raise Fault(fence.line, "a figure script must be python")
-    classes, _, values = read_attributes(f"{{{attributes}}}", fence.line)
-    require_known([*classes, *values], ["height"], "a figure", fence.line)
-    height = whole_number(values, "height", FIGURE_ROWS, range(4, 61), fence.line)
+    given = read_attributes(f"{{{attributes}}}", fence.line)
+    require_known([*given.classes, *given.values], ["height"], "a figure", fence.line)
+    height = whole_number(given.values, "height", FIGURE_ROWS, range(4, 61), fence.line)
     return Script("figure", language, fence.source, fence.line, height=height)
 
 
-def _flattened(div: Div) -> Iterator[Prose | Fence]:
+def _flattened(div: Div) -> list[Prose | Fence]:
     if div.fault:
         raise div.fault
+    nodes = []
     for node in div.children:
-        if isinstance(node, Div):
-            yield from _flattened(node)
-        else:
-            yield node
+        nodes += _flattened(node) if isinstance(node, Div) else [node]
+    return nodes

@@ -1,8 +1,9 @@
 """A line scan that finds the divs and code fences of a Markdown file."""
 
 import re
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from rung.content.attributes import Attributes, read_attributes
 from rung.content.cards import KINDS
@@ -16,10 +17,11 @@ _FENCE = re.compile(
     # CommonMark allows no backtick after the mark, but a mistake's message often wants some.
     r"(?P<mark>`{3,}(?:(?!.*`)|(?= *\w+ +mistake ))|~{3,}) *(?P<info>.*)"
 )
+_KINDS = frozenset(KINDS)
 _CARD_OPENING = re.compile(rf"[{{\s.]*({'|'.join(KINDS)})\b", re.IGNORECASE)
 
 
-class Prose(NamedTuple):
+class Prose(Struct, frozen=True, gc=False):
     line: int
     lines: list[str]
 
@@ -37,14 +39,13 @@ class Fence(NamedTuple):
         return self.lines[0][0] not in "`~"
 
 
-@dataclass(slots=True)
-class Div:
+class Div(Struct, gc=False):
     line: int
     attributes: Attributes
-    children: list["Node"] = field(default_factory=list)
+    is_card: bool = False
+    children: list["Node"] = []
     # Why its extent or meaning cannot be relied on.
     fault: Fault | None = None
-    is_card: bool = False
     # The line of its closing colons, if it has them.
     end: int = 0
 
@@ -70,34 +71,37 @@ def divs_in(nodes: list[Node]) -> list[Div]:
 class _Scanner:
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
-        self.open = [Div(0, Attributes([], "", {}))]
+        self.open = [Div(0, Attributes())]
         self.faults: list[Fault] = []
         # Remembering a failed search keeps a file full of unclosed comments linear.
         self.comments_can_close = True
 
-    def run(self, index: int) -> Scan:
-        lines = self.lines
-        prose: list[str] | None = None
-        while index < len(lines):
-            text = lines[index]
-            after = None
-            if text.startswith(":::"):
-                self._div_line(index + 1, text.strip(":").strip())
-                after = index + 1
-            elif text.startswith("<!--"):
-                after = self._comment(index)
-            elif ("```" in text or "~~~" in text) and (opening := _FENCE.match(text)):
-                after = self._fence(index, opening)
-            if after is not None:
-                index, prose = after, None
+    def run(self, start: int) -> Scan:
+        """The lines from `start` to the next one that opens or closes something are prose."""
+        for index, text in enumerate(self.lines):
+            if not text or index < start:
                 continue
-            if prose is None:
-                prose = []
-                self.open[-1].children.append(Prose(index + 1, prose))
-            prose.append(text)
-            index += 1
+            if text[0] == ":" and text.startswith(":::"):
+                self._prose(start, index)
+                self._div_line(index + 1, text.strip(":").strip())
+                start = index + 1
+            elif text[0] == "<" and text.startswith("<!--"):
+                if end := self._comment_end(index):
+                    self._prose(start, index)
+                    if rest := self.lines[end - 1].partition("-->")[2]:
+                        self.open[-1].children.append(Prose(end, [rest.lstrip()]))
+                    start = end
+            elif ("```" in text or "~~~" in text) and (fence := self._fence(index)):
+                self._prose(start, index)
+                self.open[-1].children.append(fence)
+                start = index + len(fence.lines)
+        self._prose(start, len(self.lines))
         self._abandon_from(1)
         return Scan(self.open[0].children, self.faults)
+
+    def _prose(self, start: int, end: int) -> None:
+        if start < end:
+            self.open[-1].children.append(Prose(start + 1, self.lines[start:end]))
 
     def _div_line(self, line: int, opening: str) -> None:
         if not opening:
@@ -108,11 +112,10 @@ class _Scanner:
             return
         try:
             attributes = read_attributes(opening, line)
-            div = Div(line, attributes, is_card=any(name in KINDS for name in attributes.classes))
+            div = Div(line, attributes, not _KINDS.isdisjoint(attributes.classes))
         except Fault as fault:
-            is_card = bool(_CARD_OPENING.match(opening))
-            div = Div(line, Attributes([], "", {}), fault=fault, is_card=is_card)
-        if div.is_card:
+            div = Div(line, Attributes(), bool(_CARD_OPENING.match(opening)), fault=fault)
+        if div.is_card and len(self.open) > 1:
             # Cards do not nest, so an open one lacks its end; the rest of the file is still good.
             for depth, outer in enumerate(self.open):
                 if outer.is_card:
@@ -129,18 +132,17 @@ class _Scanner:
             div.fault = div.fault or Fault(div.line, f"this {what} is never closed with :::")
         del self.open[depth:]
 
-    def _comment(self, index: int) -> int | None:
+    def _comment_end(self, index: int) -> int | None:
         if self.comments_can_close:
             for end in range(index, len(self.lines)):
-                _, closed, rest = self.lines[end].partition("-->")
-                if closed:
-                    if rest:
-                        self.open[-1].children.append(Prose(end + 1, [rest.lstrip()]))
+                if "-->" in self.lines[end]:
                     return end + 1
         self.comments_can_close = False
         return None
 
-    def _fence(self, index: int, opening: re.Match[str]) -> int | None:
+    def _fence(self, index: int) -> Fence | None:
+        if not (opening := _FENCE.match(self.lines[index])):
+            return None
         mark, margin = opening["mark"], opening["margin"]
         margin_characters = " \t>" if ">" in margin else " \t"
         for end in range(index + 1, len(self.lines)):
@@ -154,9 +156,7 @@ class _Scanner:
                 line[: len(margin)].lstrip(margin_characters) + line[len(margin) :]
                 for line in self.lines[index + 1 : end]
             )
-            fence = Fence(index + 1, opening["info"], "\n".join(body), self.lines[index : end + 1])
-            self.open[-1].children.append(fence)
-            return end + 1
+            return Fence(index + 1, opening["info"], "\n".join(body), self.lines[index : end + 1])
         fault = Fault(index + 1, f"this code fence is never closed with {mark}")
         if len(self.open) > 1:
             self.open[-1].fault = self.open[-1].fault or fault
