@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
@@ -11,7 +10,6 @@ from rung.content.files import write_whole
 from rung.content.text import spreadsheet_text
 
 DELIMITERS = ",;\t|"
-_LINE = re.compile(r"(?!\Z)([^\r\n]*)(?:\r\n?|\n|\Z)")
 
 
 def read_text(path: Path) -> str:
@@ -27,7 +25,7 @@ def read_text(path: Path) -> str:
 def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank, with its first line and its cells stripped."""
     # Not StringIO, which would hold a copy of the text at four bytes a character.
-    lines = (found[1] + "\n" for found in _LINE.finditer(text))
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
     reader = csv.reader(
         lines,
         delimiter=delimiter,
@@ -37,7 +35,7 @@ def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[i
     line = 1
     try:
         for row in reader:
-            if any(cells := [cell.strip() for cell in row]):
+            if any(cells := list(map(str.strip, row))):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -18,7 +18,7 @@ from rung.content.scan import Fence, scan
 from rung.content.text import printable
 
 _TEMPLATE = Path(__file__).parent / "template"
-_ACTIVE_LINE = re.compile(r"^.{0,12}:|^<!--|```|~~~", re.MULTILINE)
+_ACTIVE_LINE = re.compile(r"^.{0,12}:|^<!--", re.MULTILINE)
 _WORDS_IN_AN_ID = 4
 _FILLER = re.compile(
     r"\{\{ .*? \}\}|\{\{c\d+::.*?\}\}|\b(?:a|an|the|is|are|of|what|which|does|do)\b"
@@ -71,32 +71,38 @@ def card_text(
     Raises if it would not read back as those cards.
     """
     kind, label = ("cloze", "Why") if OPENING.search(prompt) else ("recall", "Answer")
-    prompt, answer = (
-        printable(text).replace("\u2028", " ").strip("\n") for text in (prompt, answer)
-    )
-    if not prompt.strip() or (kind == "recall" and not answer.strip()):
+    prompt, answer = _cleaned(prompt), _cleaned(answer)
+    if not prompt or (kind == "recall" and not answer):
         raise RungError("a card needs both a question and an answer")
     reverse &= kind == "recall"
-    attributes = " reverse=true" * reverse + f' tags="{printable(" ".join(tags))}"' * bool(tags)
-    gap = "\n" if "\n" in answer or answer.startswith(("`", "~", " ", ":")) else " "
-    back = f"\n{label}:{gap}{_inert(answer) if gap != ' ' else answer}\n" * bool(answer.strip())
+    attributes = " reverse=true" if reverse else ""
+    if tags:
+        attributes += f' tags="{printable(" ".join(tags))}"'
+    if "\n" in answer or answer.startswith(("`", "~", " ", ":")):
+        back = f"\n{label}:\n{_inert(answer)}\n"
+    else:
+        back = f"\n{label}: {answer}\n" if answer else ""
     text = f"::: {{.{kind} #{identity}{attributes}}}\n{_inert(prompt)}\n{back}:::\n"
-    if (
-        kind == "recall"
-        and len(text) < MAX_CARD_CHARACTERS
-        and "```" not in text
-        and "~~~" not in text
-    ):
-        return text, ["", ":reverse"][: 1 + reverse]
+    if kind == "recall" and len(text) < MAX_CARD_CHARACTERS and not _has_fence(text):
+        return text, ["", ":reverse"] if reverse else [""]
     document = read_document("card", text.encode())
     if not document.cards or any(card.note != identity for card in document.cards):
         raise RungError(document.problems[0].message if document.problems else "it holds a card")
     return text, [card.id.removeprefix(identity) for card in document.cards]
 
 
+def _cleaned(text: str) -> str:
+    return "" if text.isspace() else printable(text).replace("\u2028", " ").strip("\n")
+
+
+def _has_fence(text: str) -> bool:
+    return "```" in text or "~~~" in text
+
+
 def _inert(markdown: str) -> str:
     """Indented by two spaces, a line can neither end the card nor start a part."""
-    if not _ACTIVE_LINE.search(markdown):
+    could_be_active = ":" in markdown or "<" in markdown
+    if not _has_fence(markdown) and not (could_be_active and _ACTIVE_LINE.search(markdown)):
         return markdown
     # A word after a fence's language would be taken for a script's role.
     markdown = re.sub(r"(?m)^([ >]*(?:`{3,}|~{3,}) *[\w+#-]+)[ ,{][^`\n]*$", r"\1", markdown)

@@ -44,12 +44,13 @@ class Database:
     def connection(self) -> "Connection":
         from sqlalchemy import StaticPool, create_engine
 
+        assert not self.sqlite.in_transaction, "SQLAlchemy rolls back as it connects"
         engine = create_engine("sqlite://", creator=lambda: self.sqlite, poolclass=StaticPool)
         return engine.connect()
 
     @contextmanager
-    def writing(self, index_only: bool = False) -> Iterator[sqlite3.Connection]:
-        """One transaction, on disk when the block ends. `index_only` needs no SQLAlchemy.
+    def writing(self, with_sqlalchemy: bool = False) -> Iterator[sqlite3.Connection]:
+        """One transaction, on disk when the block ends.
 
         It takes the write lock first, so what it reads cannot be changed by another Rung.
         """
@@ -57,8 +58,7 @@ class Database:
             # Part of a larger change, which commits or fails as a whole.
             yield self.sqlite
             return
-        # Connected first, because SQLAlchemy rolls back as it connects.
-        users: list[Any] = [self.sqlite] if index_only else [self.connection, self.sqlite]
+        users: list[Any] = [self.connection, self.sqlite] if with_sqlalchemy else [self.sqlite]
         with self.explained():
             self.sqlite.execute("BEGIN IMMEDIATE")
             try:

@@ -3,19 +3,21 @@
 Plain SQL and batched tuples: this runs on the way to the first card whenever a file has changed.
 """
 
-import json
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
-from msgspec import msgpack
+from msgspec import json, msgpack
 
 from rung.content.cards import Card
 from rung.content.errors import Problem
 from rung.content.spans import unmarked
 from rung.db.query import folded
 from rung.db.reading import CourseRow
+from rung.db.rows import Rows
 
+_CARD_COLUMNS = ("file", "position", "card", "note", "line", "kind", "tags", "shadowed")
 _CONTESTED = """SELECT note, path, line, file, position
     FROM cards JOIN files ON files.number = file
     WHERE note IN (
@@ -71,38 +73,58 @@ def drop_file(sqlite: Connection, file: int) -> None:
     sqlite.execute("DELETE FROM files WHERE number = ?", [file])
 
 
-def add_file(
-    sqlite: Connection,
-    course: CourseRow,
-    details: dict[str, Any],
-    cards: Sequence[Card],
-    problems: Iterable[Problem],
-) -> int:
+class FileRows(NamedTuple):
+    """A file's part of the index, which any process can make.
+
+    In it the file's number is 0, and a name's number is its place in `names`.
+    """
+
+    names: list[str]
+    cards: Rows
+    texts: Rows
+    problems: Rows
+
+    @classmethod
+    def of(cls, course_id: str, cards: Sequence[Card], problems: Iterable[Problem]) -> "FileRows":
+        places: dict[str, int] = {}
+        encode, narrow, texts = msgpack.Encoder().encode, [], []
+        for n, card in enumerate(cards):
+            own = places.setdefault(card.id, len(places))
+            note = places.setdefault(card.note, len(places))
+            narrow.append((0, n, own, note, card.line, card.kind, _tags(card.tags), 0))
+            texts.append((0, n, _searchable(card), encode(card)))
+        return cls(
+            [f"{course_id}/{name}" for name in places],
+            Rows.of(_CARD_COLUMNS, narrow),
+            Rows.of(("file", "position", "search", "body"), texts),
+            Rows.of(("file", "line", "message"), [(0, *problem[1:]) for problem in problems]),
+        )
+
+
+def add_file(sqlite: Connection, course: CourseRow, details: dict[str, Any], rows: FileRows) -> int:
     """`details` holds the columns of `files`. Call `settle_duplicates` after the last file."""
     insert = f"INSERT INTO files (course, {', '.join(details)}) VALUES (?{', ?' * len(details)})"
     file = sqlite.execute(insert, [course.number, *details.values()]).lastrowid or 0
-    prefix = f"{course.id}/"
-    numbers = numbers_for(sqlite, (prefix + name for c in cards for name in (c.id, c.note)))
-    encode = msgpack.Encoder().encode
-    sqlite.executemany(
-        "INSERT INTO cards VALUES (?, ?, ?, ?, ?, ?, ?, 0)",
-        (
-            (file, n, numbers[prefix + c.id], numbers[prefix + c.note], c.line, c.kind, _tags(c))
-            for n, c in enumerate(cards)
-        ),
-    )
-    texts = ((file, n, _searchable(card), encode(card)) for n, card in enumerate(cards))
-    sqlite.executemany("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
-    rows = ((file, line, message) for _, line, message in problems)
-    sqlite.executemany("INSERT INTO problems VALUES (?, ?, ?)", rows)
+    numbers = numbers_for(sqlite, rows.names)
+    rows.cards.renumber("card", numbers)
+    rows.cards.renumber("note", numbers)
+    for table in ("cards", "texts", "problems"):
+        part: Rows = getattr(rows, table)
+        part.renumber("file", [file])
+        part.insert(sqlite, f"INSERT INTO {table}")
     return file
 
 
-def numbers_for(sqlite: Connection, full_names: Iterable[str]) -> dict[str, int]:
-    wanted = [json.dumps(list(dict.fromkeys(full_names)), ensure_ascii=False)]
-    sqlite.execute("INSERT OR IGNORE INTO names (name) SELECT value FROM json_each(?)", wanted)
-    find = "SELECT name, number FROM json_each(?) CROSS JOIN names ON name = value"
-    return dict(sqlite.execute(find, wanted))
+def numbers_for(sqlite: Connection, full_names: Sequence[str]) -> list[int]:
+    """In the same order. A name that has no number is given one."""
+    wanted = [json.encode(full_names).decode()]
+    new = sqlite.execute(
+        "INSERT OR IGNORE INTO names (name) SELECT value FROM json_each(?)", wanted
+    )
+    if new.rowcount == len(full_names) and new.lastrowid:
+        return list(range(new.lastrowid - new.rowcount + 1, new.lastrowid + 1))
+    find = "SELECT number FROM json_each(?) CROSS JOIN names ON name = value"
+    return [number for (number,) in sqlite.execute(find, wanted)]
 
 
 def settle_duplicates(sqlite: Connection, added_files: Collection[int]) -> None:
@@ -111,16 +133,19 @@ def settle_duplicates(sqlite: Connection, added_files: Collection[int]) -> None:
     rows = [
         (first_use.setdefault(note, (path, line)) != (path, line), file, position)
         for note, path, line, file, position in sqlite.execute(
-            _CONTESTED, [json.dumps([*added_files])]
+            _CONTESTED, [json.encode([*added_files]).decode()]
         )
     ]
     sqlite.executemany("UPDATE cards SET shadowed = ? WHERE file = ? AND position = ?", rows)
 
 
-def _tags(card: Card) -> str:
-    return folded(f" {' '.join(card.tags)} ") if card.tags else ""
+@lru_cache(maxsize=1024)
+def _tags(tags: tuple[str, ...]) -> str:
+    return folded(f" {' '.join(tags)} ") if tags else ""
 
 
 def _searchable(card: Card) -> str:
-    shown = (card.id, card.prompt, card.revealed, card.answer or "", card.why, *card.points)
-    return folded(unmarked("\n".join([*shown, *(choice.text for choice in card.choices)])))
+    text = f"{card.id}\n{card.prompt}\n{card.revealed}\n{card.answer or ''}\n{card.why}"
+    if card.points or card.choices:
+        text = "\n".join([text, *card.points, *(choice.text for choice in card.choices)])
+    return folded(unmarked(text))

@@ -18,7 +18,7 @@ MIGRATIONS = Path(__file__).parent / "migrations"
 def migrate(database: Database) -> None:
     """All or nothing: the steps share one transaction."""
     config = _config()
-    with database.writing():
+    with database.writing(with_sqlalchemy=True):
         connection = database.connection
         # Read under the lock: another Rung may have migrated meanwhile.
         revision = database.revision()

@@ -1,8 +1,9 @@
 """What the log records about a learner."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from enum import IntEnum
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 from rung.scheduler.days import Day
 
@@ -59,11 +60,15 @@ class Event(NamedTuple):
     mistake: str | None = None
 
 
-def in_force(events: Sequence[Event]) -> list[Event]:
+# From a whole row, in half the time of Event._make.
+as_event: Callable[[Sequence[Any]], Event] = partial(tuple.__new__, Event)
+
+
+def in_force(events: Sequence[Event]) -> Sequence[Event]:
     """The events that have not been undone, without the undos themselves."""
     undone = {(e.target_device, e.target_sequence) for e in events if e.target_device is not None}
     if not undone:
-        return list(events)
+        return events
     return [e for e in events if e.kind != Kind.UNDO and (e.device, e.sequence) not in undone]
 
 

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple, Protocol
 
 from rung.scheduler.days import Day
@@ -11,7 +11,9 @@ from rung.scheduler.events import Context, Event, Kind, in_force
 
 GAPS_DAYS = (1, 3, 7, 14, 30)
 MISSES_TO_FLAG = 8
-_THAT_MOVE = {(Kind.ANSWER, Context.REVIEW), (Kind.ANSWER, Context.PRACTICE)}
+_ANSWER = Kind.ANSWER.value
+_CONTEXTS_THAT_MOVE = frozenset((Context.REVIEW, Context.PRACTICE))
+_PLACE = re.compile(r"(\d+) (\d+)")
 
 
 class Schedule(NamedTuple):
@@ -36,9 +38,12 @@ class Schedule(NamedTuple):
     def flagged(self) -> bool:
         return self.misses >= MISSES_TO_FLAG
 
-    def placed(self, day: Day, gap_days: int) -> "Schedule":
-        # Here and in after_answer, slices are three times quicker than _replace on a long log.
-        return Schedule._make((gap_days, day + gap_days, *self[2:]))
+
+NEW = Schedule()
+# What a rule makes of an answer: the gap and due day, then stability, difficulty and their day.
+Move = tuple[int, Day, float | None, float | None, Day | None]
+# An event, and the schedule before and after it.
+Step = tuple[Event, Schedule, Schedule]
 
 
 class Rule(Protocol):
@@ -46,85 +51,89 @@ class Rule(Protocol):
     def first_gap_days(self) -> int:
         """For a card whose lesson has just been completed."""
 
-    def moved(self, schedule: Schedule, day: Day, passed: bool) -> Schedule: ...
+    def moved(self, schedule: Schedule, day: Day, passed: bool) -> Move: ...
 
     def entered(self, schedule: Schedule, due_day: Day, gap_days: int) -> Schedule:
         """For a card from another tool, which keeps its due day."""
 
 
-@dataclass(frozen=True)
-class Ladder:
+class Ladder(NamedTuple):
     gaps_days: tuple[int, ...] = GAPS_DAYS
 
     @property
     def first_gap_days(self) -> int:
         return self.gaps_days[0]
 
-    def moved(self, schedule: Schedule, day: Day, passed: bool) -> Schedule:
-        if schedule.interval_days is None or schedule.due_day is None or not passed:
-            return schedule.placed(day, self.gaps_days[0])
-        if day < schedule.due_day:
-            return schedule
-        higher = bisect_right(self.gaps_days, schedule.interval_days, hi=len(self.gaps_days) - 1)
-        return schedule.placed(day, self.gaps_days[higher])
+    def moved(self, schedule: Schedule, day: Day, passed: bool) -> Move:
+        gaps, gap, due_day = self.gaps_days, schedule.interval_days, schedule.due_day
+        if gap is None or due_day is None or not passed:
+            gap = gaps[0]
+        elif day < due_day:
+            return gap, due_day, None, None, None
+        else:
+            gap = gaps[bisect_right(gaps, gap, 0, len(gaps) - 1)]
+        return gap, day + gap, None, None, None
 
     def entered(self, schedule: Schedule, due_day: Day, gap_days: int) -> Schedule:
-        nearest = min(self.gaps_days, key=lambda gap: abs(gap - gap_days))
-        return schedule._replace(interval_days=nearest, due_day=due_day)
+        return Schedule(_nearest(self.gaps_days, gap_days), due_day, *schedule[2:])
 
 
 LADDER = Ladder()
+
+
+@lru_cache(maxsize=1024)
+def _nearest(gaps_days: tuple[int, ...], gap_days: int) -> int:
+    return min(gaps_days, key=lambda gap: abs(gap - gap_days))
 
 
 def after_answer(
     schedule: Schedule, day: Day, passed: bool, rule: Rule = LADDER, taken_ms: int | None = None
 ) -> Schedule:
     """Serves both the preview on a key and the saved result, so they cannot differ."""
-    moved = rule.moved(schedule, day, passed)
-    is_first = schedule.due_day is None
-    first_day = day if is_first else schedule.first_day
-    passes = schedule.passes + (passed and not is_first)
-    misses = schedule.misses + (not passed and not is_first)
-    return Schedule._make((*moved[:2], first_day, day, *moved[4:8], passes, misses, taken_ms))
-
-
-class Step(NamedTuple):
-    event: Event
-    before: Schedule
-    after: Schedule
+    _, was_due, first_day, _, suspended, _, _, _, passes, misses, _ = schedule
+    gap, due_day, stability, difficulty, memory_day = rule.moved(schedule, day, passed)
+    if was_due is None:
+        first_day = day
+    elif passed:
+        passes += 1
+    else:
+        misses += 1
+    # Not the constructor, which takes twice as long: a replay does this for every answer.
+    return tuple.__new__(
+        Schedule,
+        (gap, due_day, first_day, day, suspended, stability, difficulty, memory_day, passes, misses,
+         taken_ms),
+    )  # fmt: skip
 
 
 def moves(event: Event) -> bool:
     """Whether it is an answer that counts, as a retry or one in a lesson does not."""
-    return (event.kind, event.context) in _THAT_MOVE
+    return event.kind == _ANSWER and event.context in _CONTEXTS_THAT_MOVE
 
 
 def steps(events: Sequence[Event], rule: Rule = LADDER) -> Iterator[Step]:
     """One card's events, given in order of time, each with what it did."""
-    before = Schedule()
+    before = NEW
     for event in in_force(events):
-        after = before
         if moves(event):
-            after = after_answer(before, event.day, bool(event.passed), rule, event.taken_ms)
-        elif event.kind == Kind.INTRODUCE and before.due_day is None:
-            after = before.placed(event.day, rule.first_gap_days)
-        elif event.kind == Kind.PLACE and (
-            place := re.fullmatch(r"(\d+) (\d+)", event.given or "")
-        ):
-            after = rule.entered(before, int(place[1]), int(place[2]))
-        elif event.kind == Kind.SKIP:
-            after = before._replace(seen_day=event.day)
-        elif event.kind in (Kind.SUSPEND, Kind.RESUME):
-            after = before._replace(suspended=event.kind == Kind.SUSPEND)
-        elif event.kind == Kind.RESET:
-            after = Schedule(suspended=before.suspended)
-        yield Step(event, before, after)
+            after = after_answer(before, event.day, event.passed or False, rule, event.taken_ms)
+        else:
+            after = _after_other(before, event, rule)
+        yield event, before, after
         before = after
 
 
-def replay(events: Sequence[Event], rule: Rule = LADDER) -> Schedule:
-    return outcome(list(steps(events, rule)))
-
-
-def outcome(taken: Sequence[Step]) -> Schedule:
-    return taken[-1].after if taken else Schedule()
+def _after_other(before: Schedule, event: Event, rule: Rule) -> Schedule:
+    match event.kind:
+        case Kind.PLACE if place := _PLACE.fullmatch(event.given or ""):
+            return rule.entered(before, int(place[1]), int(place[2]))
+        case Kind.INTRODUCE if before.due_day is None:
+            gap = rule.first_gap_days
+            return before._replace(interval_days=gap, due_day=event.day + gap)
+        case Kind.SKIP:
+            return before._replace(seen_day=event.day)
+        case Kind.SUSPEND | Kind.RESUME:
+            return before._replace(suspended=event.kind == Kind.SUSPEND)
+        case Kind.RESET:
+            return Schedule(suspended=before.suspended)
+    return before

@@ -6,7 +6,7 @@ import fsrs
 from fsrs.scheduler import DEFAULT_PARAMETERS
 
 from rung.scheduler.days import Day
-from rung.scheduler.ladder import Schedule
+from rung.scheduler.ladder import Move, Schedule
 
 
 class Fsrs:
@@ -22,13 +22,11 @@ class Fsrs:
             enable_fuzzing=False,
         )
 
-    def moved(self, schedule: Schedule, day: Day, passed: bool) -> Schedule:
+    def moved(self, schedule: Schedule, day: Day, passed: bool) -> Move:
         rating = fsrs.Rating.Good if passed else fsrs.Rating.Again
         card, _ = self._scheduler.review_card(_card(schedule), rating, _midnight(day))
-        remembered = schedule._replace(
-            stability=card.stability, difficulty=card.difficulty, memory_day=day
-        )
-        return remembered.placed(day, max(1, (card.due - _midnight(day)).days))
+        gap = max(1, (card.due - _midnight(day)).days)
+        return gap, day + gap, card.stability, card.difficulty, day
 
     def entered(self, schedule: Schedule, due_day: Day, gap_days: int) -> Schedule:
         if schedule.memory_day is None:

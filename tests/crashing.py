@@ -24,7 +24,7 @@ from rung.app.study.poser import Poser
 from rung.app.study.sitting import Sitting
 from rung.content.formats.opening import open_deck
 from rung.content.formats.tables import TableOptions
-from rung.db import backups, database, log, migrate
+from rung.db import backups, database, migrate, replay
 from tests.anki_fixture import write_package
 from tests.support import caches, recall, write_files
 
@@ -119,7 +119,7 @@ def verify(job, folder, expected, complete):
     with Collection(folder / "home") as collection:
         cached = caches(collection)
         with collection.database.writing():
-            log.rebuild(collection.database)
+            replay.rebuild(collection.sqlite)
         assert caches(collection) == cached
     assert backups.is_sound(folder / "home/rung.db")
     assert all(map(backups.is_sound, backups.backups_of(folder / "home/rung.db")))

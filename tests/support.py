@@ -5,6 +5,7 @@ from datetime import UTC, datetime, timedelta
 from textwrap import dedent
 
 from rung.content.document import read_document
+from rung.scheduler.ladder import NEW, steps
 
 
 class FakeClock:
@@ -124,6 +125,10 @@ Closed book. <!-- SECRET -->
         ]
     ),
 }
+
+
+def replay(events):
+    return [NEW, *(after for _, _, after in steps(events))][-1]
 
 
 def caches(collection):

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from rung.scheduler.days import study_day
 from rung.scheduler.events import Context, Event, Kind, next_time_ms
-from rung.scheduler.ladder import GAPS_DAYS, Schedule, after_answer, replay
+from rung.scheduler.ladder import GAPS_DAYS, Schedule, after_answer
 from rung.scheduler.queue import Candidate, plan_day
+from tests.support import replay
 
 ZONES = [
     ZoneInfo(name)

@@ -9,7 +9,7 @@ from rung.app.settings import TEMPLATE, Settings, read_settings
 from rung.app.study.journal import Journal
 from rung.app.study.sitting import Sitting
 from rung.content.errors import RungError
-from rung.db import log
+from rung.db import replay
 from rung.scheduler.events import Context, Kind
 from tests.pilot import running
 from tests.support import caches, div, lesson, predict, recall, write_files
@@ -114,7 +114,7 @@ def test_the_caches_always_equal_a_replay(collection, study, clock):
             ) else journal.manage(number, action)
         kept = caches(collection)
         with collection.database.writing():
-            log.rebuild(collection.database)
+            replay.rebuild(collection.sqlite)
         assert caches(collection) == kept
 
     act()

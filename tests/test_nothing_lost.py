@@ -13,7 +13,7 @@ import pytest
 from rung.app.collection.collection import Collection
 from rung.app.study.journal import Journal
 from rung.app.study.sitting import Sitting
-from rung.db import log
+from rung.db import replay
 from tests.benchmarks.timing import Terminal
 from tests.support import caches, recall, wait_until, write_files
 
@@ -100,7 +100,7 @@ def test_what_a_release_stored_opens_whole(rung, release, home, tmp_path):
         schedules = {card.name: card.schedule for card in collection.cards("course:kept")}
         with collection.database.writing():
             cached = caches(collection)
-            log.rebuild(collection.database)
+            replay.rebuild(collection.sqlite)
         assert caches(collection) == cached
     assert {name: s.interval_days for name, s in schedules.items() if s.due_day} == {
         "kept/median-robust": 7,

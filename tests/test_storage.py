@@ -14,8 +14,7 @@ from rung.app.study.journal import Journal
 from rung.content.errors import RungError
 from rung.db import database, log, migrate
 from rung.db.tables import metadata
-from rung.scheduler.ladder import replay
-from tests.support import recall
+from tests.support import recall, replay
 
 RUNG = [sys.executable, "-c", "from rung.app.cli.main import main; main()"]
 

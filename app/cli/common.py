@@ -1,5 +1,7 @@
 """What the commands share."""
 
+import sys
+import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from rung.scheduler.ladder import Schedule
 
 _NOTICES_SHOWN = 10
+_SECONDS_BETWEEN_FRAMES = 0.1
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 trust_option = click.option(
@@ -55,13 +58,23 @@ def schedule_json(schedule: "Schedule") -> dict[str, Any]:
 
 @contextmanager
 def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
+    # Without a thread to draw it, so that the work can be shared between forks.
     with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
+        *columns, console=Console(stderr=True), transient=True, auto_refresh=False
     ) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        task, drawn_at = bar.add_task(label, total=None), 0.0
+
+        def show(done: int, total: int) -> None:
+            nonlocal drawn_at
+            if time.monotonic() - drawn_at > _SECONDS_BETWEEN_FRAMES:
+                bar.update(task, completed=done, total=total, refresh=True)
+                drawn_at = time.monotonic()
+
+        yield show

@@ -4,7 +4,7 @@ import json
 
 from rung.app.collection.collection import SCHEDULERS_SEEN, Collection
 from rung.app.settings import read_settings, scheduler_choice, scheduler_setting, write_setting
-from rung.db import index, log, reading
+from rung.db import index, log, reading, replay
 from rung.scheduler import fitting
 from rung.scheduler.days import Day
 from rung.scheduler.events import Kind
@@ -14,7 +14,7 @@ _CARDS_TO_FIT_ON = 20_000
 
 def pause_until(collection: Collection, day: Day) -> None:
     """Nothing is asked before that day. Today ends a pause."""
-    with collection.database.writing():
+    with collection.database.writing(with_sqlalchemy=True):
         _choose(collection, reading.PAUSE, str(day))
 
 
@@ -22,11 +22,11 @@ def switch_scheduler(collection: Collection, course: str, choice: str) -> str:
     """Replays the log, which is all that a schedule comes from, so it can be switched back."""
     if choice == "fsrs" and fitting.can_fit():
         cards = "card IN (SELECT card FROM schedules WHERE passes ORDER BY seen_day DESC LIMIT ?)"
-        histories = list(log.histories(collection.database, cards, [_CARDS_TO_FIT_ON]))
+        histories = list(replay.histories(collection.sqlite, cards, [_CARDS_TO_FIT_ON]))
         choice = " ".join(map(str, ["fsrs", *fitting.fitted_parameters(histories)]))
-    with collection.database.writing():
+    with collection.database.writing(with_sqlalchemy=True):
         _choose(collection, course + reading.SCHEDULER, choice)
-        log.rebuild(collection.database)
+        replay.rebuild(collection.sqlite)
     return choice
 
 
@@ -61,5 +61,5 @@ def _logged(collection: Collection, course: str) -> str:
 
 
 def _choose(collection: Collection, name: str, choice: str) -> None:
-    number = index.numbers_for(collection.sqlite, [name])[name]
+    [number] = index.numbers_for(collection.sqlite, [name])
     log.append(collection.database, number, Kind.CHOICE, *collection.moment, given=choice)

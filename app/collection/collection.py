@@ -167,7 +167,7 @@ class Collection:
     def remember(self, values: dict[str, str]) -> None:
         from rung.db import index
 
-        with self.database.writing(index_only=True) as connection:
+        with self.database.writing() as connection:
             for key, value in values.items():
                 index.set_state(connection, key, value)
 
@@ -176,7 +176,7 @@ class Collection:
         from rung.db import index
 
         old, new = self.recall(_HOME), self.home.resolve()
-        with self.database.writing(index_only=True) as connection:
+        with self.database.writing() as connection:
             for course in reading.courses(self.sqlite):
                 path = Path(course.location)
                 moved = new / path.relative_to(old) if old and path.is_relative_to(old) else None
@@ -187,7 +187,7 @@ class Collection:
     def _enrol_in_bundled_courses(self) -> None:
         from rung.db import index
 
-        with self.database.writing(index_only=True) as connection:
+        with self.database.writing() as connection:
             for path in bundled_courses():
                 index.save_course(connection, path.name, location_of(path))
 

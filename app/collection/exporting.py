@@ -21,7 +21,7 @@ from rung.content.files import path_of, write_whole
 from rung.content.links import linked_file
 from rung.content.spreadsheet import write_table
 from rung.content.text import safe_file_name, spreadsheet_text
-from rung.db import log, reading
+from rung.db import reading, replay
 from rung.db.reading import StoredCard
 from rung.scheduler.days import iso_date
 from rung.scheduler.events import Context, Event, Kind
@@ -70,7 +70,7 @@ def export_log(collection: Collection, path: Path) -> int:
         kinds, contexts = (
             {member.value: member.name.lower() for member in e} for e in (Kind, Context)
         )
-        for history in log.histories(collection.database):
+        for history in replay.histories(collection.sqlite):
             name = reading.name_of(collection.sqlite, history[0].card)
             total += len(history)
             for event in history:

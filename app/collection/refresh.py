@@ -18,6 +18,7 @@ UNSETTLED = ""
 class FileOnDisk(NamedTuple):
     path: str
     stamp: str
+    size: int
 
 
 def refresh_course(database: Database, course: CourseRow) -> bool:
@@ -29,7 +30,7 @@ def refresh_course(database: Database, course: CourseRow) -> bool:
     if os.path.exists(root / MANIFEST):
         paths[MANIFEST] = str(root / MANIFEST)
     now_ns = time.time_ns()
-    on_disk = {name: FileOnDisk(path, _stamp(path, now_ns)) for name, path in paths.items()}
+    on_disk = {name: _found(path, now_ns) for name, path in paths.items()}
     indexed = reading.files(database.sqlite, course.number)
     if indexed.keys() != on_disk.keys() or any(
         file.stamp == UNSETTLED or file.stamp != indexed[name].stamp
@@ -41,12 +42,16 @@ def refresh_course(database: Database, course: CourseRow) -> bool:
     return True
 
 
-def _stamp(path: str, now_ns: int) -> str:
+def _found(path: str, now_ns: int) -> FileOnDisk:
     try:
         status = os.stat(path)
     except OSError:
-        return UNSETTLED
+        return FileOnDisk(path, UNSETTLED, 0)
     if abs(now_ns - status.st_mtime_ns) < _CLOCK_GRAIN_NS:
-        return UNSETTLED
+        return FileOnDisk(path, UNSETTLED, status.st_size)
     # Another version of Rung may read the same file differently.
-    return f"{VERSION} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"
+    return FileOnDisk(
+        path,
+        f"{VERSION} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}",
+        status.st_size,
+    )

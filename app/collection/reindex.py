@@ -1,11 +1,15 @@
 """Reads changed course files into the index."""
 
 import json
+from collections.abc import Iterator
 from hashlib import blake2b
+from itertools import chain
+from pathlib import Path
 from sqlite3 import Connection
-from typing import Any
+from typing import Any, NamedTuple
 
 from rung.app import VERSION
+from rung.app.collection.cores import shared_out
 from rung.app.collection.refresh import UNSETTLED, FileOnDisk
 from rung.content.bulk import in_bulk
 from rung.content.document import Document, read_document
@@ -16,53 +20,84 @@ from rung.db import index, reading
 from rung.db.database import Database
 from rung.db.reading import CourseRow, FileRow
 
+# Enough to be worth handing to another process.
+_BYTES_IN_A_JOB = 100_000
+
+
+class _Read(NamedTuple):
+    name: str
+    # Columns of the files table.
+    details: dict[str, Any]
+    # None if its content is as it was.
+    rows: index.FileRows | None = None
+    lesson_id: str = ""
+
 
 def reindex(database: Database, course: CourseRow, on_disk: dict[str, FileOnDisk]) -> None:
-    with in_bulk(), database.writing(index_only=True) as connection:
-        indexed = reading.files(database.sqlite, course.number)
+    root = path_of(course.location)
+    with in_bulk(), database.writing() as sqlite:
+        indexed = reading.files(sqlite, course.number)
         gone = indexed.keys() - on_disk.keys()
         for name in gone:
-            index.drop_file(connection, indexed[name].number)
-        added = [
-            _update_file(connection, course, name, file, indexed.get(name))
+            index.drop_file(sqlite, indexed[name].number)
+
+        def read(names: list[str]) -> list[_Read]:
+            return [_read(course, root, name, on_disk[name], indexed.get(name)) for name in names]
+
+        changed = {
+            name: file
             for name, file in on_disk.items()
             if name not in indexed or file.stamp == UNSETTLED or file.stamp != indexed[name].stamp
-        ]
-        if gone or any(added):
-            index.settle_duplicates(connection, list(filter(None, added)))
-            title = read_manifest(path_of(course.location)).title
-            index.update_course(connection, course, title=title)
+        }
+        results = chain.from_iterable(shared_out(read, _jobs(changed)))
+        added = [n for new in results if (n := _store(sqlite, course, new, indexed.get(new.name)))]
+        if gone or added:
+            index.settle_duplicates(sqlite, added)
+            index.update_course(sqlite, course, title=read_manifest(root).title)
 
 
-def _update_file(
-    connection: Connection, course: CourseRow, name: str, file: FileOnDisk, old: FileRow | None
-) -> int | None:
-    """Its new number, if its content has changed."""
-    root = path_of(course.location)
+def _jobs(files: dict[str, FileOnDisk]) -> Iterator[list[str]]:
+    names, size = [], 0
+    for name, file in files.items():
+        names.append(name)
+        if (size := size + file.size) >= _BYTES_IN_A_JOB:
+            yield names
+            names, size = [], 0
+    yield names
+
+
+def _read(course: CourseRow, root: Path, name: str, file: FileOnDisk, old: FileRow | None) -> _Read:
     try:
         data, fault = read_course_file(root, file.path), None
     except Fault as error:
         data, fault = error.message.encode(), error
     digest = blake2b(data, digest_size=16, key=VERSION.encode()).hexdigest()
+    details: dict[str, Any] = {"path": name, "stamp": file.stamp, "digest": digest}
     if old and old.digest == digest:
-        if old.stamp != file.stamp:
-            index.restamp(connection, old.number, file.stamp)
-        return None
-    if old:
-        index.drop_file(connection, old.number)
+        return _Read(name, details)
     if fault:
         document = Document(name, problems=[fault.in_file(name)])
     elif name == MANIFEST:
         document = Document(name, problems=list(read_manifest(root).problems))
     else:
         document = read_document(name, data)
-    details: dict[str, Any] = {"path": name, "stamp": file.stamp, "digest": digest}
     details["role"] = document.role
     if document.lesson:
-        # No card's id can hold a #.
-        [details["lesson"]] = index.numbers_for(
-            connection, [f"{course.id}/#{document.lesson.id}"]
-        ).values()
         details["outline"] = json.dumps(document.lesson.outline._asdict())
     cards = [card for card in document.cards if card.review]
-    return index.add_file(connection, course, details, cards, document.problems)
+    rows = index.FileRows.of(course.id, cards, document.problems)
+    return _Read(name, details, rows, document.lesson.id if document.lesson else "")
+
+
+def _store(sqlite: Connection, course: CourseRow, new: _Read, old: FileRow | None) -> int | None:
+    """The file's new number, if its content has changed."""
+    if not new.rows:
+        if old and old.stamp != new.details["stamp"]:
+            index.restamp(sqlite, old.number, new.details["stamp"])
+        return None
+    if old:
+        index.drop_file(sqlite, old.number)
+    if new.lesson_id:
+        # No card's id can hold a #.
+        [new.details["lesson"]] = index.numbers_for(sqlite, [f"{course.id}/#{new.lesson_id}"])
+    return index.add_file(sqlite, course, new.details, new.rows)

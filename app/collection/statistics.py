@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rung.app.collection.collection import Collection, decode_card
 from rung.content.spans import unmarked
-from rung.db import reading, statistics
+from rung.db import reading, replay, statistics
 from rung.scheduler.days import Day
 
 if TYPE_CHECKING:
@@ -87,12 +87,9 @@ def rung_of(gap_days: int) -> int:
 
 def recall_estimator(collection: Collection) -> Callable[[], "Recall | None"]:
     """Reads the log now. The slow rest, scikit-learn included, can run in any thread."""
-    from rung.db import log
-
     cards = [card for (card,) in statistics.rows(collection.sqlite, "scheduled", collection.today)]
-    sample = str(cards[:: -(-len(cards) // _CARDS_SAMPLED) or 1])
-    where = "card IN (SELECT value FROM json_each(?))"
-    histories, today = list(log.histories(collection.database, where, [sample])), collection.today
+    sample = cards[:: -(-len(cards) // _CARDS_SAMPLED) or 1]
+    histories, today = list(replay.histories_of(collection.sqlite, sample)), collection.today
 
     def estimate() -> "Recall | None":
         if not histories:

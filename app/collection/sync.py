@@ -16,13 +16,12 @@ from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import Collection
 from rung.content.errors import RungError
 from rung.content.files import write_whole
-from rung.db import index, log
+from rung.db.arrivals import Arrivals, Merger
 from rung.scheduler.events import Event
 
 _EVENTS_IN_A_BATCH = 50_000
 _MAX_BATCH_BYTES = 2**29
 _NAMED = f"SELECT name, {', '.join(Event._fields[1:])} FROM events JOIN names ON number = card"
-_INSERT = f"INSERT OR IGNORE INTO events VALUES ({', '.join('?' * len(Event._fields))})"
 
 Whole = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 Flag = bool | int
@@ -89,17 +88,13 @@ def sync(collection: Collection, folder: Path) -> Synced:
 
 def merge(collection: Collection, batches: Iterator[list[Any]]) -> int:
     """All or nothing. Returns how many events were new."""
-    received = 0
-    with collection.database.writing() as connection:
-        for rows in filter(None, batches):
-            numbers = index.numbers_for(connection, (row[0] for row in rows))
-            received += connection.executemany(
-                _INSERT, [(numbers[r[0]], *r[1:]) for r in rows]
-            ).rowcount
-        if received:
-            log.rebuild(collection.database)
+    with collection.database.writing() as sqlite:
+        merger = Merger(sqlite)
+        for rows in batches:
+            merger.add(Arrivals.of_rows(rows))
+        merger.finish()
     show_in_settings(collection)
-    return received
+    return merger.added
 
 
 def salvaged(damaged: Path) -> Iterator[list[Any]]:

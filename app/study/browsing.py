@@ -88,14 +88,14 @@ def card_lines(collection: Collection, stored: StoredCard, width: int, palette: 
 
 
 def _step_line(step: Step, width: int, palette: Palette) -> Text:
-    event, colour = step.event, palette.muted
+    (event, _, after), colour = step, palette.muted
     what = next((verb for kind, verb in _VERBS.items() if kind == event.kind), "other")
     if event.kind == Kind.ANSWER:
         what = "seen" if event.passed is None else "pass" if event.passed else "miss"
         colour = palette.good if event.passed else palette.bad
         where = [c.name.lower() for c in Context if c == event.context != Context.REVIEW]
         what = ", ".join([what, *where, *["override"] * event.override])
-    gap = f" → {step.after.interval_days}d" if moves(event) else ""
+    gap = f" → {after.interval_days}d" if moves(event) else ""
     given = literal(
         "  " + " ".join((event.given or "").split() * (event.kind == Kind.ANSWER)), palette.muted
     )

@@ -1,6 +1,7 @@
 """Writes what a learner does to the log. Each call is on disk when it returns."""
 
 from collections.abc import Iterable
+from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -23,7 +24,7 @@ class Entry(NamedTuple):
 class Journal:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
-        self._writing = collection.database.writing
+        self._writing = partial(collection.database.writing, with_sqlalchemy=True)
 
     def answer(
         self, card: int, passed: bool | None, context: Context = Context.REVIEW, **details: Any

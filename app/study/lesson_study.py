@@ -29,7 +29,8 @@ class LessonStudy(LessonPlayer):
         self.course_map = course_map(collection, mapped.course)
         self.place, self.completed = mapped.place, mapped.completed
         with collection.database.writing() as connection:
-            self._numbers = index.numbers_for(connection, map(self._name, document.cards))
+            names = list(dict.fromkeys(map(self._name, document.cards)))
+            self._numbers = dict(zip(names, index.numbers_for(connection, names), strict=True))
         blocks = (block for section in self.lesson.sections() for block in section.blocks)
         for card in (block.card for block in blocks if isinstance(block, Asked)):
             for event in log.history(collection.database.connection, self._number(card)):

@@ -9,10 +9,12 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
-from typing import NamedTuple
 
 import zstandard
+from msgspec import Struct
+from msgspec.structs import replace
 
 from rung.content.errors import RungError
 from rung.content.formats.anki_package import NoteType, Package
@@ -24,15 +26,21 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError, sqlite3.DatabaseError, EOFError),
     *(KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, RuntimeError),
 )
-_CARDS = """SELECT notes.id, guid, mid, tags, flds, cards.id, ord, iif(odid, odid, did), type,
+_CARDS = """SELECT notes.id, mid, tags, flds, cards.id, ord, iif(odid, odid, did), type,
         queue, iif(odid AND odue, odue, due), ivl, cards.mod
-    FROM notes LEFT JOIN cards ON nid = notes.id ORDER BY notes.id, ord"""
+    FROM notes LEFT JOIN cards ON nid = notes.id WHERE notes.id BETWEEN ? AND ?
+    ORDER BY notes.id, ord"""
+# An ease of 0 is a change made by hand, not an answer.
+_REVIEWS = "SELECT id, ease > 1, time FROM revlog WHERE cid = ? AND ease ORDER BY id"
 _SUSPENDED = -1
 # Above this, `due` is a time in seconds rather than a count of days.
 _SECONDS = 10**9
 
+# A note's number in Anki, and its id in Rung.
+_Entry = tuple[int, str]
 
-class _Card(NamedTuple):
+
+class _Card(Struct, frozen=True, gc=False):
     id: int
     order: int
     deck: int
@@ -49,19 +57,25 @@ def open_anki(path: Path) -> Iterator[Deck]:
         with _explained(path):
             archive = zipfile.ZipFile(path)
             package = Package(archive, Path(scratch))
+            reader = _Reader(package)
             [(size,)] = package.sqlite.execute("SELECT count(*) FROM notes")
 
-        def notes() -> Iterator[Note]:
+        def entries() -> Iterator[_Entry]:
+            ids = Ids()
             with _explained(path):
-                yield from _Reader(package, deck.skipped).notes()
+                for number, guid in package.sqlite.execute("SELECT id, guid FROM notes ORDER BY 1"):
+                    yield number, ids.of(guid)
+
+        def notes_of(entries: list[_Entry]) -> Iterator[Note | Skipped]:
+            with _explained(path), closing(package.connect()) as sqlite:
+                yield from reader.notes(sqlite, entries)
 
         def copy_media(folder: Path) -> None:
             with _explained(path):
                 package.copy_media(folder)
 
-        deck = Deck(notes(), size, copy_media=copy_media)
         with archive, closing(package.sqlite):
-            yield deck
+            yield Deck(entries(), notes_of, size, copy_media=copy_media)
 
 
 @contextmanager
@@ -93,62 +107,31 @@ def _occlusion(values: list[str]) -> tuple[str, str]:
 
 
 class _Reader:
-    def __init__(self, package: Package, skipped: list[Skipped]) -> None:
-        self._sqlite, self._skipped = package.sqlite, skipped
+    def __init__(self, package: Package) -> None:
         self._types, self._decks = package.note_types(), package.decks()
-        [(created,)] = self._sqlite.execute("SELECT crt FROM col")
+        [(created,)] = package.sqlite.execute("SELECT crt FROM col")
         minutes_west = package.setting("creationOffset")
         there = datetime.fromtimestamp(created - 60 * (minutes_west or 0), UTC)
         self._first_day = (there.astimezone() if minutes_west is None else there).toordinal()
-        self._sqlite.execute("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
 
-    def notes(self) -> Iterator[Note]:
-        ids = Ids()
-        for head, rows in groupby(self._sqlite.execute(_CARDS), lambda row: row[:5]):
-            number, guid, note_type, tags, text = head
-            cards = [_Card(*row[5:]) for row in rows if row[5] is not None]
-            blank = Note(ids.of(guid), f"note {number}", "", "", tags=tags_from(tags))
+    def notes(self, sqlite: sqlite3.Connection, entries: list[_Entry]) -> Iterator[Note | Skipped]:
+        ids, rows = dict(entries), sqlite.execute(_CARDS, [entries[0][0], entries[-1][0]])
+        for (number, note_type, tags, text), group in groupby(rows, itemgetter(slice(4))):
+            cards = [_Card(*row[4:]) for row in group if row[4] is not None]
+            where, kind = f"note {number}", self._types.get(note_type)
+            if not cards or not kind:
+                yield Skipped(where, "its note type is missing" if cards else "it has no cards")
+                continue
+            deck = self._decks.get(cards[0].deck, "")
+            blank = Note(ids[number], where, "", "", False, tags_from(tags), deck)
+            progress = {card.order: self._progress(sqlite, card) for card in cards}
             try:
-                if not cards or note_type not in self._types:
-                    raise TemplateError("its note type is missing" if cards else "it has no cards")
-                yield from self._notes_of(blank, self._types[note_type], text.split("\x1f"), cards)
+                yield from _notes_of(blank, kind, text, progress)
             except TemplateError as error:
-                self._skipped.append(Skipped(blank.where, str(error)))
+                yield Skipped(where, str(error))
 
-    def _notes_of(
-        self, blank: Note, kind: NoteType, values: list[str], cards: list[_Card]
-    ) -> list[Note]:
-        deck = self._decks.get(cards[0].deck, "")
-        fields = {
-            "Tags": " ".join(blank.tags),
-            "Deck": deck,
-            **dict(zip(kind.fields, values, strict=False)),
-        }
-        masked = any("image-occlusion:" in value for value in values)
-
-        def note(order: int, progress: dict[str, Progress]) -> Note:
-            if order not in kind.templates:
-                raise TemplateError(f"its template {order + 1} is missing")
-            prompt, answer = map(from_html, sides(*kind.templates[order], fields))
-            if masked:
-                prompt, answer = _occlusion(values)
-            identity = f"{blank.id}-{order + 1}" if order else blank.id
-            return Note(identity, blank.where, prompt, answer, False, blank.tags, deck, progress)
-
-        if kind.is_cloze:
-            return [note(0, {f":c{card.order + 1}": self._progress(card) for card in cards})]
-        notes = [note(card.order, {"": self._progress(card)}) for card in cards]
-        first, last = notes[0], notes[-1]
-        if len(notes) == 2 and (first.prompt, first.answer) == (last.answer, last.prompt):
-            first.reverse = True
-            first.progress = {**(first.progress or {}), ":reverse": (last.progress or {})[""]}
-            return [first]
-        return notes
-
-    def _progress(self, card: _Card) -> Progress:
-        # An ease of 0 is a change made by hand, not an answer.
-        log = "SELECT id, ease > 1, time FROM revlog WHERE cid = ? AND ease ORDER BY id"
-        reviews = tuple(self._sqlite.execute(log, [card.id]))
+    def _progress(self, sqlite: sqlite3.Connection, card: _Card) -> Progress:
+        reviews = sqlite.execute(_REVIEWS, (card.id,)).fetchall()
         due_day = None
         if card.type and card.due > _SECONDS:
             due_day = datetime.fromtimestamp(card.due, UTC).astimezone().toordinal()
@@ -156,3 +139,28 @@ class _Reader:
             due_day = self._first_day + card.due
         as_of_ms = max(card.changed * 1000, reviews[-1][0] + 1 if reviews else 0)
         return Progress(due_day, max(1, card.interval), as_of_ms, card.queue == _SUSPENDED, reviews)
+
+
+def _notes_of(blank: Note, kind: NoteType, text: str, progress: dict[int, Progress]) -> list[Note]:
+    """`progress` is by the place of each card's template, or of its blank."""
+    values = text.split("\x1f")
+    fields = {"Tags": " ".join(blank.tags), "Deck": blank.deck}
+    fields.update(zip(kind.fields, values, strict=False))
+
+    def note(order: int, by_ending: dict[str, Progress]) -> Note:
+        if order not in kind.templates:
+            raise TemplateError(f"its template {order + 1} is missing")
+        prompt, answer = map(from_html, sides(*kind.templates[order], fields))
+        if "image-occlusion:" in text:
+            prompt, answer = _occlusion(values)
+        identity = f"{blank.id}-{order + 1}" if order else blank.id
+        return replace(blank, id=identity, prompt=prompt, answer=answer, progress=by_ending)
+
+    if kind.is_cloze:
+        return [note(0, {f":c{order + 1}": standing for order, standing in progress.items()})]
+    notes = [note(order, {"": standing}) for order, standing in progress.items()]
+    first, last = notes[0], notes[-1]
+    if len(notes) == 2 and (first.prompt, first.answer) == (last.answer, last.prompt):
+        both = dict(zip(("", ":reverse"), progress.values(), strict=True))
+        return [replace(first, reverse=True, progress=both)]
+    return notes

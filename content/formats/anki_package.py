@@ -4,7 +4,7 @@ import json
 import sqlite3
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -32,16 +32,25 @@ class Package:
         if not name:
             raise RungError("it holds no Anki collection")
         self._is_latest = name.endswith("b")
-        self._extract(name, scratch / "collection")
-        self.sqlite = sqlite3.connect(scratch / "collection")
-        self.sqlite.text_factory = lambda data: data.decode(errors="replace")
-        self.sqlite.create_collation("unicase", lambda a, b: (a > b) - (a < b))
-        kinds = self.sqlite.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-        tables = {name for (name,) in kinds}
-        # A view under one of these names could compute for ever.
-        if not tables >= {"col", "notes", "cards", "revlog"}:
-            raise RungError("its collection lacks Anki's tables")
+        self._path = scratch / "collection"
+        self._extract(name, self._path)
+        with closing(self.connect(to_read=False)) as sqlite:
+            kinds = sqlite.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
+            tables = {name for (name,) in kinds}
+            # A view under one of these names could compute for ever.
+            if not tables >= {"col", "notes", "cards", "revlog"}:
+                raise RungError("its collection lacks Anki's tables")
+            sqlite.execute("CREATE INDEX IF NOT EXISTS ix_cards_nid ON cards (nid)")
+            sqlite.execute("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
         self._has_tables = tables >= {"notetypes", "fields", "templates", "decks", "config"}
+        self.sqlite = self.connect()
+
+    def connect(self, to_read: bool = True) -> sqlite3.Connection:
+        # Without locks, which would cost more than the queries.
+        sqlite = sqlite3.connect(f"{self._path.as_uri()}?immutable={to_read:d}", uri=True)
+        sqlite.text_factory = lambda data: data.decode(errors="replace")
+        sqlite.create_collation("unicase", lambda a, b: (a > b) - (a < b))
+        return sqlite
 
     def note_types(self) -> dict[int, NoteType]:
         if not self._has_tables:

@@ -42,7 +42,7 @@ def read_markdown_deck(text: str, path: Path) -> Deck:
             (folder / name).parent.mkdir(exist_ok=True)
             shutil.copyfile(source, folder / name)
 
-    deck.notes, deck.size, deck.copy_media = notes, len(notes), copy_media
+    deck.entries, deck.size, deck.copy_media = notes, len(notes), copy_media
     return deck
 
 

@@ -7,10 +7,12 @@ from hashlib import blake2b
 from itertools import count
 from pathlib import Path
 
+import msgspec
+
 from rung.content.course import load_document
 from rung.content.errors import RungError
 from rung.content.files import course_files
-from rung.content.formats.notes import Note, Skipped
+from rung.content.formats.notes import Skipped
 from rung.content.scan import divs_in
 from rung.content.spreadsheet import read_text
 from rung.content.text import safe_file_name
@@ -43,22 +45,22 @@ class Merge:
                     div.attributes.id, (name, slice(div.line - 1, div.end or div.line))
                 )
 
-    def take(self, note: Note, text: str) -> None:
-        digest = self._after[note.id] = _digest(text.split("\n"))
-        was = self._before.get(note.id)
-        if note.id not in self._places:
+    def take(self, identity: str, where: str, deck: str, text: str, digest: str) -> None:
+        self._after[identity] = digest
+        was = self._before.get(identity)
+        if identity not in self._places:
             if was:
-                self.skipped.append(Skipped(note.where, f"you deleted its card, #{note.id}"))
+                self.skipped.append(Skipped(where, f"you deleted its card, #{identity}"))
             else:
-                self._new[note.deck].append(text)
-        elif (current := self._current(note.id)) == was != digest:
-            self._replace(note.id, text)
+                self._new[deck].append(text)
+        elif (current := self._current(identity)) == was != digest:
+            self._replace(identity, text)
         elif current != digest != was:
-            file = self._places[note.id][0]
-            reason = f"it has changed, but you have edited #{note.id} in {file}; yours is kept"
-            self.skipped.append(Skipped(note.where, reason))
+            file = self._places[identity][0]
+            reason = f"it has changed, but you have edited #{identity} in {file}; yours is kept"
+            self.skipped.append(Skipped(where, reason))
             # So that this is said again until the two agree.
-            self._after[note.id] = was or ""
+            self._after[identity] = was or ""
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Each file to write. Call it after the last `take`."""
@@ -88,11 +90,11 @@ class Merge:
                 name = next(name for name in names if name not in self._lines)
                 self._lines[name] = []
                 yield name, (head + "\n".join(texts[start : start + _CARDS_IN_A_FILE])).encode()
-        yield RECORD, json.dumps(self._record | {self._source: self._after}).encode()
+        yield RECORD, msgspec.json.encode(self._record | {self._source: self._after})
 
     def _current(self, identity: str) -> str:
         name, lines = self._places[identity]
-        return _digest(self._lines[name][lines])
+        return digest_of(self._lines[name][lines])
 
     def _replace(self, identity: str, text: str) -> None:
         name, place = self._places[identity]
@@ -103,5 +105,5 @@ class Merge:
         self._changed.add(name)
 
 
-def _digest(lines: list[str]) -> str:
+def digest_of(lines: list[str]) -> str:
     return blake2b("\n".join(map(str.rstrip, lines)).strip().encode(), digest_size=8).hexdigest()

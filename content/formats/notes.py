@@ -2,12 +2,14 @@
 
 import re
 import unicodedata
-from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from hashlib import blake2b
 from pathlib import Path, PurePosixPath
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from rung.content.cloze import OPENING
 from rung.content.placeholders import escaped
@@ -16,11 +18,11 @@ from rung.content.text import safe_file_name
 _BLOCK_START = re.compile(
     r"^(?:#+(?= |$)|>|[-+](?= |$)|[-=]{2,}$|\[(?=.*\]:)|:(?= ))|(?<=^)(\d+)([.)])(?= |$)"
 )
+_SPECIAL = re.compile(r"[\\*`$~|_\]&<\n]")
+_SPECIAL_START = re.compile(r"\s*(?:[-+#>=:\[]|\d+[.)])")
 
-_SPECIAL = re.compile(r"[\\*`$~|_\]&<\n]|^\s*(?:[-+#>=:\[]|\d+[.)])")
 
-
-class Progress(NamedTuple):
+class Progress(Struct, frozen=True, gc=False):
     """Where one card stood in the other tool."""
 
     # As date ordinals and milliseconds since 1970. A new card has no due day.
@@ -29,11 +31,14 @@ class Progress(NamedTuple):
     as_of_ms: int
     suspended: bool = False
     # time, passed, milliseconds taken
-    reviews: tuple[tuple[int, bool, int], ...] = ()
+    reviews: Sequence[tuple[int, bool, int]] = ()
+
+    @property
+    def is_scheduled(self) -> bool:
+        return 1 < (self.due_day or 0) < 3_000_000
 
 
-@dataclass(slots=True)
-class Note:
+class Note(Struct, gc=False):
     """Its texts are Markdown. It is a cloze if its prompt has a blank."""
 
     id: str
@@ -58,10 +63,13 @@ class Skipped(NamedTuple):
 
 @dataclass
 class Deck:
-    notes: Iterable[Note] = ()
-    # Roughly how many notes there are, for a progress bar.
+    # Quick to read and to pickle, such as a table's rows.
+    entries: Iterable[Any] = ()
+    # The slow part. It changes nothing, so other processes can each do it for some entries.
+    notes_of: Callable[[list[Any]], Iterable[Note | Skipped]] = iter
+    # Roughly how many entries there are, for a progress bar.
     size: int = 0
-    # Filled while the notes are read.
+    # Filled while the entries are read.
     skipped: list[Skipped] = field(default_factory=list)
     # How the file was understood, where that was a judgement.
     remarks: list[str] = field(default_factory=list)
@@ -73,19 +81,18 @@ class Ids:
     """The same key gives the same id in every import. A repeat of a key gets one of its own."""
 
     def __init__(self) -> None:
-        self._seen: Counter[str] = Counter()
+        self._seen: dict[str, int] = {}
 
     def of(self, key: str) -> str:
         key = unicodedata.normalize("NFC", key)
         digest = blake2b(key.encode(errors="replace"), digest_size=6).hexdigest()
-        self._seen[digest] += 1
-        return digest if self._seen[digest] == 1 else f"{digest}-again{self._seen[digest]}"
+        times = self._seen[digest] = self._seen.get(digest, 0) + 1
+        return digest if times == 1 else f"{digest}-again{times}"
 
 
 def from_plain(text: str) -> str:
     """Markdown that shows as this text, line breaks included."""
-
-    if not _SPECIAL.search(text):
+    if not _SPECIAL.search(text) and not _SPECIAL_START.match(text):
         return text.strip()
 
     def inert(line: str) -> str:
@@ -97,6 +104,7 @@ def from_plain(text: str) -> str:
     )
 
 
+@lru_cache(maxsize=4096)
 def tags_from(text: str) -> tuple[str, ...]:
     return tuple(re.sub(r"[\s,\"\\{}]+", " ", text).split())
 

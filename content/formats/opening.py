@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from rung.content.errors import RungError
 from rung.content.formats.markdown_decks import read_markdown_deck
-from rung.content.formats.notes import Deck, Note
+from rung.content.formats.notes import Deck
 from rung.content.formats.tables import TableOptions, read_table
 from rung.content.spreadsheet import read_text
 
@@ -35,13 +36,13 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
         deck = (
             read_markdown_deck(text, path) if suffix.startswith(".m") else read_table(text, options)
         )
-    unread = deck.notes
+    unread = deck.entries
 
-    def notes() -> Iterator[Note]:
+    def entries() -> Iterator[Any]:
         with _naming(path):
             yield from unread
 
-    deck.notes = notes()
+    deck.entries = entries()
     yield deck
 
 

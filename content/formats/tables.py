@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -34,16 +35,14 @@ class TableOptions(NamedTuple):
 
 
 def read_table(text: str, options: TableOptions) -> Deck:
-    text, directives, position = re.sub(r"\r\n?", "\n", text) + "\n", {}, 0
+    text, directives, position = text.replace("\r\n", "\n").replace("\r", "\n") + "\n", {}, 0
     while found := _DIRECTIVE.match(text, position):
         directives[found[1] or "separator"], position = found[2] or found[3] or "", found.end()
     # Blank lines in their place keep the line numbers true.
     text = "\n" * text.count("\n", 0, position) + text[position:]
     named = options.separator or directives.get("separator")
     separator = SEPARATORS.get(named.strip().lower(), named[0]) if named else _separator(text)
-    table = _Table(text, separator, directives, options)
-    table.deck.notes = table.notes()
-    return table.deck
+    return _Table(text, separator, directives, options).deck
 
 
 def _separator(text: str) -> str:
@@ -74,11 +73,25 @@ def _is_header(cells: list[str]) -> bool:
     return len(known) >= 2 and 2 * len(known) >= len(filled)
 
 
+# A row's id, line and cells.
+_Entry = tuple[str, int, list[str]]
+
+
+class _Layout(NamedTuple):
+    """For rows of one width. A side is its columns, each with what goes in front of its text."""
+
+    front: list[tuple[int, str]]
+    back: list[tuple[int, str]]
+    special: dict[str, int]
+    # Where Anki's "optional reversed card" has its switch.
+    switch: list[int]
+
+
 class _Table:
     def __init__(
         self, text: str, separator: str, directives: dict[str, str], options: TableOptions
     ) -> None:
-        self.deck = Deck(size=text.count("\n"))
+        self.deck = Deck(self._entries(), self._notes, text.count("\n"))
         self._directives, self._options = directives, options
         self._rows = rows_of(text, separator, strict=True)
         self._headings = [name.strip() for name in directives.get("columns", "").split(separator)]
@@ -86,25 +99,29 @@ class _Table:
         self._special: dict[str, int] = {}
         self._front: list[int] = []
         self._back: list[int] = []
+        self._layout = cache(self._layout_for)
 
-    def notes(self) -> Iterator[Note]:
+    def _entries(self) -> Iterator[_Entry]:
         ids = Ids()
         for line, cells in self._body():
-            special = {name: cells[n] for name, n in self._special.items() if n < len(cells)}
-            rest = [n for n in range(len(cells)) if n not in self._special.values()]
-            fronts = self._front or rest[:1]
-            backs = self._back or [n for n in rest if n not in fronts]
-            front, back = (self._side(cells, side) for side in (fronts, backs))
-            kind = special.get("notetype", self._directives.get("notetype", ""))
+            front, _, special, _ = self._layout(len(cells))
+            guid = cells[special["guid"]] if "guid" in special else ""
+            yield ids.of(guid or _side(cells, front, from_plain)), line, cells
+
+    def _notes(self, entries: list[_Entry]) -> Iterator[Note]:
+        kind, deck, tags = (self._directives.get(key, "") for key in ("notetype", "deck", "tags"))
+        for identity, line, cells in entries:
+            front, back, special, switch = self._layout(len(cells))
+            own_kind = cells[special["notetype"]] if "notetype" in special else kind
             yield Note(
-                id=ids.of(special.get("guid") or front),
+                id=identity,
                 where=f"line {line}",
-                prompt=front,
-                answer=back,
-                reverse="reversed" in kind
-                and ("optional" not in kind or all(cells[n] for n in rest[2:3])),
-                tags=tags_from(f"{special.get('tags', '')} {self._directives.get('tags', '')}"),
-                deck=special.get("deck", self._directives.get("deck", "")),
+                prompt=_side(cells, front, self._convert),
+                answer=_side(cells, back, self._convert),
+                reverse="reversed" in own_kind
+                and ("optional" not in own_kind or all(cells[n] for n in switch)),
+                tags=tags_from(f"{cells[special['tags']]} {tags}" if "tags" in special else tags),
+                deck=cells[special["deck"]] if "deck" in special else deck,
             )
 
     def _body(self) -> Iterator[tuple[int, list[str]]]:
@@ -154,13 +171,26 @@ class _Table:
             headings.index(n.casefold()) if n.casefold() in headings else int(n) - 1 for n in names
         ]
 
-    def _side(self, cells: list[str], columns: list[int]) -> str:
-        """Several columns are labelled with their headings."""
-        parts = []
-        labelled = sum(n < len(self._headings) and bool(self._headings[n]) for n in columns) > 1
-        for number in (n for n in columns if n < len(cells) and cells[n]):
-            heading = self._headings[number] if labelled and number < len(self._headings) else ""
-            parts.append(
-                f"*{from_plain(heading)}* · " * bool(heading) + self._convert(cells[number])
-            )
-        return "\n\n".join(parts)
+    def _layout_for(self, width: int) -> _Layout:
+        def side(columns: list[int]) -> list[tuple[int, str]]:
+            """Several columns are labelled with their headings."""
+            headings = dict(enumerate(self._headings))
+            labels = [f"*{from_plain(h)}* · " if (h := headings.get(n)) else "" for n in columns]
+            several = sum(map(bool, labels)) > 1
+            return [
+                (n, label * several) for n, label in zip(columns, labels, strict=True) if n < width
+            ]
+
+        rest = [n for n in range(width) if n not in self._special.values()]
+        fronts = self._front or rest[:1]
+        backs = self._back or [n for n in rest if n not in fronts]
+        special = {name: n for name, n in self._special.items() if n < width}
+        return _Layout(side(fronts), side(backs), special, rest[2:3])
+
+
+def _side(cells: list[str], columns: list[tuple[int, str]], convert: Callable[[str], str]) -> str:
+    text = ""
+    for number, label in columns:
+        if cells[number]:
+            text += ("\n\n" if text else "") + label + convert(cells[number])
+    return text

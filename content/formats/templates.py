@@ -5,11 +5,15 @@ import re
 from collections.abc import Mapping
 from functools import lru_cache
 
+from msgspec import Struct
+
 from rung.content.formats.html import without_tags
 
 _TAG = re.compile(r"\{\{([^{}]*)\}\}")
 _ANSWER_RULE = re.compile(r"<hr id=[\"']?answer[\"']? ?/?>", re.IGNORECASE)
 _READING = re.compile(r" ?([^ >\[]+?)\[(?!sound:)([^\]]+)\]")
+_READING_AS = {"furigana": r"\1(\2)", "kanji": r"\1", "kana": r"\2"}
+_MAX_DEPTH = 100
 _NOT_SHOWN = re.compile(r"<(script|style)\b.*?</\1>", re.DOTALL | re.IGNORECASE)
 
 
@@ -17,56 +21,72 @@ class TemplateError(ValueError):
     pass
 
 
+class _Field(Struct, frozen=True):
+    name: str
+    # In the order that they apply.
+    filters: list[str]
+
+
+class _Section(Struct, frozen=True):
+    name: str
+    shown_when_filled: bool
+    inside: "list[_Piece]"
+
+
+_Piece = str | _Field | _Section
+
+
 def sides(front: str, back: str, fields: Mapping[str, str]) -> tuple[str, str]:
     """The question, and what the back adds to it. A cloze keeps its blanks."""
-    question = render(front, fields, is_back=False)
-    answer = render(_ANSWER_RULE.split(back, maxsplit=1)[-1], fields, is_back=True)
-    return question, answer.strip().removeprefix(question).strip()
-
-
-def render(template: str, fields: Mapping[str, str], is_back: bool) -> str:
-    pieces = []
-    # Each open section's name, and whether its inside is shown.
-    sections: list[tuple[str, bool]] = []
-    for position, piece in enumerate(_pieces(template)):
-        shown = all(is_shown for _, is_shown in sections)
-        if not position % 2:
-            pieces.append(piece * shown)
-        elif piece.startswith(("#", "^")):
-            value = fields.get(name := piece[1:].strip(), "")
-            is_filled = bool(without_tags(value).strip()) or "<img" in value
-            sections.append((name, is_filled == (piece[0] == "#")))
-        elif piece.startswith("/"):
-            if not sections or sections.pop()[0] != piece[1:].strip():
-                raise TemplateError(f"its template closes {{{{{piece}}}}}, which is not open")
-        elif shown:
-            pieces.append(_value(piece, fields, is_back))
-    if sections:
-        raise TemplateError(f"its template never closes {{{{#{sections[-1][0]}}}}}")
-    return "".join(pieces).strip()
+    question = _rendered(_parsed(front, False), fields).strip()
+    answer = _rendered(_parsed(back, True), fields).strip()
+    return question, answer.removeprefix(question).strip()
 
 
 @lru_cache(maxsize=256)
-def _pieces(template: str) -> list[str]:
-    """Text and tags in turn."""
-    parts = _TAG.split(_NOT_SHOWN.sub("", template))
-    return [part.strip() if position % 2 else part for position, part in enumerate(parts)]
+def _parsed(template: str, is_back: bool) -> list[_Piece]:
+    if is_back:
+        template = _ANSWER_RULE.split(template, maxsplit=1)[-1]
+    sections = [_Section("", True, [])]
+    for position, piece in enumerate(_TAG.split(_NOT_SHOWN.sub("", template))):
+        inside, tag = sections[-1].inside, piece.strip()
+        if not position % 2:
+            inside += [piece] * bool(piece)
+        elif tag.startswith(("#", "^")):
+            if len(sections) > _MAX_DEPTH:
+                raise TemplateError(f"its template nests sections over {_MAX_DEPTH} deep")
+            inside.append(section := _Section(tag[1:].strip(), tag[0] == "#", []))
+            sections.append(section)
+        elif tag.startswith("/"):
+            if len(sections) == 1 or sections.pop().name != tag[1:].strip():
+                raise TemplateError(f"its template closes {{{{{tag}}}}}, which is not open")
+        else:
+            name, *filters = (part.strip() for part in reversed(tag.split(":")))
+            left_out = "cloze" if is_back else "type"
+            if not any(step == left_out or step.startswith("tts") for step in filters):
+                inside.append(_Field(name, filters))
+    if len(sections) > 1:
+        raise TemplateError(f"its template never closes {{{{#{sections[-1].name}}}}}")
+    return sections[0].inside
 
 
-def _value(tag: str, fields: Mapping[str, str], is_back: bool) -> str:
-    *filters, name = (part.strip() for part in tag.split(":"))
-    value = fields.get(name, "")
-    for step in reversed(filters):
-        if (
-            step.startswith("tts")
-            or (step == "type" and not is_back)
-            or (step == "cloze" and is_back)
-        ):
-            return ""
-        if step == "text":
-            value = html.escape(without_tags(value))
-        elif step in ("furigana", "kanji", "kana"):
-            value = _READING.sub(
-                {"furigana": r"\1(\2)", "kanji": r"\1", "kana": r"\2"}[step], value
-            )
-    return value
+def _rendered(pieces: list[_Piece], fields: Mapping[str, str]) -> str:
+    text = ""
+    for piece in pieces:
+        if isinstance(piece, str):
+            text += piece
+            continue
+        value = fields.get(piece.name, "")
+        if isinstance(piece, _Field):
+            for step in piece.filters:
+                value = _filtered(value, step)
+            text += value
+        elif piece.shown_when_filled == bool(without_tags(value).strip() or "<img" in value):
+            text += _rendered(piece.inside, fields)
+    return text
+
+
+def _filtered(value: str, step: str) -> str:
+    if step == "text":
+        return html.escape(without_tags(value))
+    return _READING.sub(_READING_AS[step], value) if step in _READING_AS else value
