@@ -13,7 +13,7 @@ MAX_DIV_DEPTH = 20
 
 # A fence may stand in a quote or a list item; missing one there would show a hidden script.
 _FENCE = re.compile(
-    r"(?P<margin>[ \t>]*(?:(?:[-*+]|\d{1,9}[.)]) +)?)"
+    r"(?P<margin>(?:[ \t>]|(?:[-*+]|\d{1,9}[.)]) )*+)"
     # CommonMark allows no backtick after the mark, but a mistake's message often wants some.
     r"(?P<mark>`{3,}(?:(?!.*`)|(?= *\w+ +mistake ))|~{3,}) *(?P<info>.*)"
 )

@@ -74,6 +74,13 @@ def test_a_script_is_hidden_wherever_it_stands(margin):
     assert "7" not in card.prompt + card.why
 
 
+@pytest.mark.parametrize(("first", "rest"), [("- - ", "    "), ("1. > ", "   > ")])
+def test_a_script_is_hidden_behind_several_bullets(first, rest):
+    script = f"{first}```python reference\n{rest}answer = 7\n{rest}```"
+    card = only_card(div(".predict #p", "How much?", script))
+    assert (card.prompt, card.script("reference").source) == ("How much?", "answer = 7")
+
+
 SECRET = "answer = 'SECRET'"
 
 
