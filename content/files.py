@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from operator import itemgetter
 from pathlib import Path
 
 from rung.content.errors import Fault, RungError
@@ -70,7 +71,7 @@ def course_files(root: Path) -> dict[str, str]:
     """Each lesson and deck in path order: its name within the course, and its full path."""
     if os.path.isfile(root):
         return {root.name: str(root)}
-    return dict(sorted(_walk(str(root), "", depth=0)))
+    return dict(sorted(_walk(str(root), "", depth=0), key=itemgetter(0)))
 
 
 def read_course_file(root: Path, path: str | Path) -> bytes:
@@ -117,12 +118,13 @@ def _walk(folder: str, prefix: str, depth: int) -> Iterator[tuple[str, str]]:
             yield prefix, folder
         return
     for entry in entries:
+        own = entry.name
         # A file name need not be valid Unicode, but what is stored and shown must be.
-        name = prefix + entry.name.encode(errors="backslashreplace").decode()
-        if entry.name.startswith(".") or name in SHARED_FOLDERS:
+        name = prefix + (own if own.isascii() else own.encode(errors="backslashreplace").decode())
+        if own[0] == "." or name in SHARED_FOLDERS:
             continue
         if not entry.is_dir():
-            if entry.name.lower().endswith(".md") and entry.name.lower() != "readme.md":
+            if own[-3:].lower() == ".md" and own.lower() != "readme.md":
                 yield name, entry.path
         elif entry.is_symlink() or depth >= MAX_FOLDER_DEPTH:
             yield name + "/", entry.path

@@ -9,6 +9,7 @@ from rung.content.spans import Spans
 _PLACEHOLDER = re.compile(r"\{\{ +([^\W\d]\w*(?::[^{}\n]*?)?) +\}\}")
 # Only what could start markup: snake_case and [1, 2] stay readable in Markdown source.
 _MARKUP = re.compile(r"[\\*`$~|]|(?<!\w)_+|_+(?!\w)|\](?=\()|&(?=#?\w+;)|<(?=[\w!])")
+_COULD_BE_MARKUP = re.compile(r"[\\*`$~|_\]&<]")
 # A script's table arrives as Markdown, set off by blank lines.
 TABLE_START = "\n\n|"
 
@@ -43,4 +44,6 @@ def with_gaps(markdown: str) -> str:
 
 def escaped(text: str) -> str:
     """Markdown that shows as exactly this text."""
+    if not _COULD_BE_MARKUP.search(text):
+        return text
     return _MARKUP.sub(lambda found: "".join("\\" + c for c in found[0]), text)

@@ -1,7 +1,6 @@
 """Text from strangers, made safe for a terminal, a file name or a spreadsheet."""
 
 import re
-from hashlib import blake2b
 
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
@@ -18,6 +17,9 @@ def safe_file_name(text: str) -> str:
     """The text itself if any file system would take it, or else a likeness and a hash of it."""
     if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", text) and not _RESERVED.fullmatch(text):
         return text
+    # Here, since every command loads this module and few need it.
+    from hashlib import blake2b
+
     likeness = "-".join(re.findall(r"[A-Za-z0-9]+", text))[-60:].lstrip("-") or "x"
     return f"{likeness}-{blake2b(text.encode(errors='replace'), digest_size=5).hexdigest()}"
 

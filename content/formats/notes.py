@@ -15,9 +15,7 @@ from rung.content.cloze import OPENING
 from rung.content.placeholders import escaped
 from rung.content.text import safe_file_name
 
-_BLOCK_START = re.compile(
-    r"^(?:#+(?= |$)|>|[-+](?= |$)|[-=]{2,}$|\[(?=.*\]:)|:(?= ))|(?<=^)(\d+)([.)])(?= |$)"
-)
+_BLOCK_START = re.compile(r"(?:#+|[-+]|(\d+)[.)])(?= |$)|>|[-=][-= ]*$|\[(?=.*\]:)|:(?= )")
 _SPECIAL = re.compile(r"[\\*`$~|_\]&<\n]")
 _SPECIAL_START = re.compile(r"\s*(?:[-+#>=:\[]|\d+[.)])")
 
@@ -95,13 +93,18 @@ def from_plain(text: str) -> str:
     if not _SPECIAL.search(text) and not _SPECIAL_START.match(text):
         return text.strip()
 
-    def inert(line: str) -> str:
-        return _BLOCK_START.sub(lambda m: f"{m[1]}\\{m[2]}" if m[1] else f"\\{m[0]}", escaped(line))
-
     paragraphs = re.split(r"\n\s*\n", text.strip()) if "\n" in text else [text]
     return "\n\n".join(
-        "<br>\n".join(inert(line.strip()) for line in p.split("\n")) for p in paragraphs
+        "<br>\n".join(inert_start(escaped(line.strip())) for line in p.split("\n"))
+        for p in paragraphs
     )
+
+
+def inert_start(line: str) -> str:
+    """With a backslash before whatever would make it a heading, a list or the like."""
+    start = _BLOCK_START.match(line)
+    at = (start.end(1) if start[1] else 0) if start else None
+    return line if at is None else f"{line[:at]}\\{line[at:]}"
 
 
 @lru_cache(maxsize=4096)

@@ -1,0 +1,240 @@
+"""Parsed HTML, written as Rung's Markdown. Whatever has no form there is reduced to its text."""
+
+import re
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import quote, unquote
+
+from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from rung.content.formats.notes import inert_start, media_path
+from rung.content.placeholders import escaped
+
+_SPACES = re.compile(r"\s+")
+_MARKS = "*~`"
+# Where one piece meets the next, at the \0, so that a mark would not open or close.
+_CLASH = re.compile(r"[*~`]\0[*~`]|\w\0(?:\*++|~~)[\W_]|(?:[^\w*]\*+|\W~~|_[*~]+)\0\w")
+_INNER = {
+    mark: re.compile(rf"\\.|(?<!\S){other}\w(?:[^*~]*\w)?{other}(?![\w*])")
+    for mark, other in (("*", r"\*\*"), ("**", r"\*"), ("~~", r"\*"))
+}
+_NOTHING = "<!---->"
+_WEB = ("http://", "https://")
+
+
+def markdown_of(html: str) -> str:
+    # A parser drops a tag that never ends, such as the last of "a<b".
+    tags, end, rest = html.rpartition(">")
+    body = LexborHTMLParser(f"<body>{tags}{end}{rest.replace('<', '&lt;')}").body
+    return _trimmed(_inside(body)) if body else ""
+
+
+def _inside(node: LexborNode) -> str:
+    """A block starts and ends with a blank line, and blank lines that meet become one."""
+    pieces: list[str] = []
+    last = ""
+    for part in _parts(node, []):
+        if isinstance(part, str):
+            piece = _text(part, starts_line=last[-1:] in "\n ")
+        else:
+            piece = _WRITERS[part.tag or ""](part)
+        if last and piece:
+            if piece[0] == "\n":
+                last = _without_end(last, pieces)
+            elif last[-1] == " " and piece.startswith("<br>"):
+                last = last[:-1]
+            elif piece[0] == " " and last[-1] in " \n":
+                piece = piece[1:]
+            elif (last[-1] in _MARKS or piece[0] in _MARKS) and _CLASH.search(
+                f"{last[-6:]}\0{piece[:6]}"
+            ):
+                last += _NOTHING
+            while last.endswith("\n\n") and piece.startswith("<br>\n"):
+                piece = piece[5:]
+        if piece:
+            pieces.append(last)
+            last = piece
+    return "".join(pieces) + last
+
+
+def _parts(node: LexborNode, found: list[str | LexborNode]) -> list[str | LexborNode]:
+    """The elements that have a form in Markdown, and the whole runs of text between them."""
+    for child in node.iter(include_text=True):
+        if child.tag in _WRITERS:
+            found.append(child)
+        elif (text := child.text_content) is None:
+            _parts(child, found)
+        elif found and isinstance(found[-1], str):
+            found[-1] += text
+        else:
+            found.append(text)
+    return found
+
+
+def _without_end(last: str, earlier: list[str]) -> str:
+    """Drops the spaces and line breaks that come before a block, however many pieces they span."""
+    while not (last := _stripped_on_the_right(last)) and earlier:
+        last = earlier.pop()
+    return last
+
+
+def _stripped_on_the_right(text: str) -> str:
+    while (text := text.rstrip()).endswith("<br>") and not text.endswith("\\<br>"):
+        text = text[:-4]
+    return text
+
+
+def _trimmed(text: str) -> str:
+    while (text := text.lstrip()).startswith("<br>"):
+        text = text[4:]
+    return _stripped_on_the_right(text)
+
+
+def _text(text: str, starts_line: bool) -> str:
+    if "  " in text or not text.isprintable():
+        text = _SPACES.sub(" ", text)
+    text = escaped(text)
+    if not starts_line:
+        return text
+    return " " + inert_start(text[1:]) if text.startswith(" ") else inert_start(text)
+
+
+def _block(text: str) -> str:
+    return f"\n\n{text}\n\n" if text else "\n\n"
+
+
+def _paragraph(node: LexborNode) -> str:
+    return _block(_trimmed(_inside(node)))
+
+
+def _one_line(node: LexborNode) -> str:
+    return re.sub(r"(?:<br>)?\n+", "<br>", _trimmed(_inside(node)))
+
+
+def _around(text: str, opening: str, closing: str) -> str:
+    """Marks hold only within a paragraph, and only with no space just inside them."""
+    if not (core := _trimmed(text)) or "\n\n" in text:
+        return text
+    end = len(_stripped_on_the_right(text))
+    return f"{text[: end - len(core)]}{opening}{core}{closing}{text[end:]}"
+
+
+def _emphasis(mark: str, node: LexborNode) -> str:
+    text = _inside(node)
+    # Marks around the same marks would pair wrongly, except for plain words in the other style.
+    if mark[0] in text and mark[0] in _INNER[mark].sub("", text):
+        return text
+    return _around(text, mark, mark)
+
+
+def _code(node: LexborNode) -> str:
+    text = _SPACES.sub(" ", _literal(node))
+    if not (core := text.strip()):
+        return text
+    ticks = "`" * (_longest_run_of_ticks(core) + 1)
+    padding = " " * (len(ticks) > 1)
+    return text.replace(core, f"{ticks}{padding}{core}{padding}{ticks}")
+
+
+def _listing(node: LexborNode) -> str:
+    source = _literal(node).replace("\xa0", " ").strip("\n").rstrip()
+    fence = "`" * max(3, _longest_run_of_ticks(source) + 1)
+    return _block(source and f"{fence}\n{source}\n{fence}")
+
+
+def _literal(node: LexborNode) -> str:
+    text = ""
+    for child in node.iter(include_text=True):
+        is_line = child.tag in ("div", "p")
+        text += "\n" * (child.tag == "br" or (is_line and text[-1:] not in ("", "\n")))
+        text += child.text_content or _literal(child)
+        text += "\n" * (is_line and not text.endswith("\n"))
+    return text
+
+
+def _longest_run_of_ticks(text: str) -> int:
+    return max(map(len, re.findall("`+", text)), default=0)
+
+
+def _heading(level: int, node: LexborNode) -> str:
+    text = _inside(node)
+    if "\n" in text or not text.strip() or text.rstrip().endswith("#"):
+        return _block(_trimmed(text))
+    return _block(f"{'#' * level} {text.strip()}")
+
+
+def _quote(node: LexborNode) -> str:
+    return _block(re.sub(r"(?m)^", "> ", text) if (text := _trimmed(_inside(node))) else "")
+
+
+def _list(node: LexborNode) -> str:
+    start = node.attributes.get("start") or ""
+    number = int(start) if start.isdecimal() and len(start) < 9 else 1
+    items: list[str] = []
+    for part in _parts(node, []):
+        tag = "" if isinstance(part, str) else part.tag or ""
+        written = _text(part, starts_line=True) if isinstance(part, str) else _WRITERS[tag](part)
+        if text := _trimmed(written):
+            bullet = f"{number}. " if node.tag == "ol" else "- "
+            # Editors put an inner list beside the item that it belongs to.
+            is_item = tag == "li" or not items
+            number += is_item
+            indented = re.sub(r"\n(?=.)", "\n" + " " * len(bullet), text)
+            items.append((bullet if is_item else " " * len(bullet)) + indented)
+    return _block("\n".join(items))
+
+
+def _table(node: LexborNode) -> str:
+    captions, rows = "", []
+    for part in node.iter():
+        captions += _paragraph(part) if part.tag == "caption" else ""
+        rows += [list(row.iter()) for row in part.iter() if row.tag == "tr"]
+    # One that holds a listing or another table is there for layout.
+    if not any(rows) or len(node.css("pre, table")) > 1:
+        return _paragraph(node)
+    texts = [[re.sub(r"(?<!\\)\|", r"\\|", _one_line(cell)) for cell in row] for row in rows]
+    width, has_heading = max(map(len, rows)), all(cell.tag == "th" for cell in rows[0])
+    heading = texts.pop(0) if has_heading else []
+    lines = [heading + [""] * (width - len(heading)), ["---"] * width, *texts]
+    return captions.rstrip() + _block("\n".join(f"| {' | '.join(line)} |" for line in lines))
+
+
+def _picture(node: LexborNode) -> str:
+    attributes = node.attributes
+    source = attributes.get("src") or ""
+    if source.startswith("data:"):
+        return "(an embedded picture)"
+    target = _address(source) if source.startswith(_WEB) else media_path(unquote(source))
+    alt = attributes.get("alt")
+    description = escaped(re.sub(r"[\[\]\s]", " ", alt)) if alt else "picture"
+    return f"![{description}]({target})"
+
+
+def _link(node: LexborNode) -> str:
+    text, address = _inside(node), node.attributes.get("href") or ""
+    return _around(text, "[", f"]({_address(address)})") if address.startswith(_WEB) else text
+
+
+def _address(address: str) -> str:
+    return "<" + re.sub(r"[<>\\\s]", lambda found: quote(found[0]), address) + ">"
+
+
+_PARAGRAPHS = "p div article section header footer center figure figcaption details summary"
+_WRITERS: dict[str, Callable[[LexborNode], str]] = {
+    **dict.fromkeys(f"{_PARAGRAPHS} dl dt dd li tr td th caption".split(), _paragraph),
+    **dict.fromkeys(("b", "strong"), partial(_emphasis, "**")),
+    **dict.fromkeys(("i", "em"), partial(_emphasis, "*")),
+    **dict.fromkeys(("s", "del", "strike"), partial(_emphasis, "~~")),
+    **dict.fromkeys(("code", "kbd", "samp"), _code),
+    **dict.fromkeys(("ul", "ol"), _list),
+    **dict.fromkeys(("script", "style", "rp"), lambda node: ""),
+    **{f"h{level}": partial(_heading, level) for level in range(1, 7)},
+    "br": lambda node: "<br>\n",
+    "hr": lambda node: _block("---"),
+    "rt": lambda node: f"({_inside(node)})",
+    "pre": _listing,
+    "blockquote": _quote,
+    "table": _table,
+    "img": _picture,
+    "a": _link,
+}
