@@ -61,7 +61,7 @@ class Merger:
         elif arrivals.caches and not self._any_history(numbers):
             schedules, tallies = arrivals.caches
             schedules.renumber("card", numbers)
-            replay.save_schedules(self._sqlite, schedules)
+            replay.save_schedules(self._sqlite, schedules, are_new=True)
             self._tallies.include(tallies)
         else:
             self._make_stale(set(numbers))

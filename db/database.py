@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 SCHEMA_REVISION = "0001"
 RESTORE_ADVICE = " It is damaged: `rung restore` sets it aside and puts a backup in its place."
 _LOCK_WAIT_SECONDS = 30
+_WRITING_CACHE_KB = 16_000
 
 
 class Database:
@@ -60,6 +61,8 @@ class Database:
             return
         users: list[Any] = [self.connection, self.sqlite] if with_sqlalchemy else [self.sqlite]
         with self.explained():
+            # A large change would otherwise write the same pages of an index many times.
+            self.sqlite.execute(f"PRAGMA cache_size=-{_WRITING_CACHE_KB}")
             self.sqlite.execute("BEGIN IMMEDIATE")
             try:
                 yield self.sqlite

@@ -21,12 +21,12 @@ _CARD_COLUMNS = ("file", "position", "card", "note", "line", "kind", "tags", "sh
 _CONTESTED = """SELECT note, path, line, file, position
     FROM cards JOIN files ON files.number = file
     WHERE note IN (
-        SELECT note FROM cards
-        WHERE note IN (
-            SELECT note FROM json_each(?) CROSS JOIN cards ON file = value
-            UNION ALL SELECT note FROM cards INDEXED BY shadowed_cards WHERE shadowed
+        SELECT own.note FROM json_each(?) CROSS JOIN cards own ON own.file = value
+        WHERE EXISTS (
+            SELECT 1 FROM cards other WHERE other.note = own.note
+            AND (other.file != own.file OR other.line != own.line)
         )
-        GROUP BY note HAVING min(file) < max(file) OR min(line) < max(line) OR max(shadowed)
+        UNION ALL SELECT note FROM cards INDEXED BY shadowed_cards WHERE shadowed
     ) ORDER BY note, path, line"""
 
 

@@ -72,6 +72,16 @@ def files(sqlite: sqlite3.Connection, course: int) -> dict[str, FileRow]:
     return {path: FileRow(*rest) for path, *rest in rows}
 
 
+def stamps(sqlite: sqlite3.Connection, course: int) -> dict[str, str]:
+    return dict(sqlite.execute("SELECT path, stamp FROM files WHERE course = ?", [course]))
+
+
+def last_day_studied(sqlite: sqlite3.Connection) -> Day | None:
+    """That of the latest event, which is not always the latest day."""
+    sql = "SELECT day FROM events WHERE sequence > 0 ORDER BY sequence DESC LIMIT 1"
+    return next((day for (day,) in sqlite.execute(sql).fetchall()), None)
+
+
 def state(sqlite: sqlite3.Connection, key: str) -> str | None:
     return dict(sqlite.execute("SELECT key, value FROM state WHERE key = ?", [key])).get(key)
 

@@ -60,8 +60,9 @@ def schedule_rows(schedules: Iterable[tuple[int, Schedule]]) -> Rows:
     return Rows.of(("card", *Schedule._fields), [(card, *schedule) for card, schedule in schedules])
 
 
-def save_schedules(sqlite: Connection, rows: Rows) -> None:
-    rows.insert(sqlite, "INSERT OR REPLACE INTO schedules")
+def save_schedules(sqlite: Connection, rows: Rows, are_new: bool = False) -> None:
+    # IGNORE is three times quicker, as SQLite need not be ready to take a statement back.
+    rows.insert(sqlite, f"INSERT OR {'IGNORE' if are_new else 'REPLACE'} INTO schedules")
 
 
 def histories(
@@ -92,9 +93,10 @@ def replayed(
 @in_bulk()
 def rebuild(sqlite: Connection) -> None:
     """From the whole log, as after a change of scheduler. Call it while writing."""
+    sqlite.execute("DELETE FROM schedules")
+    sqlite.execute("DELETE FROM tallies")
     tallies = Tallies()
     numbers = [number for (number,) in sqlite.execute("SELECT number FROM names ORDER BY 1")]
     for cards in batches(numbers, _CARDS_AT_ONCE):
-        save_schedules(sqlite, schedule_rows(replayed(sqlite, cards, tallies)))
-    sqlite.execute("DELETE FROM tallies")
+        save_schedules(sqlite, schedule_rows(replayed(sqlite, cards, tallies)), are_new=True)
     tallies.save(sqlite)

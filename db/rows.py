@@ -6,7 +6,7 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 # A statement for each row would take twice as long.
-_ROWS_IN_A_STATEMENT = 50
+_ROWS_IN_A_STATEMENT = 100
 
 
 class Rows(NamedTuple):

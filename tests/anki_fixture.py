@@ -76,7 +76,7 @@ def _collection(notes, latest):
                 ]
                 db.execute("INSERT INTO cards VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, 0, 0)", row)
                 for day, ease in card.get("reviews", []):
-                    time_ms = (CREATED + day * 86_400 + 30_000) * 1000 + row[0] * 4 + ease
+                    time_ms = round(CREATED + day * 86_400 + 30_000) * 1000 + row[0] * 4 + ease
                     db.execute("INSERT INTO revlog VALUES (?, ?, ?, 5000)", [time_ms, row[0], ease])
         db.commit()
         return db.serialize()

@@ -24,9 +24,9 @@ from rung.app.study.poser import Poser
 from rung.app.study.sitting import Sitting
 from rung.content.formats.opening import open_deck
 from rung.content.formats.tables import TableOptions
-from rung.db import backups, database, migrate, replay
+from rung.db import backups, database, migrate
 from tests.anki_fixture import write_package
-from tests.support import caches, recall, write_files
+from tests.support import caches_equal_a_replay, recall, write_files
 
 NOTES = [
     (1, [f"q{n}", "a"], [{"due": 50, "interval": 9, "reviews": [(1, 3), (4, 1)]}])
@@ -117,10 +117,7 @@ def run(job, folder, kill_after):
 
 def verify(job, folder, expected, complete):
     with Collection(folder / "home") as collection:
-        cached = caches(collection)
-        with collection.database.writing():
-            replay.rebuild(collection.sqlite)
-        assert caches(collection) == cached
+        assert caches_equal_a_replay(collection)
     assert backups.is_sound(folder / "home/rung.db")
     assert all(map(backups.is_sound, backups.backups_of(folder / "home/rung.db")))
     found = events_of(folder / "home")

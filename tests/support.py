@@ -1,11 +1,15 @@
 """Builders for cards and courses, and a clock to move by hand."""
 
+import sys
 import time
 from datetime import UTC, datetime, timedelta
 from textwrap import dedent
 
 from rung.content.document import read_document
+from rung.db.replay import rebuild
 from rung.scheduler.ladder import NEW, steps
+
+RUNG = [sys.executable, "-c", "from rung.app.cli.main import main; main()"]
 
 
 class FakeClock:
@@ -137,3 +141,10 @@ def caches(collection):
     tallies = "SELECT * FROM tallies WHERE answers"
     by_name = {name: rest for name, _, *rest in collection.sqlite.execute(schedules)}
     return by_name, collection.sqlite.execute(tallies).fetchall()
+
+
+def caches_equal_a_replay(collection):
+    cached = caches(collection)
+    with collection.database.writing() as sqlite:
+        rebuild(sqlite)
+    return caches(collection) == cached

@@ -1,11 +1,15 @@
 import csv
+import subprocess
+from datetime import datetime, timedelta
 from pathlib import Path
+from zoneinfo import ZoneInfo
 
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from rung.app.collection import importing
+from rung.app.collection.collection import Collection
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import PLAIN
 from rung.content.errors import RungError
@@ -13,8 +17,10 @@ from rung.content.formats.html import from_html
 from rung.content.formats.notes import from_plain
 from rung.content.formats.templates import TemplateError, sides
 from rung.content.writing import card_text
+from rung.db import arrivals
+from rung.scheduler.days import study_day
 from tests.anki_fixture import write_package
-from tests.support import DOUBLE, code, div, read, recall, write_files
+from tests.support import DOUBLE, RUNG, caches_equal_a_replay, code, div, read, recall, write_files
 
 NOTES = [
     (
@@ -72,6 +78,39 @@ def test_an_anki_package_comes_with_its_history(load, rung, tmp_path, layout):
     rung("rate", word["id"], "miss")
     assert load("d.apkg")[1][0]["interval"] == 1
     assert sum(rung("stats", "--json").json["answers_by_day"].values()) == 4
+
+
+@pytest.mark.parametrize("most_cards_to_mend", [1, 5000])
+@pytest.mark.parametrize("scheduler", ["ladder", "fsrs"])
+def test_importing_more_history_keeps_the_caches_true(
+    load, rung, home, tmp_path, monkeypatch, scheduler, most_cards_to_mend
+):
+    monkeypatch.setattr(arrivals, "_MOST_CARDS_TO_MEND", most_cards_to_mend)
+    monkeypatch.setattr(importing, "_ENTRIES_AT_ONCE", 2)
+    for size in (3, 6, 6):
+        reviews = [(day * day, 3 if day % 4 else 1) for day in range(size)]
+        card = {"due": 90 + size, "interval": 20, "reviews": reviews}
+        write_package(tmp_path / "d.apkg", [(1, [f"q{n}", "a"], [card]) for n in range(size)])
+        rung("rate", load("d.apkg")[1][0]["id"], "miss")
+        with Collection(home) as collection:
+            assert caches_equal_a_replay(collection)
+        rung("scheduler", "d", scheduler)
+    assert sum(rung("stats", "--json").json["answers_by_day"].values()) == 6 * 6 + 3
+
+
+@pytest.mark.parametrize("zone", ["Asia/Kathmandu", "Australia/Lord_Howe", "America/New_York"])
+def test_each_imported_review_falls_on_its_local_study_day(home, tmp_path, monkeypatch, zone):
+    write_files(home, {"settings.toml": 'day_start = "02:10"'})
+    # Every 50 minutes for a year, through the changes of the clocks.
+    reviews = [(n * 50 / 1440, 3) for n in range(10_600)]
+    package = write_package(tmp_path / "d.apkg", [(1, ["q", "a"], [{"reviews": reviews}])])
+    monkeypatch.setenv("TZ", zone)
+    subprocess.run([*RUNG, "import", package], check=True, capture_output=True)
+    with Collection(home) as collection:
+        days = dict(collection.sqlite.execute("SELECT time_ms, day FROM events WHERE kind = 1"))
+    start = timedelta(hours=2, minutes=10)
+    local = {ms: datetime.fromtimestamp(ms // 1000, ZoneInfo(zone)) for ms in days}
+    assert len(days) == 10_600 and days == {ms: study_day(t, start) for ms, t in local.items()}
 
 
 def test_long_gaps_bring_the_ladders_load_and_an_offer_of_fsrs(load, rung, tmp_path):
@@ -208,6 +247,7 @@ fields = st.lists(st.sampled_from(PIECES), max_size=12).map("".join).filter(str.
 
 
 @given(fields, fields)
+@example("word\n=", "- - -")
 def test_any_plain_text_is_one_card_that_shows_as_itself(front, back):
     document = read(card_text("id", from_plain(front), from_plain(back))[0])
     [card] = document.cards

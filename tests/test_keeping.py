@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rung.app.collection import sync as syncing
 from rung.app.collection.choices import switch_scheduler
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, add_quick_card
@@ -14,7 +15,8 @@ from rung.app.collection.restoring import restore
 from rung.app.collection.sync import sync
 from rung.app.study.journal import Journal
 from rung.db import backups
-from tests.support import FakeClock, caches, recall, write_files
+from tests.anki_fixture import write_package
+from tests.support import FakeClock, caches, caches_equal_a_replay, recall, write_files
 
 CARD = "regression/residual-sum"
 
@@ -92,6 +94,36 @@ def test_the_scheduler_travels_and_undo_stays_at_home(rung, tmp_path, monkeypatc
     assert "plugged in" in rung("sync", tmp_path / "no/drive").err
 
 
+def test_a_sync_reads_only_new_batches_until_one_is_damaged(rung, tmp_path, monkeypatch):
+    read, original = [], syncing._read
+    monkeypatch.setattr(syncing, "_read", lambda path: read.append(path) or original(path))
+
+    def sent():
+        return rung("sync", tmp_path / "shared", "--json").json["sent"]
+
+    for _ in range(3):
+        rung("rate", CARD, "miss")
+        assert (sent(), sent(), read) == (1, 0, [])
+    batch = min((tmp_path / "shared").iterdir())
+    batch.write_bytes(batch.read_bytes()[::-1])
+    assert (sent(), len(read), sent()) == (1, 3, 0)
+
+
+def test_events_that_were_not_made_here_are_passed_on(rung, tmp_path, monkeypatch):
+    """They take no new sequence number, which is what a later sync goes by."""
+    for _ in range(2):
+        rung("rate", CARD, "miss")
+    rung("sync", tmp_path / "drive")
+    with monkeypatch.context() as other:
+        other.setenv("RUNG_HOME", str(tmp_path / "other"))
+        rung("rate", CARD, "pass")
+        rung("sync", tmp_path / "cloud")
+    assert rung("sync", tmp_path / "cloud").out == "Received 1 event and sent 2.\n"
+    assert rung("sync", tmp_path / "drive").out == "Received 0 events and sent 1.\n"
+    rung("import", write_package(tmp_path / "d.apkg", [(1, ["q", "a"], [{"due": 9}])]))
+    assert rung("sync", tmp_path / "drive").out == "Received 0 events and sent 1.\n"
+
+
 STEPS = st.lists(
     st.tuples(
         st.integers(0, 2),
@@ -140,6 +172,7 @@ def test_any_order_repetition_or_half_copy_converges_and_loses_nothing(tmp_path_
                 sync(device, folders[0])
             assert all(logged(device) == made for device in devices)
             assert caches(devices[0]) == caches(devices[1]) == caches(devices[2])
+            assert caches_equal_a_replay(devices[0])
 
     run()
 

@@ -9,10 +9,9 @@ from rung.app.settings import TEMPLATE, Settings, read_settings
 from rung.app.study.journal import Journal
 from rung.app.study.sitting import Sitting
 from rung.content.errors import RungError
-from rung.db import replay
 from rung.scheduler.events import Context, Kind
 from tests.pilot import running
-from tests.support import caches, div, lesson, predict, recall, write_files
+from tests.support import caches, caches_equal_a_replay, div, lesson, predict, recall, write_files
 
 
 def answer(collection, name, passed=True, **details):
@@ -108,14 +107,11 @@ def test_the_caches_always_equal_a_replay(collection, study, clock):
         journal, number = Journal(collection), collection.card_named(f"course/{name}").number
         if action == "undo":
             journal.undo()
+        elif isinstance(action, bool):
+            journal.answer(number, action, taken_ms=9)
         else:
-            journal.answer(number, action, taken_ms=9) if isinstance(
-                action, bool
-            ) else journal.manage(number, action)
-        kept = caches(collection)
-        with collection.database.writing():
-            replay.rebuild(collection.sqlite)
-        assert caches(collection) == kept
+            journal.manage(number, action)
+        assert caches_equal_a_replay(collection)
 
     act()
 

@@ -13,11 +13,10 @@ import pytest
 from rung.app.collection.collection import Collection
 from rung.app.study.journal import Journal
 from rung.app.study.sitting import Sitting
-from rung.db import replay
+from rung.db import log
 from tests.benchmarks.timing import Terminal
-from tests.support import caches, recall, wait_until, write_files
+from tests.support import RUNG, caches_equal_a_replay, recall, wait_until, write_files
 
-RUNG = [sys.executable, "-c", "from rung.app.cli.main import main; main()"]
 CARD = "regression/residual-sum"
 FIXTURES = Path(__file__).parent / "released"
 
@@ -47,6 +46,22 @@ def test_two_copies_at_once_agree_and_climb_one_rung(collection, study, home, cl
             turn.answer(True)
         assert other.cards()[0].schedule.interval_days == 3
     assert answers(home) == 3
+
+
+def test_a_clock_set_backwards_is_pointed_out_and_reorders_nothing(collection, study, clock):
+    study(recall("a"))
+    card, journal = collection.cards()[0].number, Journal(collection)
+    journal.answer(card, True)
+    clock.advance(days=-1)
+    assert not collection.notices()
+    clock.advance(days=-400)
+    [notice] = collection.notices()
+    assert "The clock says 2025-01-25, but you last studied on 2026-03-02" in notice
+    journal.answer(card, False)
+    clock.advance(days=401)
+    assert [event.passed for event in log.history(collection.database.connection, card)] == [1, 0]
+    assert collection.cards("is:due") and not collection.notices()
+    assert caches_equal_a_replay(collection)
 
 
 @pytest.mark.parametrize("limit", [0, 40_000])
@@ -98,10 +113,7 @@ def test_what_a_release_stored_opens_whole(rung, release, home, tmp_path):
     assert rung("add", stored / "course").out.startswith("Studying kept: 8 cards.")
     with Collection(home) as collection:
         schedules = {card.name: card.schedule for card in collection.cards("course:kept")}
-        with collection.database.writing():
-            cached = caches(collection)
-            replay.rebuild(collection.sqlite)
-        assert caches(collection) == cached
+        assert caches_equal_a_replay(collection)
     assert {name: s.interval_days for name, s in schedules.items() if s.due_day} == {
         "kept/median-robust": 7,
         "kept/spread-units:c1": 1,

@@ -1,6 +1,7 @@
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection, say, warn
+from rung.content.bulk import in_bulk
 from rung.content.errors import counted
 
 
@@ -14,7 +15,7 @@ def command(as_json: bool) -> None:
       rung due
       rung due --json | jq .due
     """
-    with open_collection() as collection:
+    with in_bulk(), open_collection() as collection:
         plan = collection.plan()
         warn(collection.notices())
     if as_json:

@@ -1,5 +1,7 @@
 """The `rung` command. Each subcommand's module loads only when it is used."""
 
+import atexit
+import gc
 import io
 import sqlite3
 import sys
@@ -39,6 +41,10 @@ _COMMANDS = {
     "trust": "trust",
     "doctor": "doctor",
 }
+
+
+# Python would sweep everything on its way out, which is a tenth of a short command's time.
+atexit.register(gc.freeze)
 
 
 class _Failed(click.ClickException):

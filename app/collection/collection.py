@@ -15,7 +15,7 @@ from rung.db import reading
 from rung.db.database import Database
 from rung.db.query import Condition, condition, courses_named
 from rung.db.reading import CourseRow, StoredCard
-from rung.scheduler.days import Day, study_day
+from rung.scheduler.days import Day, iso_date, study_day
 from rung.scheduler.queue import Plan
 
 if TYPE_CHECKING:
@@ -144,18 +144,25 @@ class Collection:
 
     def notices(self) -> list[str]:
         """What the learner should know about their courses today."""
-        missing = [
+        found = [
             f"{course.id}: {path_of(course.location)} is missing. Your progress is kept; "
             "if the course has moved, run `rung add` on its new path."
             for course in self.missing
         ]
         known = [course.id for course in reading.courses(self.sqlite)]
-        missing += [
+        found += [
             f'settings.toml names a scheduler for "{name}", which is no course here{hint}'
             for name in self.settings.schedulers.keys() - known
             if (hint := did_you_mean(name, known))
         ]
-        return missing + [str(p) for course in self.courses() for p in self.problems(course)]
+        # A flight west, or a later start to the day, can put it back by one.
+        if (last_day := reading.last_day_studied(self.sqlite) or 0) > self.today + 1:
+            found.append(
+                f"The clock says {iso_date(self.today)}, but you last studied on "
+                f"{iso_date(last_day)}. If it is wrong, set it before you review: "
+                "due dates are counted from it."
+            )
+        return found + [str(p) for course in self.courses() for p in self.problems(course)]
 
     def is_trusted(self, location: str) -> bool:
         return is_bundled(location) or reading.is_trusted(self.sqlite, location)

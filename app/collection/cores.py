@@ -31,10 +31,10 @@ def shared_out(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[R
     jobs = iter(jobs)
     first = list(islice(jobs, _FEWEST_JOBS))
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    helpers = min(len(os.sched_getaffinity(0)), _MOST_HELPERS) if can_fork else 0
-    if helpers < 2 or len(first) < _FEWEST_JOBS:
+    cores = len(os.sched_getaffinity(0)) if can_fork else 1
+    if cores == 1 or len(first) < _FEWEST_JOBS:
         return map(work, chain(first, jobs))
-    return _in_forks(work, chain(first, jobs), helpers)
+    return _in_forks(work, chain(first, jobs), min(cores, _MOST_HELPERS))
 
 
 def _in_forks(work: Callable[[Job], Result], jobs: Iterator[Job], count: int) -> Iterator[Result]:

@@ -2,7 +2,6 @@
 
 import os
 import time
-from typing import NamedTuple
 
 from rung.app import VERSION
 from rung.content.files import MANIFEST, course_files, path_of
@@ -15,12 +14,6 @@ _CLOCK_GRAIN_NS = 2 * 10**9
 UNSETTLED = ""
 
 
-class FileOnDisk(NamedTuple):
-    path: str
-    stamp: str
-    size: int
-
-
 def refresh_course(database: Database, course: CourseRow) -> bool:
     """False if the course cannot be found, in which case nothing is dropped."""
     root = path_of(course.location)
@@ -30,28 +23,20 @@ def refresh_course(database: Database, course: CourseRow) -> bool:
     if os.path.exists(root / MANIFEST):
         paths[MANIFEST] = str(root / MANIFEST)
     now_ns = time.time_ns()
-    on_disk = {name: _found(path, now_ns) for name, path in paths.items()}
-    indexed = reading.files(database.sqlite, course.number)
-    if indexed.keys() != on_disk.keys() or any(
-        file.stamp == UNSETTLED or file.stamp != indexed[name].stamp
-        for name, file in on_disk.items()
-    ):
+    stamps = {name: _stamp(path, now_ns) for name, path in paths.items()}
+    if stamps != reading.stamps(database.sqlite, course.number) or UNSETTLED in stamps.values():
         from rung.app.collection.reindex import reindex
 
-        reindex(database, course, on_disk)
+        reindex(database, course, paths, stamps)
     return True
 
 
-def _found(path: str, now_ns: int) -> FileOnDisk:
+def _stamp(path: str, now_ns: int) -> str:
     try:
         status = os.stat(path)
     except OSError:
-        return FileOnDisk(path, UNSETTLED, 0)
+        return UNSETTLED
     if abs(now_ns - status.st_mtime_ns) < _CLOCK_GRAIN_NS:
-        return FileOnDisk(path, UNSETTLED, status.st_size)
+        return UNSETTLED
     # Another version of Rung may read the same file differently.
-    return FileOnDisk(
-        path,
-        f"{VERSION} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}",
-        status.st_size,
-    )
+    return f"{VERSION} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"

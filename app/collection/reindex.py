@@ -1,16 +1,17 @@
 """Reads changed course files into the index."""
 
 import json
+import os
 from collections.abc import Iterator
+from contextlib import suppress
 from hashlib import blake2b
 from itertools import chain
-from pathlib import Path
 from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from rung.app import VERSION
 from rung.app.collection.cores import shared_out
-from rung.app.collection.refresh import UNSETTLED, FileOnDisk
+from rung.app.collection.refresh import UNSETTLED
 from rung.content.bulk import in_bulk
 from rung.content.document import Document, read_document
 from rung.content.errors import Fault
@@ -33,46 +34,51 @@ class _Read(NamedTuple):
     lesson_id: str = ""
 
 
-def reindex(database: Database, course: CourseRow, on_disk: dict[str, FileOnDisk]) -> None:
-    root = path_of(course.location)
+def reindex(
+    database: Database, course: CourseRow, paths: dict[str, str], stamps: dict[str, str]
+) -> None:
+    """Both are by the name of each file that is on disk."""
     with in_bulk(), database.writing() as sqlite:
         indexed = reading.files(sqlite, course.number)
-        gone = indexed.keys() - on_disk.keys()
+        gone = indexed.keys() - paths.keys()
         for name in gone:
             index.drop_file(sqlite, indexed[name].number)
 
         def read(names: list[str]) -> list[_Read]:
-            return [_read(course, root, name, on_disk[name], indexed.get(name)) for name in names]
+            return [_read(course, n, paths[n], stamps[n], indexed.get(n)) for n in names]
 
         changed = {
-            name: file
-            for name, file in on_disk.items()
-            if name not in indexed or file.stamp == UNSETTLED or file.stamp != indexed[name].stamp
+            name: paths[name]
+            for name, stamp in stamps.items()
+            if name not in indexed or stamp == UNSETTLED or stamp != indexed[name].stamp
         }
         results = chain.from_iterable(shared_out(read, _jobs(changed)))
         added = [n for new in results if (n := _store(sqlite, course, new, indexed.get(new.name)))]
         if gone or added:
             index.settle_duplicates(sqlite, added)
-            index.update_course(sqlite, course, title=read_manifest(root).title)
+            index.update_course(sqlite, course, title=read_manifest(path_of(course.location)).title)
 
 
-def _jobs(files: dict[str, FileOnDisk]) -> Iterator[list[str]]:
+def _jobs(paths: dict[str, str]) -> Iterator[list[str]]:
     names, size = [], 0
-    for name, file in files.items():
+    for name, path in paths.items():
         names.append(name)
-        if (size := size + file.size) >= _BYTES_IN_A_JOB:
+        with suppress(OSError):
+            size += os.path.getsize(path)
+        if size >= _BYTES_IN_A_JOB:
             yield names
             names, size = [], 0
     yield names
 
 
-def _read(course: CourseRow, root: Path, name: str, file: FileOnDisk, old: FileRow | None) -> _Read:
+def _read(course: CourseRow, name: str, path: str, stamp: str, old: FileRow | None) -> _Read:
+    root = path_of(course.location)
     try:
-        data, fault = read_course_file(root, file.path), None
+        data, fault = read_course_file(root, path), None
     except Fault as error:
         data, fault = error.message.encode(), error
     digest = blake2b(data, digest_size=16, key=VERSION.encode()).hexdigest()
-    details: dict[str, Any] = {"path": name, "stamp": file.stamp, "digest": digest}
+    details: dict[str, Any] = {"path": name, "stamp": stamp, "digest": digest}
     if old and old.digest == digest:
         return _Read(name, details)
     if fault:

@@ -1,12 +1,19 @@
 """Going back to a backup."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
+from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import DATABASE, Collection
-from rung.app.collection.sync import merge, salvaged
+from rung.app.collection.sync import NAMED_EVENTS, Row
 from rung.content.errors import RungError
 from rung.db import backups
+from rung.db.arrivals import Arrivals, Merger
 from rung.db.database import Database
 from rung.db.migrate import require_readable
 
@@ -42,6 +49,27 @@ def restore(home: Path, chosen: Path | None) -> Restored:
     if backup:
         backups.put_back(backup, live)
     with Collection(home) as collection:
-        return Restored(
-            backup, kept, merge(collection, salvaged(kept) if damaged and kept else iter(()))
-        )
+        with collection.database.writing() as sqlite:
+            merger = Merger(sqlite)
+            for rows in _salvaged(kept) if damaged and kept else ():
+                merger.add(Arrivals.of_rows(rows))
+            merger.finish()
+        collection.database.has_logged |= bool(merger.added)
+        show_in_settings(collection)
+        return Restored(backup, kept, merger.added)
+
+
+def _salvaged(damaged: Path) -> Iterator[list[Row]]:
+    """The events that can still be read from a damaged database, from either end."""
+    address = f"{damaged.as_uri()}?mode=ro"
+    for direction in ("ASC", "DESC"):
+        rows: list[Row] = []
+        with (
+            suppress(sqlite3.Error, msgspec.MsgspecError),
+            closing(sqlite3.connect(address, uri=True)) as old,
+        ):
+            # Without this, SQLite refuses the whole of a file that has lost its end.
+            old.execute("PRAGMA writable_schema=ON")
+            for row in old.execute(f"{NAMED_EVENTS} ORDER BY card {direction}"):
+                rows.append(msgspec.convert(row, Row))
+        yield rows

@@ -1,11 +1,11 @@
 """Merging logs through a shared folder. It is a union, so order and repetition do not matter."""
 
 import gzip
+import os
 import sqlite3
 import zlib
-from collections.abc import Iterator
-from contextlib import closing, suppress
-from itertools import islice
+from contextlib import closing
+from hashlib import blake2b
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
 from uuid import uuid4
@@ -14,6 +14,8 @@ import msgspec
 
 from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import Collection
+from rung.app.collection.cores import shared_out
+from rung.content.bulk import batches, in_bulk
 from rung.content.errors import RungError
 from rung.content.files import write_whole
 from rung.db.arrivals import Arrivals, Merger
@@ -21,7 +23,10 @@ from rung.scheduler.events import Event
 
 _EVENTS_IN_A_BATCH = 50_000
 _MAX_BATCH_BYTES = 2**29
-_NAMED = f"SELECT name, {', '.join(Event._fields[1:])} FROM events JOIN names ON number = card"
+NAMED_EVENTS = f"""SELECT name, {", ".join(Event._fields[1:])}
+    FROM events CROSS JOIN names ON number = card"""
+_EXTENT = """SELECT (SELECT count(*) FROM events),
+    (SELECT coalesce(max(sequence), 0) FROM events WHERE sequence > 0)"""
 
 Whole = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 Flag = bool | int
@@ -58,59 +63,68 @@ class Synced(NamedTuple):
     unread: list[str]
 
 
+class _Read(NamedTuple):
+    identities: list[int]
+    arrivals: Arrivals
+
+
+class _LastSync(msgspec.Struct):
+    """These batches, by their digests, held every event of the log at that time."""
+
+    batches: set[str] = set()
+    events: int = 0
+    # Events made here since then have a higher one.
+    sequence: int = -1
+
+
+@in_bulk()
 def sync(collection: Collection, folder: Path) -> Synced:
     if not folder.is_dir():
         raise RungError(f"There is no folder {folder}. If it is on a drive, is that plugged in?")
+    key = f"synced with {_digest(os.fsencode(folder.resolve()))}"
+    paths = sorted(path for path in folder.rglob("*.rung-events*") if path.name[0] != ".")
+    digests = {path: _digest_of_file(path) for path in paths}
     shared: set[int] = set()
     unread: list[str] = []
-
-    def batches() -> Iterator[list[Any]]:
-        for path in sorted(folder.rglob("*.rung-events*")):
-            if not path.name.startswith("."):
-                try:
-                    rows = _read(path)
-                except (OSError, EOFError, zlib.error, msgspec.MsgspecError):
-                    unread.append(str(path))
-                    continue
-                shared.update(map(_identity, rows))
-                yield rows
-
-    received = merge(collection, batches())
+    with collection.database.writing() as sqlite:
+        last = msgspec.json.decode(collection.recall(key) or "{}", type=_LastSync)
+        if not _still_holds(sqlite, last, set(digests.values())):
+            last = _LastSync()
+        merger, new = Merger(sqlite), [path for path in paths if digests[path] not in last.batches]
+        for path, batch in zip(new, shared_out(_read, new), strict=True):
+            if batch:
+                shared.update(batch.identities)
+                merger.add(batch.arrivals)
+                last.batches.add(digests[path])
+            else:
+                unread.append(str(path))
+        merger.finish()
+        [(events, sequence)] = sqlite.execute(_EXTENT)
+    collection.database.has_logged |= bool(merger.added)
+    show_in_settings(collection)
     # Whatever the folder lacks, whoever made it, so a lost or damaged batch is made good.
-    with closing(collection.sqlite.execute(_NAMED)) as cursor:
+    with closing(sqlite.execute(f"{NAMED_EVENTS} WHERE {_since(last)}")) as cursor:
         missing, sent = (row for row in cursor if _identity(row) not in shared), 0
-        while rows := list(islice(missing, _EVENTS_IN_A_BATCH)):
+        for rows in batches(missing, _EVENTS_IN_A_BATCH):
             data = gzip.compress(msgspec.json.encode(Batch(1, rows)), compresslevel=3)
             write_whole(folder / f"{uuid4().hex}.rung-events", data)
+            last.batches.add(_digest(data))
             sent += len(rows)
-    return Synced(received, sent, unread)
+    now = _LastSync(last.batches, events, sequence)
+    collection.remember({key: msgspec.json.encode(now).decode()})
+    return Synced(merger.added, sent, unread)
 
 
-def merge(collection: Collection, batches: Iterator[list[Any]]) -> int:
-    """All or nothing. Returns how many events were new."""
-    with collection.database.writing() as sqlite:
-        merger = Merger(sqlite)
-        for rows in batches:
-            merger.add(Arrivals.of_rows(rows))
-        merger.finish()
-    show_in_settings(collection)
-    return merger.added
+def _still_holds(sqlite: sqlite3.Connection, last: _LastSync, in_folder: set[str]) -> bool:
+    """Not if a batch has gone or changed, or if events have come from an import or elsewhere."""
+    [(events, _)] = sqlite.execute(_EXTENT)
+    [(later,)] = sqlite.execute(f"SELECT count(*) FROM events WHERE {_since(last)}")
+    return last.batches <= in_folder and events == last.events + later
 
 
-def salvaged(damaged: Path) -> Iterator[list[Any]]:
-    """The events that can still be read from a damaged database, from either end."""
-    address = f"{damaged.as_uri()}?mode=ro"
-    for direction in ("ASC", "DESC"):
-        rows: list[Any] = []
-        with (
-            suppress(sqlite3.Error, msgspec.MsgspecError),
-            closing(sqlite3.connect(address, uri=True)) as old,
-        ):
-            # Without this, SQLite refuses the whole of a file that has lost its end.
-            old.execute("PRAGMA writable_schema=ON")
-            for row in old.execute(f"{_NAMED} ORDER BY card {direction}"):
-                rows.append(msgspec.convert(row, Row))
-        yield rows
+def _since(last: _LastSync) -> str:
+    # The first part lets SQLite use its partial index.
+    return f"sequence > 0 AND sequence > {last.sequence:d}" if last.sequence >= 0 else "1"
 
 
 def _identity(row: Any) -> int:
@@ -118,7 +132,23 @@ def _identity(row: Any) -> int:
     return int(((hash(row[0]) << 62 | row[1]) << 62 | row[2]) << 62 | row[3])
 
 
-def _read(path: Path) -> list[Row]:
-    # gzip's checksum shows whether the whole file has arrived.
-    with gzip.open(path) as file:
-        return msgspec.json.decode(file.read(_MAX_BATCH_BYTES), type=Batch).events
+def _digest(data: bytes) -> str:
+    return blake2b(data, digest_size=12).hexdigest()
+
+
+def _digest_of_file(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return _digest(file.read(_MAX_BATCH_BYTES))
+    except OSError:
+        return ""
+
+
+def _read(path: Path) -> _Read | None:
+    try:
+        # gzip's checksum shows whether the whole file has arrived.
+        with gzip.open(path) as file:
+            rows = msgspec.json.decode(file.read(_MAX_BATCH_BYTES), type=Batch).events
+    except (OSError, EOFError, zlib.error, msgspec.MsgspecError):
+        return None
+    return _Read(list(map(_identity, rows)), Arrivals.of_rows(rows))

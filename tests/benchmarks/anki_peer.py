@@ -1,6 +1,5 @@
 """The peer's side of each measurement, run as `python anki_peer.py JOB COLLECTION ...`."""
 
-import random
 import sys
 import time
 
@@ -23,22 +22,7 @@ def import_package(collection, path):
     collection.import_anki_package(ImportAnkiPackageRequest(package_path=path, options=options))
 
 
-def make_history(collection, package):
-    """Ten reviews a card over a year, with a thirtieth of the cards due today."""
-    rng, now_ms, today = random.Random(0), int(time.time()) * 1000, collection.sched.today
-    cards, reviews = collection.db.list("SELECT id FROM cards"), []
-    for number, card in enumerate(cards):
-        for days_ago in rng.sample(range(2, 366), 10):
-            reviews.append(
-                (now_ms - days_ago * 86_400_000 + number, card, rng.choice([1, 3, 3, 3, 3, 3]))
-            )
-    collection.db.executemany(
-        "INSERT INTO revlog VALUES (?, ?, 0, ?, 30, 14, 2500, 5000, 1)", reviews
-    )
-    schedules = [(today + number % 30, card) for number, card in enumerate(cards)]
-    collection.db.executemany(
-        "UPDATE cards SET type=2, queue=2, ivl=30, factor=2500, due=? WHERE id=?", schedules
-    )
+def export_package(collection, package):
     options = ExportAnkiPackageOptions(with_scheduling=True, with_media=True, legacy=False)
     collection.export_anki_package(out_path=package, options=options, limit=None)
 

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import termios
 import time
+from contextlib import suppress
 from pathlib import Path
 
 RUNG = str(Path(sys.executable).with_name("rung"))
@@ -25,6 +26,37 @@ def milliseconds(action):
 
 def command_ms(*command):
     return milliseconds(lambda: subprocess.run(command, check=True, capture_output=True))
+
+
+def whole_process_seconds(*command, env=None):
+    """And the peak megabytes, of the process and its children together."""
+    started, peak = time.perf_counter(), 0
+    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=env)
+    ended = os.pidfd_open(process.pid)
+    # Often at first, so that a short command is seen near its end.
+    while not select.select([ended], [], [], min(0.05, (time.perf_counter() - started) / 20))[0]:
+        peak = max(peak, peak_megabytes(process.pid))
+    seconds = time.perf_counter() - started
+    os.close(ended)
+    if process.wait():
+        raise subprocess.CalledProcessError(process.returncode, command)
+    return seconds, peak
+
+
+def peak_megabytes(pid):
+    """Its own peak so far or, if more, what it holds now with the pages only its children hold."""
+
+    def kilobytes(pid, file, fields):
+        with suppress(OSError):
+            text = Path(f"/proc/{pid}/{file}").read_text()
+            return sum(map(int, re.findall(rf"(?m)^(?:{fields}):\s+(\d+)", text)))
+        return 0
+
+    children = []
+    with suppress(OSError):
+        children = Path(f"/proc/{pid}/task/{pid}/children").read_text().split()
+    theirs = sum(kilobytes(child, "smaps_rollup", "Private_\\w+") for child in children)
+    return max(kilobytes(pid, "status", "VmHWM"), kilobytes(pid, "status", "VmRSS") + theirs) / 1024
 
 
 def spread(times):
@@ -66,7 +98,7 @@ class Terminal:
         started, output = time.perf_counter(), b""
         os.write(self._screen, keys.encode())
         while not re.search(pattern.encode(), _ESCAPE.sub(b"", output)):
-            if not select.select([self._screen], [], [], 60)[0]:
+            if not select.select([self._screen], [], [], 120)[0]:
                 raise TimeoutError(f"{pattern} never showed in {_ESCAPE.sub(b'', output)[-2000:]}")
             output += os.read(self._screen, 2**16)
         return (time.perf_counter() - started) * 1000
