@@ -2,6 +2,7 @@
 
 import re
 
+_TAME = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}")
 _RESERVED = re.compile(r"con|prn|aux|nul|com\d|lpt\d")
 
 # Control characters become their Unicode pictures: an escape shows as ␛ and does nothing.
@@ -10,12 +11,12 @@ _UNPRINTABLE = _PICTURES | dict.fromkeys([*range(0x80, 0xA0), *range(0xD800, 0xE
 
 
 def printable(text: str) -> str:
-    return text if text.isprintable() else text.translate(_UNPRINTABLE)
+    return text if text.replace("\n", " ").isprintable() else text.translate(_UNPRINTABLE)
 
 
 def safe_file_name(text: str) -> str:
     """The text itself if any file system would take it, or else a likeness and a hash of it."""
-    if re.fullmatch(r"[a-z0-9][a-z0-9_-]{0,59}", text) and not _RESERVED.fullmatch(text):
+    if _TAME.fullmatch(text) and not _RESERVED.fullmatch(text):
         return text
     # Here, since every command loads this module and few need it.
     from hashlib import blake2b

@@ -18,7 +18,6 @@ from rung.content.scan import Fence, scan
 from rung.content.text import printable
 
 _TEMPLATE = Path(__file__).parent / "template"
-_ACTIVE_LINE = re.compile(r"^.{0,12}:|^<!--", re.MULTILINE)
 _WORDS_IN_AN_ID = 4
 _FILLER = re.compile(
     r"\{\{ .*? \}\}|\{\{c\d+::.*?\}\}|\b(?:a|an|the|is|are|of|what|which|does|do)\b"
@@ -101,9 +100,10 @@ def _has_fence(text: str) -> bool:
 
 def _inert(markdown: str) -> str:
     """Indented by two spaces, a line can neither end the card nor start a part."""
-    could_be_active = ":" in markdown or "<" in markdown
-    if not _has_fence(markdown) and not (could_be_active and _ACTIVE_LINE.search(markdown)):
-        return markdown
+    if not _has_fence(markdown):
+        if ":" not in markdown and "<!--" not in markdown:
+            return markdown
+        return "\n".join(["  " * _could_be_syntax(line) + line for line in markdown.split("\n")])
     # A word after a fence's language would be taken for a script's role.
     markdown = re.sub(r"(?m)^([ >]*(?:`{3,}|~{3,}) *[\w+#-]+)[ ,{][^`\n]*$", r"\1", markdown)
     lines = markdown.split("\n")

@@ -131,11 +131,16 @@ def everything(sqlite: sqlite3.Connection, where: Condition) -> list[Candidate]:
     return list(map(Candidate._make, sqlite.execute(sql, where.values)))
 
 
-def search_texts(sqlite: sqlite3.Connection, where: Condition) -> list[tuple[int, str]]:
+def search_texts(sqlite: sqlite3.Connection, where: Condition) -> tuple[list[int], list[str]]:
+    """The cards' numbers, and their texts."""
     sql = f"""SELECT cards.card, found.search FROM {_IN_COURSE_ORDER}
         CROSS JOIN texts found ON found.file = cards.file AND found.position = cards.position
         WHERE {_USABLE} AND {where.sql} ORDER BY courses.number, files.path, cards.position"""
-    return sqlite.execute(sql, where.values).fetchall()
+    cards, texts = [], []
+    for card, text in sqlite.execute(sql, where.values):
+        cards.append(card)
+        texts.append(text)
+    return cards, texts
 
 
 def name_of(sqlite: sqlite3.Connection, number: int) -> str:

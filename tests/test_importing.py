@@ -179,6 +179,17 @@ def test_importing_again_updates_and_respects_edits(load, rung):
     ] == [True] * 2
 
 
+def test_ids_come_from_the_source_and_never_change(load, tmp_path):
+    """Importing again finds a card by its id, so a new one would part it from its history."""
+    write_package(tmp_path / "d.apkg", NOTES[2:3])
+    decks = [load("d.apkg"), load("w.csv", "*a*,b"), load("h.md", "Q: a\nA: b")]
+    assert [cards[0]["id"] for _, cards in decks] == [
+        "d/7ea74973a881",
+        "w/f739986f53cd",
+        "h/433911c6eb0d",
+    ]
+
+
 def test_a_failure_at_the_last_step_takes_everything_back(load, rung, tmp_path, monkeypatch):
     write_package(tmp_path / "d.apkg", NOTES[2:3])
     result, before = load("d.apkg")

@@ -26,7 +26,7 @@ from rung.content.writing import card_text, manifest_text
 from rung.db import reading
 from rung.db.arrivals import Arrivals, Merger
 
-_ENTRIES_AT_ONCE = 2000
+_ENTRIES_AT_ONCE = 1000
 
 
 class Imported(NamedTuple):

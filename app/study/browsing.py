@@ -1,5 +1,6 @@
 """Searching every card as the learner types, and what is shown of each."""
 
+
 from rich.text import Text
 
 from rung.app.collection.collection import Collection, decode_card
@@ -33,20 +34,22 @@ class Search:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self._filters: str | None = None
-        self._texts: list[tuple[int, str]] = []
+        self._cards: list[int] = []
+        self._texts: list[str] = []
 
     def find(self, query: str) -> list[int]:
         words, filters = split_query(query)
         if filters != self._filters:
             where = condition(filters, self._collection.today)
-            self._texts, self._filters = (
-                reading.search_texts(self._collection.sqlite, where),
-                filters,
-            )
-        found = self._texts
-        for word in words:
-            found = [entry for entry in found if word in entry[1]]
-        return [number for number, _ in found]
+            self._cards, self._texts = reading.search_texts(self._collection.sqlite, where)
+            self._filters = filters
+        if not words:
+            return self._cards
+        (first, *others), texts = words, self._texts
+        places = [place for place, text in enumerate(texts) if first in text]
+        for word in others:
+            places = [place for place in places if word in texts[place]]
+        return [self._cards[place] for place in places]
 
 
 def standing(schedule: Schedule, today: Day) -> str:

@@ -11,7 +11,6 @@ from rung.content.formats.notes import inert_start, media_path
 from rung.content.placeholders import escaped
 
 _SPACES = re.compile(r"\s+")
-_MARKS = "*~`"
 # Where one piece meets the next, at the \0, so that a mark would not open or close.
 _CLASH = re.compile(r"[*~`]\0[*~`]|\w\0(?:\*++|~~)[\W_]|(?:[^\w*]\*+|\W~~|_[*~]+)\0\w")
 _INNER = {
@@ -45,9 +44,7 @@ def _inside(node: LexborNode) -> str:
                 last = last[:-1]
             elif piece[0] == " " and last[-1] in " \n":
                 piece = piece[1:]
-            elif (last[-1] in _MARKS or piece[0] in _MARKS) and _CLASH.search(
-                f"{last[-6:]}\0{piece[:6]}"
-            ):
+            elif _marks_clash(last, piece):
                 last += _NOTHING
             while last.endswith("\n\n") and piece.startswith("<br>\n"):
                 piece = piece[5:]
@@ -71,6 +68,11 @@ def _parts(node: LexborNode, found: list[str | LexborNode]) -> list[str | Lexbor
     return found
 
 
+def _marks_clash(before: str, after: str) -> bool:
+    edge = before[-1] + after[0]
+    return " " not in edge and bool(_CLASH.search(f"{before[-6:]}\0{after[:6]}"))
+
+
 def _without_end(last: str, earlier: list[str]) -> str:
     """Drops the spaces and line breaks that come before a block, however many pieces they span."""
     while not (last := _stripped_on_the_right(last)) and earlier:
@@ -91,6 +93,7 @@ def _trimmed(text: str) -> str:
 
 
 def _text(text: str, starts_line: bool) -> str:
+    text = text.replace("\xa0", " ")
     if "  " in text or not text.isprintable():
         text = _SPACES.sub(" ", text)
     text = escaped(text)

@@ -33,7 +33,9 @@ class Merge:
         self._lines: dict[str, list[str]] = {}
         self._changed: set[str] = set()
         self._places: dict[str, tuple[str, slice]] = {}
+        # New cards by deck. Those that fill a file are joined at once, which takes less memory.
         self._new: dict[str, list[str]] = defaultdict(list)
+        self._new_files: dict[str, list[bytes]] = defaultdict(list)
         for name, path in course_files(root).items():
             document = load_document(root, name, path)
             self._lines[name] = (
@@ -53,6 +55,8 @@ class Merge:
                 self.skipped.append(Skipped(where, f"you deleted its card, #{identity}"))
             else:
                 self._new[deck].append(text)
+                if len(self._new[deck]) == _CARDS_IN_A_FILE:
+                    self._fill_a_file(deck)
         elif (current := self._current(identity)) == was != digest:
             self._replace(identity, text)
         elif current != digest != was:
@@ -80,17 +84,20 @@ class Merge:
                 )
         for name in self._changed:
             yield name, "\n".join(line for line in self._lines[name] if line != "\0").encode()
-        while self._new:
-            deck = next(iter(self._new))
-            texts = self._new.pop(deck)
+        for deck in self._new:
+            self._fill_a_file(deck)
             stem = safe_file_name("-".join(deck.lower().replace("::", " ").split()) or "cards")
             names = (f"{stem}-{number:03}.md" for number in count(1))
             head = f"---\ntitle: {json.dumps(deck, ensure_ascii=False)}\n---\n\n" * bool(deck)
-            for start in range(0, len(texts), _CARDS_IN_A_FILE):
+            for cards in filter(None, self._new_files.pop(deck)):
                 name = next(name for name in names if name not in self._lines)
                 self._lines[name] = []
-                yield name, (head + "\n".join(texts[start : start + _CARDS_IN_A_FILE])).encode()
+                yield name, head.encode() + cards
         yield RECORD, msgspec.json.encode(self._record | {self._source: self._after})
+
+    def _fill_a_file(self, deck: str) -> None:
+        self._new_files[deck].append("\n".join(self._new[deck]).encode())
+        self._new[deck].clear()
 
     def _current(self, identity: str) -> str:
         name, lines = self._places[identity]

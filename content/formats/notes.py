@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -16,6 +16,7 @@ from rung.content.placeholders import escaped
 from rung.content.text import safe_file_name
 
 _BLOCK_START = re.compile(r"(?:#+|[-+]|(\d+)[.)])(?= |$)|>|[-=][-= ]*$|\[(?=.*\]:)|:(?= )")
+_SUFFIX = re.compile(r"(?<=[^/])\.[A-Za-z0-9]{1,5}\Z")
 _SPECIAL = re.compile(r"[\\*`$~|_\]&<\n]")
 _SPECIAL_START = re.compile(r"\s*(?:[-+#>=:\[]|\d+[.)])")
 
@@ -114,6 +115,5 @@ def tags_from(text: str) -> tuple[str, ...]:
 
 def media_path(name: str) -> str:
     """Where a picture or sound goes in the course, whatever its name was."""
-    path = PurePosixPath(name)
-    suffix = path.suffix.lower() if re.fullmatch(r"\.[A-Za-z0-9]{1,5}", path.suffix) else ""
+    suffix = found[0].lower() if (found := _SUFFIX.search(name)) else ""
     return f"data/{safe_file_name(name[: len(name) - len(suffix)])}{suffix}"

@@ -36,6 +36,8 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
         deck = (
             read_markdown_deck(text, path) if suffix.startswith(".m") else read_table(text, options)
         )
+    # It would otherwise stay in memory for the whole import.
+    del text
     unread = deck.entries
 
     def entries() -> Iterator[Any]:

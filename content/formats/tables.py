@@ -106,7 +106,8 @@ class _Table:
         for line, cells in self._body():
             front, _, special, _ = self._layout(len(cells))
             guid = cells[special["guid"]] if "guid" in special else ""
-            yield ids.of(guid or _side(cells, front, from_plain)), line, cells
+            # As written, so that a better conversion never parts a card from its history.
+            yield ids.of(guid or "\n".join([cells[n] for n, _ in front])), line, cells
 
     def _notes(self, entries: list[_Entry]) -> Iterator[Note]:
         kind, deck, tags = (self._directives.get(key, "") for key in ("notetype", "deck", "tags"))
