@@ -11,7 +11,7 @@ from rung.scheduler.days import DAY_START
 from rung.scheduler.queue import Limits
 
 FILE = "settings.toml"
-_DEFAULT_KEYS = {
+DEFAULT_KEYS = {
     "knew_it": "y",
     "missed": "n",
     "dont_know": "n,ctrl+n",
@@ -126,9 +126,9 @@ def _settings(values: dict[str, Any]) -> Settings:
 
 
 def _require_usable(keys: dict[str, Any]) -> None:
-    _require_known(keys, tuple(_DEFAULT_KEYS))
+    _require_known(keys, tuple(DEFAULT_KEYS))
     owners: dict[str, str] = {}
-    for action, listed in (_DEFAULT_KEYS | keys).items():
+    for action, listed in (DEFAULT_KEYS | keys).items():
         for key in map(str.strip, str(listed).split(",")):
             if not isinstance(listed, str) or not _KEY.fullmatch(key):
                 raise ValueError(f'{action}: "{key}" is not a key; write them as in "h,ctrl+t"')

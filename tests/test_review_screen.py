@@ -55,6 +55,22 @@ async def test_recall_with_a_miss_a_retry_and_a_summary(study, review, logged, c
     assert [event.passed for event in logged()] == [True, False, True]
 
 
+async def test_nothing_of_one_recall_card_shows_on_the_next(study, review, logged):
+    long = div(".recall #a", "First", "Hint: Nudge", "Answer:", "line\n\n" * 40 + "Last line")
+    study(long + div(".recall #b", "Second", "Hint: Prod", "Answer: Secret") + recall("c"))
+    async with review() as learner:
+        await learner.press("h", "n", *["pagedown"] * 5)
+        await learner.sees("Last line")
+        await learner.press("enter")
+        await learner.sees("Second", "Show answer", "Hint")
+        assert not any(word in learner.screen for word in ("line", "Nudge", "Prod", "Secret"))
+        await learner.press("y", "t")
+        await learner.type("mine\n")
+        await learner.press("y", "space", "y")
+        await learner.sees("First", "recall · again")
+    assert [(e.passed, e.given) for e in logged()] == [(False, None), (True, "mine"), (True, None)]
+
+
 async def test_a_written_answer_and_points_suggest_but_do_not_decide(study, review, logged):
     study(div(".recall #a", "Q", "Answer: A", "Points:\n- one\n- two"))
     async with review() as learner:

@@ -131,7 +131,7 @@ class PlainLesson:
             reply := read_line("Type :run or :edit, or press Enter to go on: ").strip()
         ):
             if reply == ":edit":
-                source = edit_text(source, ".py")
+                source = edit_text(source, "python")
             if reply in (":run", ":edit"):
                 result = self.player.notebook(block).run(source)
                 self._print(lesson_text.output_lines(result, self.width, PLAIN))

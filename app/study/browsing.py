@@ -1,6 +1,5 @@
 """Searching every card as the learner types, and what is shown of each."""
 
-
 from rich.text import Text
 
 from rung.app.collection.collection import Collection, decode_card

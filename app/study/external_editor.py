@@ -5,8 +5,10 @@ import shlex
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
+from rung.app.study.drafts import Draft
 from rung.content.errors import RungError
 
 _TAKES_PLUS_LINE = (
@@ -38,12 +40,15 @@ def edit_file(path: Path, line: int = 1) -> None:
         raise RungError(f'Cannot start your editor, "{chosen}": {error}') from error
 
 
-def edit_text(text: str, suffix: str) -> str:
+def edit_text(
+    text: str, language: str, draft: Draft | None = None, edit: Callable[[Path], None] = edit_file
+) -> str:
+    """In the card's draft if it has one, where a crash does not lose it."""
     with tempfile.TemporaryDirectory(prefix="rung-") as folder:
-        path = Path(folder, "text" + suffix)
-        path.write_text(text, encoding="utf-8")
-        edit_file(path)
-        return path.read_text(encoding="utf-8-sig", errors="replace")
+        draft = draft or Draft(Path(folder), "answer", language)
+        draft.save(text)
+        edit(draft.path)
+        return draft.read() or ""
 
 
 def _at(program: str, path: Path, line: int) -> list[str]:

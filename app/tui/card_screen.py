@@ -88,6 +88,13 @@ class CardScreen(LinkingScreen):
         await self.show(Page(lambda w, p: [Text(), *paragraph("Preparing…", w, p.muted)]))
 
     async def show_card(self, question: Question, turn: Turn) -> None:
+        for shown in self._stage.query("Pane > CardView").results(CardView):
+            if shown.turn_to(question, turn):
+                self.view = shown
+                shown.query_ancestor(Pane).scroll_home(animate=False, immediate=True)
+                shown.take_focus()
+                self.refresh_bindings()
+                return
         self.view = view_for(question, turn)
         await self.show(self.view, has_pane=isinstance(question, CodeQuestion))
 

@@ -18,6 +18,7 @@ from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.cards.notice import Notice, TrustQuestion
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.editor_key import edit_outside
+from rung.app.tui.keys import settable
 from rung.content.files import path_of
 
 _BAR_WIDTH = 16
@@ -25,11 +26,11 @@ _BAR_WIDTH = 16
 
 class ReviewScreen(CardScreen):
     BINDINGS = [
-        Binding("s,ctrl+l", "skip", "Skip today", id="skip"),
+        settable("skip", "skip", "Skip today"),
         Binding("ctrl+l", "move_on", "Next"),
-        Binding("u,ctrl+g", "undo", "Undo", id="undo"),
+        settable("undo", "undo", "Undo"),
         Binding("ctrl+z", "undo", show=False),
-        Binding("e,f4", "edit", "Edit", id="edit"),
+        settable("edit", "edit", "Edit"),
         Binding("a", "app.add_card", show=False),
         Binding("escape", "leave", "Leave"),
         Binding("q", "quit_key", show=False),

@@ -1,9 +1,8 @@
 """Code cards: the task and its feedback in one pane, and an editor."""
 
 import asyncio
-import tempfile
 from collections.abc import Callable
-from pathlib import Path
+from functools import partial
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -15,26 +14,27 @@ from rung.app.grading.verdict import Verdict
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.study.drafts import Draft
+from rung.app.study.external_editor import edit_text
 from rung.app.study.presenting import detail_lines, hint_lines, titled, verdict_lines
 from rung.app.study.turn import Turn
 from rung.app.tui.cards.view import NEXT, CardView
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.editor_key import edit_outside
+from rung.app.tui.keys import settable
 from rung.app.tui.pane import Pane
 from rung.content.errors import RungError
 
 
 class CodeView(CardView[CodeQuestion]):
     BINDINGS = [
-        Binding("ctrl+r", "try_example", "Run example", id="run"),
-        Binding("ctrl+s", "commit", "Submit", id="submit"),
+        settable("run", "try_example", "Run example"),
+        settable("submit", "commit", "Submit"),
         Binding("escape", "cancel", "Stop", priority=True),
         Binding("ctrl+c", "cancel", show=False, priority=True),
         NEXT,
-        Binding("ctrl+t", "hint", "Hint", id="hint"),
-        Binding("ctrl+o", "open_editor", "$EDITOR", id="editor"),
-        Binding("ctrl+n", "give_up", "Solution", id="dont_know"),
+        settable("hint", "hint", "Hint", letters=False),
+        settable("editor", "open_editor", "$EDITOR"),
+        settable("dont_know", "give_up", "Solution", letters=False),
     ]
 
     def _bring_result_into_view(self) -> None:
@@ -112,12 +112,10 @@ class CodeView(CardView[CodeQuestion]):
         self._finish(Verdict(False, "Compare yours with this one."), self.editor.text)
 
     def action_open_editor(self) -> None:
-        with tempfile.TemporaryDirectory(prefix="rung-") as folder:
-            draft = self.turn.draft or Draft(Path(folder), "answer", self.exercise.language)
-            draft.save(self.editor.text)
-            edit_outside(self.app, draft.path, self.editor.cursor_location[0] + 1)
-            # As an edit, so that the editor's undo can bring the old text back.
-            self.editor.replace(draft.read() or "", (0, 0), self.editor.document.end)
+        edit = partial(edit_outside, self.app, line=self.editor.cursor_location[0] + 1)
+        code = edit_text(self.editor.text, self.exercise.language, self.turn.draft, edit)
+        # As an edit, so that the editor's undo can bring the old text back.
+        self.editor.replace(code, (0, 0), self.editor.document.end)
 
     def _start(self, grade: Callable[[str], Verdict], then: Callable[[Verdict], None]) -> None:
         grading = asyncio.ensure_future(asyncio.to_thread(grade, self.editor.text))

@@ -11,7 +11,9 @@ from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.presenting import answer_lines, why_lines
+from rung.app.study.turn import Turn
 from rung.app.tui.cards.view import GIVE_UP, HINT, NEXT, CardView
+from rung.app.tui.keys import settable
 from rung.app.tui.options import Options
 
 if TYPE_CHECKING:
@@ -31,8 +33,8 @@ class RecallView(CardView[Question]):
         Binding("ctrl+s", "compare", "Compare"),
         Binding("t", "write", "Type it"),
         HINT,
-        Binding("y", "rate(True)", "Knew it", id="knew_it"),
-        Binding("n", "rate(False)", "Missed", id="missed"),
+        settable("knew_it", "rate(True)", "Knew it"),
+        settable("missed", "rate(False)", "Missed"),
         # Anki's keys, for hands that know them.
         Binding("1", "quick_rate(False)", show=False),
         Binding("space,enter,3", "quick_rate(True)", show=False),
@@ -41,11 +43,22 @@ class RecallView(CardView[Question]):
     ]
 
     result_rows_in_view = None
-    revealed = False
-    gave_up = False
-    written = ""
-    box: "AnswerBox | None" = None
-    points: Options | None = None
+
+    def begin(self, question: Question, turn: Turn) -> None:
+        super().begin(question, turn)
+        self.revealed = self.gave_up = False
+        self.written = ""
+        self.box: AnswerBox | None = None
+        self.points: Options | None = None
+
+    def turn_to(self, question: Question, turn: Turn) -> bool:
+        is_bare = list(self.children) == [self.front, self.result]
+        if not is_bare or type(question) is not Question or question.figures or question.card.write:
+            return False
+        self.begin(question, turn)
+        self.result.display = False
+        self.front.redraw()
+        return True
 
     @property
     def committed(self) -> bool:

@@ -12,6 +12,7 @@ from rung.app.grading.verdict import Verdict
 from rung.app.study.presenting import NOT_KNOWN
 from rung.app.tui.cards.answer_box import AnswerBox
 from rung.app.tui.cards.view import CONFIDENCE, GIVE_UP, HINT, NEXT, CardView
+from rung.app.tui.keys import settable
 
 
 class TypedView(CardView[TypedQuestion[Any]]):
@@ -19,7 +20,7 @@ class TypedView(CardView[TypedQuestion[Any]]):
         Binding("enter", "commit_line", "Check"),
         Binding("ctrl+s", "commit_lines", "Check"),
         NEXT,
-        Binding("o", "override", "I was right", id="override"),
+        settable("override", "override", "I was right"),
         HINT,
         GIVE_UP,
         CONFIDENCE,

@@ -17,14 +17,15 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.presenting import hint_lines, source_lines, verdict_lines, why_lines
 from rung.app.study.turn import Turn
+from rung.app.tui.keys import settable
 from rung.app.tui.page import Page
 from rung.content.errors import RungError
 
 Asked = TypeVar("Asked", bound=Question)
 
-HINT = Binding("h,ctrl+t", "hint", "Hint", id="hint")
-GIVE_UP = Binding("n,ctrl+n", "give_up", "Don't know", id="dont_know")
-CONFIDENCE = Binding("f3", "confidence", "How sure?", id="confidence")
+HINT = settable("hint", "hint", "Hint")
+GIVE_UP = settable("dont_know", "give_up", "Don't know")
+CONFIDENCE = settable("confidence", "confidence", "How sure?")
 _CONFIDENCES = (None, 90, 70, 50, 30, 10)
 NEXT = Binding("enter,space", "next", "Next")
 
@@ -55,14 +56,22 @@ class CardView(VerticalGroup, Generic[Asked], can_focus=True):
 
     def __init__(self, question: Asked, turn: Turn) -> None:
         super().__init__()
+        self.front = Page(self.draw_front)
+        self.result = Page(self.draw_result, id="result")
+        self.begin(question, turn)
+
+    def begin(self, question: Asked, turn: Turn) -> None:
+        """Sets everything that belongs to one showing."""
         self.question, self.turn = question, turn
         self.hints_shown = 0
         self.verdict: Verdict | None = None
         # Why the answer is being asked for again.
         self.complaint = ""
         self.done = False
-        self.front = Page(self.draw_front)
-        self.result = Page(self.draw_result, id="result")
+
+    def turn_to(self, question: Question, turn: Turn) -> bool:
+        """Show another card in these widgets, if they suit it. Mounting new ones is slow."""
+        return False
 
     def compose(self) -> ComposeResult:
         yield self.front
