@@ -1,7 +1,7 @@
 """Finding, reading and writing files. Light enough to run on every launch."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from operator import itemgetter
 from pathlib import Path
@@ -90,7 +90,9 @@ def read_course_file(root: Path, path: str | Path) -> bytes:
         raise Fault(1, f"cannot be read: {error.strerror}") from None
 
 
-def write_whole(path: Path, data: bytes, durable: bool = True, private: bool = False) -> None:
+def write_whole(
+    path: Path, data: bytes | Iterable[bytes], durable: bool = True, private: bool = False
+) -> None:
     """A crash leaves the old file or the new, never a part. `durable` outlasts a power cut."""
     unfinished = path.with_name(f".{path.name[:100]}.{os.getpid()}")
     try:
@@ -98,15 +100,17 @@ def write_whole(path: Path, data: bytes, durable: bool = True, private: bool = F
         with unfinished.open("wb") as file:
             if private or path.exists():
                 unfinished.chmod(0o600 if private else path.stat().st_mode)
-            file.write(data)
+            file.writelines([data] if isinstance(data, bytes) else data)
             if durable:
                 file.flush()
                 os.fsync(file.fileno())
         unfinished.replace(path)
-    except OSError as error:
+    except BaseException as error:
         with suppress(OSError):
             unfinished.unlink()
-        raise RungError(f"Cannot write {path}: {error.strerror}.") from error
+        if isinstance(error, OSError):
+            raise RungError(f"Cannot write {path}: {error.strerror}.") from error
+        raise
 
 
 def _walk(folder: str, prefix: str, depth: int) -> Iterator[tuple[str, str]]:

@@ -43,9 +43,13 @@ def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[i
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    write_whole(path, table_bytes(rows))
+
+
+def table_bytes(rows: Iterable[Sequence[object]]) -> bytes:
     """Text is guarded against being run as a formula; numbers are written as they are."""
     text = io.StringIO()
     csv.writer(text).writerows(
         [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )
-    write_whole(path, text.getvalue().encode(errors="replace"))
+    return text.getvalue().encode(errors="replace")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rung.db.query import Condition
 from rung.scheduler.days import Day
-from rung.scheduler.events import Kind
+from rung.scheduler.events import Event, Kind
 from rung.scheduler.ladder import Rule, Schedule
 from rung.scheduler.queue import Candidate, Limits, Plan, plan_day
 from rung.scheduler.rules import rule_from
@@ -15,6 +15,9 @@ from rung.scheduler.rules import rule_from
 # Names in the log that no card can have: one for the collection, and an ending for a course's id.
 PAUSE = "#pause"
 SCHEDULER = "/##scheduler"
+# Each with its card's name in place of a number that means something only here.
+NAMED_EVENTS = f"""SELECT name, {", ".join(Event._fields[1:])}
+    FROM events CROSS JOIN names ON number = card"""
 
 _USABLE = "courses.studying AND NOT cards.shadowed"
 # CROSS JOIN fixes the order of the loops, so rows come in course order without a sort.

@@ -26,7 +26,7 @@ _MOST_HELPERS = 4
 def shared_out(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """`map`, with the work done in forks of this process where that is safe and worthwhile.
 
-    So `work` must change nothing, and must not use a database connection that is already open.
+    So what `work` changes in memory is lost, and it must not use a connection that is already open.
     """
     jobs = iter(jobs)
     first = list(islice(jobs, _FEWEST_JOBS))

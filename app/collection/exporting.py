@@ -8,20 +8,24 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, datetime
-from itertools import groupby
+from functools import partial
+from itertools import chain, groupby
 from pathlib import Path
+from typing import Any
 
 from rung.app.collection.collection import Collection, decode_card
+from rung.app.collection.cores import shared_out
 from rung.app.render.html import as_html
 from rung.app.render.references import links_in
+from rung.content.bulk import batches, in_bulk
 from rung.content.cards import Card
 from rung.content.cloze import Cloze
 from rung.content.errors import RungError
 from rung.content.files import path_of, write_whole
 from rung.content.links import linked_file
-from rung.content.spreadsheet import write_table
+from rung.content.spreadsheet import table_bytes
 from rung.content.text import safe_file_name, spreadsheet_text
-from rung.db import reading, replay
+from rung.db import reading
 from rung.db.reading import StoredCard
 from rung.scheduler.days import iso_date
 from rung.scheduler.events import Context, Event, Kind
@@ -33,59 +37,66 @@ _ANKI_HEADER = """#separator:tab
 #deck column:3
 #tags column:6
 """
+_NOTES_AT_ONCE = 500
+_EVENTS_AT_ONCE = 5000
+_KINDS = {kind.value: kind.name.lower() for kind in Kind}
+_CONTEXTS = {context.value: context.name.lower() for context in Context}
+
+# The first of a note's cards, and the ids of them all.
+_Note = tuple[StoredCard, set[str]]
 
 
+@in_bulk()
 def export_cards(collection: Collection, query: str, folder: Path) -> int:
     """Returns how many cards Anki will make of them."""
-    text, total = io.StringIO(), 0
-    writer = csv.writer(text, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
-    found = ((stored, decode_card(stored.body)) for stored in collection.cards(query))
-    for (course, note), group in groupby(found, lambda pair: (pair[0].course, pair[1].note)):
-        (stored, card), *others = group
-        kind, front, back = (
-            "Basic (and reversed card)" if others else "Basic",
-            as_html(_front(card)),
-            as_html(_back(card)),
-        )
-        if card.kind == "cloze":
-            kind, front, back = (
-                "Cloze",
-                _cloze_html(card, {c.id for _, c in [(stored, card), *others]}),
-                as_html(card.why),
-            )
-        total += 1 + len(others)
-        front, back = (_with_pictures(side, stored, card, folder) for side in (front, back))
-        cells = [f"rung/{course}/{note}", kind, f"Rung::{course}", front, back, " ".join(card.tags)]
-        writer.writerow([*cells[:3], *map(_no_formula, cells[3:5]), spreadsheet_text(cells[5])])
-    write_whole(folder / "cards.txt", (_ANKI_HEADER + text.getvalue()).encode())
-    return total
+    found, notes = collection.cards(query), []
+    decoded = ((stored, decode_card(stored.body)) for stored in found)
+    for _, group in groupby(decoded, lambda pair: (pair[0].course, pair[1].note)):
+        cards = list(group)
+        notes.append((cards[0][0], {card.id for _, card in cards}))
+    rows = shared_out(partial(_anki_rows, folder), batches(notes, _NOTES_AT_ONCE))
+    write_whole(folder / "cards.txt", chain([_ANKI_HEADER.encode()], rows))
+    return len(found)
 
 
 def export_log(collection: Collection, path: Path) -> int:
     total = 0
 
-    def rows() -> Iterator[list[object]]:
+    def pieces() -> Iterator[bytes]:
         nonlocal total
-        yield ["card", "time", *Event._fields[2:]]
-        kinds, contexts = (
-            {member.value: member.name.lower() for member in e} for e in (Kind, Context)
-        )
-        for history in replay.histories(collection.sqlite):
-            name = reading.name_of(collection.sqlite, history[0].card)
-            total += len(history)
-            for event in history:
-                moment = datetime.fromtimestamp(event.time_ms / 1000, UTC).isoformat(
-                    timespec="milliseconds"
-                )
-                what = [
-                    kinds.get(event.kind, event.kind),
-                    iso_date(event.day),
-                    contexts.get(event.context or 0, event.context),
-                ]
-                yield [name, moment, event.device, event.sequence, *what, *event[7:]]
+        yield table_bytes([["card", "time", *Event._fields[2:]]])
+        events = collection.sqlite.execute(f"{reading.NAMED_EVENTS} ORDER BY card, time_ms")
+        for rows, piece in shared_out(_log_rows, batches(events, _EVENTS_AT_ONCE)):
+            total += rows
+            yield piece
 
-    write_table(path, rows())
+    write_whole(path, pieces())
     return total
+
+
+def _anki_rows(folder: Path, notes: list[_Note]) -> bytes:
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
+    for stored, ids in notes:
+        card = decode_card(stored.body)
+        if card.kind == "cloze":
+            kind, sides = "Cloze", (_cloze_html(card, ids), as_html(card.why))
+        else:
+            kind = "Basic (and reversed card)" if len(ids) > 1 else "Basic"
+            sides = as_html(_front(card)), as_html(_back(card))
+        about = [f"rung/{stored.course}/{card.note}", kind, f"Rung::{stored.course}"]
+        fields = [_no_formula(_with_pictures(side, stored, card, folder)) for side in sides]
+        writer.writerow([*about, *fields, spreadsheet_text(" ".join(card.tags))])
+    return text.getvalue().encode()
+
+
+def _log_rows(events: list[Any]) -> tuple[int, bytes]:
+    rows = []
+    for name, time_ms, device, sequence, kind, day, context, *details in events:
+        moment = datetime.fromtimestamp(time_ms / 1000, UTC).isoformat(timespec="milliseconds")
+        what = _KINDS.get(kind, kind), iso_date(day), _CONTEXTS.get(context, context)
+        rows.append((name, moment, device, sequence, *what, *details))
+    return len(rows), table_bytes(rows)
 
 
 def _front(card: Card) -> str:

@@ -10,12 +10,13 @@ import msgspec
 
 from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import DATABASE, Collection
-from rung.app.collection.sync import NAMED_EVENTS, Row
+from rung.app.collection.sync import Row
 from rung.content.errors import RungError
 from rung.db import backups
 from rung.db.arrivals import Arrivals, Merger
 from rung.db.database import Database
 from rung.db.migrate import require_readable
+from rung.db.reading import NAMED_EVENTS
 
 
 class Restored(NamedTuple):

@@ -19,18 +19,16 @@ from rung.content.bulk import batches, in_bulk
 from rung.content.errors import RungError
 from rung.content.files import write_whole
 from rung.db.arrivals import Arrivals, Merger
-from rung.scheduler.events import Event
+from rung.db.reading import NAMED_EVENTS
 
 _EVENTS_IN_A_BATCH = 50_000
 _MAX_BATCH_BYTES = 2**29
-NAMED_EVENTS = f"""SELECT name, {", ".join(Event._fields[1:])}
-    FROM events CROSS JOIN names ON number = card"""
 _EXTENT = """SELECT (SELECT count(*) FROM events),
     (SELECT coalesce(max(sequence), 0) FROM events WHERE sequence > 0)"""
 
 Whole = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 Flag = bool | int
-# An event, with its card's name in place of a number that means something only here.
+# A row of NAMED_EVENTS.
 Row = tuple[
     str,
     Whole,

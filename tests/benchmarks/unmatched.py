@@ -62,6 +62,7 @@ def commands(folder, course):
 
     timed("rate, with the day's backup", "rate", card, "pass")
     timed("rate", "rate", card, "pass")
+    timed("restore", "restore", max((home / "backups").glob("*.db")))
     timed("cards QUERY", "cards", "Front 77", "--json")
     timed("cards, all", "cards", "--json")
     timed("stats", "stats", "--json")
@@ -80,4 +81,3 @@ def commands(folder, course):
     timed("remove", "remove", "deck")
     timed("add, again", "add", course)
     timed("doctor", "doctor")
-    timed("restore", "restore", max((home / "backups").glob("*.db")))
