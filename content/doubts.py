@@ -39,4 +39,5 @@ def expressions_in(text: str) -> list[str]:
 
 
 def _in_prose(pattern: re.Pattern[str], text: str) -> list[re.Match[str]]:
-    return [found for found in pattern.finditer(text) if Spans(text).at(found.start()) == "prose"]
+    spans = Spans(text)
+    return [found for found in pattern.finditer(text) if spans.at(found.start()) == "prose"]

@@ -18,6 +18,7 @@ _ROLES = ("setup", "sketch", "figure")
 _PYTHON = ("python", "py", "python3")
 # Fences that are drawn or are someone's output, and so not for copying.
 _NOT_CODE = ("", "text", "mermaid")
+MAX_SECTIONS = 500
 _MINUTES = range(1000)
 
 
@@ -86,6 +87,8 @@ class _Reader:
             self._describe(self.section, attributes, ("minutes", "summary"))
         except Fault as fault:
             self.faults.append(fault)
+        if len(self.lesson.core) + len(self.lesson.optional) >= MAX_SECTIONS:
+            raise Fault(line, f"a lesson has at most {MAX_SECTIONS} sections: split this one")
         taken = {section.anchor for section in self.lesson.sections()}
         anchor = attributes.id or anchor_of(title) or "section"
         self.section.anchor = f"{anchor}-{len(taken)}" if anchor in taken else anchor

@@ -73,8 +73,9 @@ class _Scanner:
         self.lines = lines
         self.open = [Div(0, Attributes())]
         self.faults: list[Fault] = []
-        # Remembering a failed search keeps a file full of unclosed comments linear.
+        # Remembering failed searches keeps a file full of unclosed comments or fences linear.
         self.comments_can_close = True
+        self.searched_in_vain_to: dict[tuple[str, int, str], int] = {}
 
     def run(self, start: int) -> Scan:
         """The lines from `start` to the next one that opens or closes something are prose."""
@@ -145,13 +146,7 @@ class _Scanner:
             return None
         mark, margin = opening["mark"], opening["margin"]
         margin_characters = " \t>" if ">" in margin else " \t"
-        for end in range(index + 1, len(self.lines)):
-            text = self.lines[end].lstrip(margin_characters)
-            if not text.startswith(mark) or len(self.lines[end]) - len(text) > len(margin) + 3:
-                continue
-            if text.strip(mark[0]):
-                # Another fence opens here. Reading on would show its script as part of this one.
-                break
+        if end := self._fence_end(index, mark, len(margin), margin_characters):
             body = (
                 line[: len(margin)].lstrip(margin_characters) + line[len(margin) :]
                 for line in self.lines[index + 1 : end]
@@ -162,4 +157,19 @@ class _Scanner:
             self.open[-1].fault = self.open[-1].fault or fault
         else:
             self.faults.append(fault)
+        return None
+
+    def _fence_end(self, index: int, mark: str, indent: int, margin_characters: str) -> int | None:
+        search = mark, indent, margin_characters
+        if index < self.searched_in_vain_to.get(search, 0):
+            return None
+        end = index
+        for end in range(index + 1, len(self.lines)):
+            text = self.lines[end].lstrip(margin_characters)
+            if text.startswith(mark) and len(self.lines[end]) - len(text) <= indent + 3:
+                if not text.strip(mark[0]):
+                    return end
+                # Another fence opens here. Reading on would show its script as part of this one.
+                break
+        self.searched_in_vain_to[search] = end
         return None

@@ -16,7 +16,7 @@ MATHS = re.compile(
 _SPAN = re.compile(
     r"\\.|(?P<code>"
     r"^[ >]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n.*?^[ >]*(?P=fence)"
-    r"|(?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
+    r"|(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
     rf")|`+|(?P<maths>{MATHS.pattern})",
     re.DOTALL | re.MULTILINE,
 )
@@ -56,7 +56,9 @@ def without_comments(markdown: str, keep_lines: bool = False) -> str:
         in_code = spans.at(comment.start(1)) == "code"
         return comment[0] if in_code else "\n" * comment[0].count("\n") * keep_lines
 
-    return _COMMENT.sub(removed, markdown)
+    # Past the last end, each opening would be searched from in vain.
+    head, end, tail = markdown.rpartition("-->")
+    return _COMMENT.sub(removed, head + end) + tail
 
 
 def unmarked(text: str) -> str:

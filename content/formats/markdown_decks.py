@@ -18,8 +18,8 @@ _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _LABEL = re.compile(r"^(?:([QAC]):|---+$)", re.MULTILINE)
 _BRACKETS = re.compile(r"(?<![!\\\[])\[((?:[^\[\]]|\[[^\[\]]*\])+)(?<!\\)\](?![(\]])")
 _HIGHLIGHT = re.compile(r"==(?=\S)(.+?)==")
-_SCHEDULE = re.compile(r"\s*<!--SR:(.*?)-->")
-_PICTURE = re.compile(r"!\[([^\]]*)\]\(([^)\s]+)\)|!\[\[([^\]|]+)[^\]]*\]\]")
+_SCHEDULE = re.compile(r"(?<!\s)\s*+<!--SR:([^<\n]*?)-->")
+_PICTURE = re.compile(r"!\[([^\[\]]*+)\]\(([^)\[\s]++)\)|!\[\[([^\[\]|]++)[^\[\]]*+\]\]")
 
 
 def read_markdown_deck(text: str, path: Path) -> Deck:

@@ -11,10 +11,12 @@ from rung.content.formats.html import without_tags
 
 _TAG = re.compile(r"\{\{([^{}]*)\}\}")
 _ANSWER_RULE = re.compile(r"<hr id=[\"']?answer[\"']? ?/?>", re.IGNORECASE)
-_READING = re.compile(r" ?([^ >\[]+?)\[(?!sound:)([^\]]+)\]")
+_READING = re.compile(r" ?(?<![^ >\[\]])([^ >\[\]]++)\[(?!sound:)([^\[\]]++)\]")
 _READING_AS = {"furigana": r"\1(\2)", "kanji": r"\1", "kana": r"\2"}
 _MAX_DEPTH = 100
-_NOT_SHOWN = re.compile(r"<(script|style)\b.*?</\1>", re.DOTALL | re.IGNORECASE)
+# Far above a card's limit, since a field may embed pictures.
+_MAX_CHARACTERS = 2**25
+_NOT_SHOWN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 
 
 class TemplateError(ValueError):
@@ -81,9 +83,16 @@ def _rendered(pieces: list[_Piece], fields: Mapping[str, str]) -> str:
             for step in piece.filters:
                 value = _filtered(value, step)
             text += value
-        elif piece.shown_when_filled == bool(without_tags(value).strip() or "<img" in value):
+        elif piece.shown_when_filled == _is_filled(value):
             text += _rendered(piece.inside, fields)
+        if len(text) > _MAX_CHARACTERS:
+            raise TemplateError(f"its template gives over {_MAX_CHARACTERS >> 20} MB of text")
     return text
+
+
+@lru_cache(maxsize=16)
+def _is_filled(value: str) -> bool:
+    return bool(without_tags(value).strip()) or "<img" in value
 
 
 def _filtered(value: str, step: str) -> str:

@@ -1,0 +1,40 @@
+"""Texts on which a careless search would take hours. Nothing is timed: the test would not end."""
+
+from pathlib import Path
+
+import pytest
+
+from rung.content.formats.html import from_html
+from rung.content.formats.markdown_decks import read_markdown_deck
+from rung.content.formats.templates import TemplateError, sides
+from tests.support import lesson, read
+
+MANY = 200_000
+
+
+def test_fences_that_never_close():
+    assert len(read("- ```\n" * MANY).problems) == MANY
+
+
+def test_a_lesson_of_endless_sections():
+    assert "at most 500 sections" in read(lesson("## a\n" * MANY)).problems[0].message
+
+
+@pytest.mark.parametrize("opening", ["\\(", "\\[", "[$]", "[latex]", "[sound:", "<a"])
+def test_a_field_of_openings(opening):
+    assert from_html(opening * MANY).replace("\\", "") == (opening * MANY).replace("\\", "")
+
+
+def test_a_template_of_openings_and_a_field_with_no_readings():
+    assert sides("<script" * MANY, "{{kana:A}}", {"A": "a" * 10**6}) == ("", "a" * 10**6)
+
+
+def test_a_template_that_multiplies_its_field():
+    with pytest.raises(TemplateError, match="over 32 MB"):
+        sides("{{A}}" * MANY, "", {"A": "a" * MANY})
+
+
+@pytest.mark.parametrize("opening", ["![", "<!--SR:", "\\```", "<!-- "])
+def test_a_markdown_deck_of_openings(opening):
+    [note] = read_markdown_deck(f"a::b{opening * MANY}c", Path("deck.md")).entries
+    assert note.answer == f"b{opening * MANY}c"
