@@ -15,9 +15,16 @@ if TYPE_CHECKING:
     from sqlalchemy import Connection
 
 SCHEMA_REVISION = "0001"
-RESTORE_ADVICE = " It is damaged: `rung restore` sets it aside and puts a backup in its place."
+_RESTORE_ADVICE = " It is damaged: `rung restore` sets it aside and puts a backup in its place."
 _LOCK_WAIT_SECONDS = 30
 _WRITING_CACHE_KB = 16_000
+
+
+def in_plain_words(error: Exception) -> str:
+    # The second is how a full disk shows when the file is opened.
+    if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
+        return "No space left on device. What was saved before is safe."
+    return f"{error}.{_RESTORE_ADVICE * (type(error) is sqlite3.DatabaseError)}"
 
 
 class Database:
@@ -27,7 +34,7 @@ class Database:
         self.writer = int.from_bytes(os.urandom(6)) >> 1
         with self.explained():
             if path.exists() and not path.stat().st_size and any(path.parent.glob("backups/*.db")):
-                raise RungError(f"Cannot use {path}: it is empty.{RESTORE_ADVICE}")
+                raise RungError(f"Cannot use {path}: it is empty.{_RESTORE_ADVICE}")
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.sqlite = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
             try:
@@ -87,8 +94,7 @@ class Database:
         except Exception as error:
             cause = getattr(error, "orig", error)
             if type(cause) in (sqlite3.OperationalError, sqlite3.DatabaseError):
-                advice = RESTORE_ADVICE * (type(cause) is sqlite3.DatabaseError)
-                raise RungError(f"Cannot use {self.path}: {cause}.{advice}") from error
+                raise RungError(f"Cannot use {self.path}: {in_plain_words(cause)}") from error
             if isinstance(cause, OSError):
                 raise RungError(f"Cannot use {cause.filename}: {cause.strerror}.") from error
             raise

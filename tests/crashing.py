@@ -15,6 +15,7 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
+from rung.app.collection import importing
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course
 from rung.app.collection.importing import import_deck
@@ -136,6 +137,8 @@ def main(job, root, kills):
     rng, template, folder = random.Random(0), root / "template", root / "trial"
     # So that what a killed process leaves in the temporary folder goes with the test.
     tempfile.tempdir = str(root)
+    # Few enough that this small import is shared between processes, as a large one is.
+    importing._ENTRIES_AT_ONCE = 40
     prepare(template, write_files(root / "c", "".join(map(recall, range(40)))), job)
     before, landed = events_of(template / "home"), 0
     for trial in count():

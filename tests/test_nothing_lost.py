@@ -64,18 +64,26 @@ def test_a_clock_set_backwards_is_pointed_out_and_reorders_nothing(collection, s
     assert caches_equal_a_replay(collection)
 
 
+def test_a_full_disk_is_named_as_the_cause_and_loses_nothing(tmp_path):
+    if subprocess.run(["unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", tmp_path]).returncode:
+        pytest.skip("needs a mount namespace")
+    command = ["unshare", "-rm", sys.executable, "-m", "tests.full_disk", tmp_path]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=FIXTURES.parents[1])
+    assert result.stdout == "nothing lost\n", result.stderr
+
+
 @pytest.mark.parametrize("limit", [0, 40_000])
-def test_a_full_disk_is_a_message_and_loses_nothing(rung, home, limit):
+def test_a_limit_on_file_size_is_a_message_and_loses_nothing(rung, home, limit):
     rung("rate", CARD, "pass")
 
-    def fill_the_disk():
+    def set_the_limit():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
     acknowledged = 1
     for _ in range(3):
         result = subprocess.run(
-            [*RUNG, "rate", CARD, "miss"], capture_output=True, text=True, preexec_fn=fill_the_disk
+            [*RUNG, "rate", CARD, "miss"], capture_output=True, text=True, preexec_fn=set_the_limit
         )
         acknowledged += result.returncode == 0
         assert result.returncode == 0 or (result.returncode == 2 and "rung.db" in result.stderr)

@@ -115,7 +115,7 @@ def test_workers_start_only_for_scripted_cards_and_work_ahead(study, sit, poser)
     mixed = sit()
     mixed.advance()
     mixed.prepare_ahead()
-    prepared = mixed._queue[0].turn.question.result()
+    prepared = next(iter(mixed._queue)).turn.question.result()
     assert mixed.advance().question.result() is prepared
 
 

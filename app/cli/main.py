@@ -72,10 +72,9 @@ class _Rung(click.Group):
         except (RungError, UnicodeEncodeError) as error:
             raise _Failed(printable(str(error))) from error
         except sqlite3.DatabaseError as error:
-            from rung.db.database import RESTORE_ADVICE
+            from rung.db.database import in_plain_words
 
-            advice = RESTORE_ADVICE * (type(error) is sqlite3.DatabaseError)
-            raise _Failed(f"Cannot read Rung's database: {error}.{advice}") from error
+            raise _Failed(f"Cannot use Rung's database: {in_plain_words(error)}") from error
         except KeyboardInterrupt:
             # Click's own status for this is 1, which here means a wrong answer.
             raise click.exceptions.Exit(130) from None

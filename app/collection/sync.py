@@ -82,16 +82,18 @@ def sync(collection: Collection, folder: Path) -> Synced:
     key = f"synced with {_digest(os.fsencode(folder.resolve()))}"
     paths = sorted(path for path in folder.rglob("*.rung-events*") if path.name[0] != ".")
     digests = {path: _digest_of_file(path) for path in paths}
-    shared: set[int] = set()
     unread: list[str] = []
     with collection.database.writing() as sqlite:
         last = msgspec.json.decode(collection.recall(key) or "{}", type=_LastSync)
         if not _still_holds(sqlite, last, set(digests.values())):
             last = _LastSync()
         merger, new = Merger(sqlite), [path for path in paths if digests[path] not in last.batches]
+        recent = f"{NAMED_EVENTS} WHERE {_since(last)}"
+        # None stands for all of them.
+        unshared = set(map(_identity, sqlite.execute(recent))) if new else None
         for path, batch in zip(new, shared_out(_read, new), strict=True):
             if batch:
-                shared.update(batch.identities)
+                (unshared or set()).difference_update(batch.identities)
                 merger.add(batch.arrivals)
                 last.batches.add(digests[path])
             else:
@@ -101,13 +103,13 @@ def sync(collection: Collection, folder: Path) -> Synced:
     collection.database.has_logged |= bool(merger.added)
     show_in_settings(collection)
     # Whatever the folder lacks, whoever made it, so a lost or damaged batch is made good.
-    with closing(sqlite.execute(f"{NAMED_EVENTS} WHERE {_since(last)}")) as cursor:
-        missing, sent = (row for row in cursor if _identity(row) not in shared), 0
-        for rows in batches(missing, _EVENTS_IN_A_BATCH):
-            data = gzip.compress(msgspec.json.encode(Batch(1, rows)), compresslevel=3)
-            write_whole(folder / f"{uuid4().hex}.rung-events", data)
-            last.batches.add(_digest(data))
-            sent += len(rows)
+    sent = 0
+    if unshared is None or unshared:
+        with closing(sqlite.execute(recent)) as cursor:
+            missing = (row for row in cursor if not unshared or _identity(row) in unshared)
+            for rows in batches(missing, _EVENTS_IN_A_BATCH):
+                last.batches.add(_write(folder, rows))
+                sent += len(rows)
     now = _LastSync(last.batches, events, sequence)
     collection.remember({key: msgspec.json.encode(now).decode()})
     return Synced(merger.added, sent, unread)
@@ -140,6 +142,13 @@ def _digest_of_file(path: Path) -> str:
             return _digest(file.read(_MAX_BATCH_BYTES))
     except OSError:
         return ""
+
+
+def _write(folder: Path, rows: list[Row]) -> str:
+    """Returns the new batch's digest."""
+    data = gzip.compress(msgspec.json.encode(Batch(1, rows)), compresslevel=3)
+    write_whole(folder / f"{uuid4().hex}.rung-events", data)
+    return _digest(data)
 
 
 def _read(path: Path) -> _Read | None:

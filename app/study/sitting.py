@@ -1,9 +1,7 @@
 """A sitting: today's cards in order, with retries and undo."""
 
 import time
-from collections import deque
 from concurrent.futures import Future
-from dataclasses import dataclass
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,6 +13,7 @@ from rung.app.study.drafts import Draft
 from rung.app.study.journal import Entry, Journal, describe_undo
 from rung.app.study.poser import Poser
 from rung.app.study.turn import Turn
+from rung.app.study.waiting import Slot, Waiting
 from rung.content.errors import counted
 from rung.db import reading
 from rung.db.reading import StoredCard
@@ -23,15 +22,7 @@ from rung.scheduler.ladder import after_answer
 
 _SCRIPTED_KINDS = ("predict", "code")
 _PREPARED_AHEAD = 2
-
-
-@dataclass(eq=False)
-class _Slot:
-    card: int
-    kind: str
-    retry: bool = False
-    # Set once its question is being prepared.
-    turn: "ReviewTurn | None" = None
+_CARDS_LOOKED_AHEAD = 200
 
 
 class Answered(NamedTuple):
@@ -112,7 +103,7 @@ class Sitting:
         """With `ahead`, every card that matches is practised, whether due or not."""
         self.collection, self.poser = collection, poser
         self.journal = Journal(collection)
-        self._queue = deque(_Slot(c.card, c.kind) for c in collection.plan(query, ahead).cards)
+        self._queue = Waiting(Slot(c.card, c.kind) for c in collection.plan(query, ahead).cards)
         self.context = Context.PRACTICE if ahead else Context.REVIEW
         self.turn: ReviewTurn | None = None
         # The deciding answer to each card, by card number.
@@ -132,29 +123,30 @@ class Sitting:
 
     @property
     def retries_waiting(self) -> int:
-        return sum(slot.retry for slot in self._queue)
+        return self._queue.retries
 
     def advance(self) -> ReviewTurn | None:
         """Move on to the next card; None when the sitting is over."""
         self.turn = None
         while self._queue and not self.turn:
-            self.turn = self._prepared(self._queue.popleft())
+            self.turn = self._prepared(self._queue.take())
         return self.turn
 
     def prepare_ahead(self) -> None:
         """Start on the next scripted cards, so that they are ready when their turn comes."""
-        scripted = (slot for slot in self._queue if slot.kind in _SCRIPTED_KINDS)
+        soon = list(islice(self._queue, _CARDS_LOOKED_AHEAD))
+        scripted = (slot for slot in soon if slot.kind in _SCRIPTED_KINDS)
         # The very next card may be of any kind, and have a figure.
-        for slot in (*islice(self._queue, 1), *islice(scripted, _PREPARED_AHEAD)):
+        for slot in (*soon[:1], *islice(scripted, _PREPARED_AHEAD)):
             self._prepared(slot)
 
     def note_answer(self, turn: ReviewTurn, entry: Entry) -> None:
         number = turn.stored.number
         if entry.event.context != Context.RETRY:
             self.answered[number] = Answered(turn.stored, entry)
-        self._forget(number)
+        self._queue.forget(number)
         if not entry.event.passed:
-            self._queue.append(_Slot(number, turn.card.kind, retry=True))
+            self._queue.add(Slot(number, turn.card.kind, retry=True), first=False)
 
     def skip(self) -> None:
         """Leave the current card for another day. If it has been answered, only its retry goes."""
@@ -162,7 +154,7 @@ class Sitting:
             if not turn.retry and not turn.last:
                 self.journal.manage(turn.stored.number, Kind.SKIP)
                 self.skipped.add(turn.stored.number)
-            self._forget(turn.stored.number)
+            self._queue.forget(turn.stored.number)
 
     def cannot_ask(self, error: CannotGrade) -> str:
         """Pass over the current card, logging nothing, and return the message for it."""
@@ -224,14 +216,14 @@ class Sitting:
         self._put_back()
         if event.kind not in (Kind.ANSWER, Kind.SKIP):
             return describe_undo(self.collection, event)
-        self._forget(event.card)
+        self._queue.forget(event.card)
         retry = event.context == Context.RETRY
         if not retry:
             self.answered.pop(event.card, None)
             self.skipped.discard(event.card)
         stored = self.collection.card_numbered(event.card)
         if stored:
-            self._queue.appendleft(slot := _Slot(event.card, "", retry))
+            self._queue.add(slot := Slot(event.card, "", retry), first=True)
             self._restore_draft(self._prepared(slot), event)
         return describe_undo(self.collection, event)
 
@@ -241,14 +233,10 @@ class Sitting:
 
     def _put_back(self) -> None:
         if (turn := self.turn) and not turn.last:
-            self._queue.appendleft(_Slot(turn.stored.number, turn.card.kind, turn.retry))
+            self._queue.add(Slot(turn.stored.number, turn.card.kind, turn.retry), first=True)
         self.turn = None
 
-    def _forget(self, card: int) -> None:
-        for slot in [slot for slot in self._queue if slot.card == card]:
-            self._queue.remove(slot)
-
-    def _prepared(self, slot: _Slot) -> ReviewTurn | None:
+    def _prepared(self, slot: Slot) -> ReviewTurn | None:
         """None if the card has left its course since the sitting began."""
         if not slot.turn and (stored := self.collection.card_numbered(slot.card)):
             slot.turn = ReviewTurn(self, stored, slot.retry)
