@@ -140,3 +140,9 @@ def test_what_a_release_stored_opens_whole(rung, release, home, tmp_path):
         ).status
         == 0
     )
+    for deck in stored.glob("decks/*"):
+        before = rung("cards", f"course:{deck.stem}", "--json").json, answers(home)
+        assert rung("import", deck, "--json").json["skipped"] == [] and any(
+            c["due"] for c in before[0]
+        )
+        assert (rung("cards", f"course:{deck.stem}", "--json").json, answers(home)) == before
