@@ -25,6 +25,7 @@ from tests.support import only_card
         ('<img src="a.PNG" alt="b"><img src="data:,">', "![b](data/a.png)(an embedded picture)"),
         ("<ruby>日<rp>(</rp><rt>に</rt></ruby><script>x</script><!-- y -->", "日(に)"),
         ("a \\[b<c\\] \\(d\\) [sound:e.mp3]", "a\n\n$$b<c$$\n\n$d$ (sound: data/e.mp3)"),
+        ("10<sup>-2</sup> H<sub>2</sub>O e<sup>ix</sup> 1<sup>st</sup>", "10⁻² H₂O e^(ix) 1st"),
         ("$5 *a* and b<c", "\\$5 \\*a\\* and b\\<c"),
     ],
 )  # fmt: skip

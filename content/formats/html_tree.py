@@ -17,6 +17,7 @@ _INNER = {
     mark: re.compile(rf"\\.|(?<!\S){other}\w(?:[^*~]*\w)?{other}(?![\w*])")
     for mark, other in (("*", r"\*\*"), ("**", r"\*"), ("~~", r"\*"))
 }
+_SCRIPTABLE = "0123456789+-"
 _NOTHING = "<!---->"
 _WEB = ("http://", "https://")
 
@@ -130,6 +131,14 @@ def _emphasis(mark: str, node: LexborNode) -> str:
     return _around(text, mark, mark)
 
 
+def _script(sign: str, small: str, node: LexborNode) -> str:
+    """As plain text, 10² would read as 102."""
+    text = _inside(node)
+    if (digits := text.replace("\\", "").replace("−", "-")) and set(digits) <= set(_SCRIPTABLE):
+        return digits.translate(str.maketrans(_SCRIPTABLE, small))
+    return text if text in ("st", "nd", "rd", "th") else _around(text, f"{sign}(", ")")
+
+
 def _code(node: LexborNode) -> str:
     text = _SPACES.sub(" ", _literal(node))
     if not (core := text.strip()):
@@ -235,6 +244,8 @@ _WRITERS: dict[str, Callable[[LexborNode], str]] = {
     "br": lambda node: "<br>\n",
     "hr": lambda node: _block("---"),
     "rt": lambda node: f"({_inside(node)})",
+    "sup": partial(_script, "^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
+    "sub": partial(_script, "\\_", "₀₁₂₃₄₅₆₇₈₉₊₋"),
     "pre": _listing,
     "blockquote": _quote,
     "table": _table,
