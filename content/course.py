@@ -1,9 +1,11 @@
 """A whole course, read straight from its files."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from rung.content.bulk import in_bulk
 from rung.content.cards import Card
 from rung.content.document import Document, read_document
 from rung.content.errors import Fault, Problem, RungError, did_you_mean, duplicate_id
@@ -46,8 +48,14 @@ class Course:
         raise RungError(f'{self.root} has no usable card "{name}"{hint}{problems}')
 
 
-def read_course(root: Path) -> Course:
-    documents = [load_document(root, name, path) for name, path in course_files(root).items()]
+@in_bulk()
+def read_course(root: Path, mentioning: str = "") -> Course:
+    """With `mentioning`, only the files that hold that text."""
+    documents = [
+        load_document(root, name, path)
+        for name, path in course_files(root).items()
+        if not mentioning or _mentions(root, path, mentioning)
+    ]
     first_use: dict[str, tuple[str, int]] = {}
     for document in documents:
         unique = []
@@ -59,6 +67,22 @@ def read_course(root: Path) -> Course:
                 document.problems.append(duplicate_id(card.note, *here, *first))
         document.cards, document.problems = unique, sorted(set(document.problems))
     return Course(root, read_manifest(root), documents)
+
+
+def find_card(root: Path, file: str | None, name: str) -> tuple[str, Card]:
+    """As Course.find. The whole course is read only to say why there is no such card."""
+    stem = name.removeprefix("#").rpartition("/")[2].partition(":")[0]
+    with suppress(RungError):
+        # Letters beyond ASCII can be saved in more than one way.
+        return read_course(root, stem * stem.isascii()).only(file).find(name)
+    return read_course(root).only(file).find(name)
+
+
+def _mentions(root: Path, path: str, text: str) -> bool:
+    try:
+        return text.encode() in read_course_file(root, path)
+    except Fault:
+        return False
 
 
 def shared_glossary(root: Path) -> dict[str, str]:

@@ -3,11 +3,13 @@ import shutil
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection, say, schedule_json, warn
+from rung.content.bulk import in_bulk
 
 
 @click.command("cards", short_help="List and search cards.")
 @click.argument("query", nargs=-1)
 @json_option
+@in_bulk()
 def command(query: tuple[str, ...], as_json: bool) -> None:
     """List the cards that match every part of QUERY.
 

@@ -48,13 +48,13 @@ def command(
     from rung.app.render.lines import paragraph, stacked
     from rung.app.render.palette import TERMINAL
     from rung.app.study.presenting import verdict_lines
-    from rung.content.course import read_course
+    from rung.content.course import find_card
 
     if file and answers:
         raise click.UsageError("Give --answer or --file, not both.")
     answers = (_read(file),) if file else answers
     root, only = enclosing_course(find_course(path))
-    card_file, card = read_course(root).only(only).find(card_id)
+    card_file, card = find_card(root, only, card_id)
     seed = new_seed() if seed is None else seed
     with closing(Bench(root, home_folder(), trust)) as bench:
         try:
