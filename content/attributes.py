@@ -68,7 +68,9 @@ def _read(text: str, line: int) -> Attributes:
             if identity:
                 raise Fault(line, f"two ids, #{identity} and #{item['id']}: keep one")
             identity = unicodedata.normalize("NFC", item["id"])
-        elif (key := item["key"].lower()) in values:
+        elif (key := item["key"].lower()) == "id":
+            raise Fault(line, f"write the id as #{unquoted(item['value'])}")
+        elif key in values:
             raise Fault(line, f"{key} is given twice")
         else:
             values[key] = unquoted(item["value"])

@@ -12,7 +12,7 @@ from rung.content.errors import Fault, Problem, RungError, did_you_mean, duplica
 from rung.content.files import course_files, read_course_file
 from rung.content.links import read_glossary
 from rung.content.manifest import Manifest, read_manifest
-from rung.content.scan import Prose
+from rung.content.scan import Prose, divs_in
 
 GLOSSARY = "glossary.md"
 
@@ -43,6 +43,11 @@ class Course:
         for file, card in self.cards():
             if card.id in wanted or card.note in wanted:
                 return file, card
+        for document in self.documents:
+            for div in (div for div in divs_in(document.nodes) if div.attributes.id in wanted):
+                own = [p for p in document.problems if div.line <= p.line <= (div.end or div.line)]
+                if own:
+                    raise RungError("\n".join([f'The card "{name}" is broken.', *map(str, own)]))
         hint = did_you_mean(name, (card.id for _, card in self.cards())) or "."
         problems = "".join(f"\n{problem}" for problem in self.problems[:5])
         raise RungError(f'{self.root} has no usable card "{name}"{hint}{problems}')

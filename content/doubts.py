@@ -13,28 +13,29 @@ _TIGHT_PLACEHOLDER = re.compile(r"\{\{ ?([^\W\d]\w*)(?::[^{}]*)?(?<! )\}\}|\{\{(
 
 
 def doubts_about(card: Card) -> list[Fault]:
-    if card.kind not in ("type", "predict"):
+    if card.kind not in ("type", "choice", "predict"):
         return []
     messages = [
         f"Markdown takes part of the answer {text} for emphasis: put it in backticks"
         for text in card.accepted
         if _in_prose(_SWALLOWED_AS_MARKUP, text)
     ]
+    if card.kind == "choice" and any(choice.text.startswith("[] ") for choice in card.choices):
+        messages.append('a choice starts with "[]": an empty box is "[ ]", with a space')
     if card.kind == "predict":
         for text in (card.prompt, card.why, *card.hints, *(c.text for c in card.choices)):
-            messages += expressions_in(text)
-            messages += [
-                f"{found[0]} shows as it is: a placeholder has spaces, as in {{{{ name }}}}"
-                for found in _in_prose(_TIGHT_PLACEHOLDER, text)
-            ]
+            messages += false_placeholders(text)
     return [Fault(card.line, message) for message in messages]
 
 
-def expressions_in(text: str) -> list[str]:
+def false_placeholders(text: str) -> list[str]:
     return [
         f"{found[0]} shows as it is: a placeholder is one name, so compute this in the script"
         for found in _in_prose(_ANY_PLACEHOLDER, text)
         if not placeholders([found[0]])
+    ] + [
+        f"{found[0]} shows as it is: a placeholder has spaces, as in {{{{ name }}}}"
+        for found in _in_prose(_TIGHT_PLACEHOLDER, text)
     ]
 
 

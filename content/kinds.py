@@ -21,6 +21,7 @@ MAX_CARD_CHARACTERS = 100_000
 MAX_CLOZE_NUMBERS = 200
 
 _TASK = re.compile(r"\[([ xX])\]\s+(.+)", re.DOTALL)
+_LIKE_A_LABEL = re.compile(r"[^\W\d]+:(?= |$)")
 _SIBLING_SUFFIX = re.compile(r":(reverse|c\d+)$")
 
 
@@ -85,6 +86,10 @@ def _listed(parts: Parts, label: str) -> list[str]:
     items = part.items()
     if not items or not all(items):
         raise Fault(part.line, f'"{label}:" takes a list, with "- " and some text on each line')
+    for line, text in enumerate(part.lines[1:], part.line + 1) if label == "Choices" else ():
+        if own_label := _LIKE_A_LABEL.match(text):
+            message = f'"{own_label[0]}" would show in the last choice: write "Why:", or indent it'
+            raise Fault(line, message)
     return items
 
 

@@ -185,3 +185,9 @@ def test_every_package_is_in_the_wheel():
     assert sorted(listed) == sorted(
         ".".join(["rung", *p.parent.relative_to(root).parts]) for p in found
     )
+
+
+def test_trying_a_broken_card_gives_its_own_problem(rung, tmp_path):
+    deck = "".join(div(f".cloze #z{n}", "No blank") for n in range(9)) + div(".type #t", "Q")
+    error = rung("try", write_files(tmp_path / "c", deck), "t").err
+    assert "deck.md:37: a type card needs" in error and "blank" not in error

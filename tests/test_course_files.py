@@ -102,6 +102,8 @@ SECRET = "answer = 'SECRET'"
         (div(".cloze #a", "{{c1::open"), 1, "never closed"),
         (div(".cloze #a", "no blank"), 1, "needs a blank"),
         (div(".choice #a", "Q", "Choices:\n- [ ] a\n- [ ] b"), 1, "marked right"),
+        (div(".choice #a", "Q", "Choices:\n- [x] a\n- [ ] b\nReason: it is a"), 6, "last choice"),
+        (div(".recall id=a", "Q", "Answer: A"), 1, "as #a"),
         (div(".type #a", "Q", "Answer: two\nlines"), 3, "one line"),
         (predict(SECRET, attributes="tolerance=wide"), 1, "tolerance takes"),
         (div(".predict #a", "Q", fence("python refrence", SECRET)), 3, 'did you mean "reference"'),

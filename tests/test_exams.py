@@ -22,7 +22,7 @@ from rung.app.exams.sitting import ExamSitting, submission_path
 from rung.app.grading.workers import Workers
 from rung.content.errors import RungError
 from rung.content.text import safe_file_name
-from tests.support import DOUBLE, EXAM, write_files
+from tests.support import DOUBLE, EXAM, recall, write_files
 
 ROSTER = "id,name\n007,Ada\n../x,=cmd()\nB,Bo\nb,Bee\n"
 
@@ -101,6 +101,19 @@ def test_marking_reruns_and_one_student_cannot_spoil_the_batch(exam):
     feedback = (exam.out / "feedback" / f"{safe_file_name('B')}.txt").read_text()
     assert "3 of 10" in feedback and "2 of 4 cases" in feedback and "Mind the sign" in feedback
     assert "Mind the sign. (1)" in (exam.out / "items.csv").read_text()
+
+
+def test_a_paper_that_was_only_paused_is_marked_and_listed(exam):
+    path = exam.sit("007")
+    assert exam.mark()["unfinished"] == []
+    path.write_text(path.read_text().replace('"finished":true', '"finished":false'))
+    [listed] = exam.mark()["unfinished"]
+    assert listed.startswith("007: ") and exam.totals()["007"] == "7.0"
+
+
+def test_no_papers_are_built_without_a_card_that_was_written_for_them(exam, tmp_path):
+    write_files(exam.course, {"exam.md": EXAM["exam.md"] + recall("own")})
+    assert "no draw matches #own" in exam.rung(*exam.build[:-1], tmp_path / "again").err
 
 
 def test_a_fixed_reference_rescores_but_a_changed_prompt_only_flags(exam):

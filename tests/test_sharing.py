@@ -43,6 +43,13 @@ def test_a_git_course_updates_and_keeps_progress(rung, tmp_path):
     ]
 
 
+def test_a_bare_repository_is_fetched_by_its_path(rung, tmp_path):
+    source = commit(tmp_path / "source", recall("a"))
+    subprocess.run(["git", "clone", "-q", "--bare", source, tmp_path / "my stats.git"], check=True)
+    assert rung("add", tmp_path / "my stats.git").out == "Studying my-stats: 1 card.\n"
+    assert rung("update").out == "my-stats is up to date.\n"
+
+
 def test_a_zip_updates_without_losing_the_learners_edits(rung, tmp_path, home):
     files = {f"é-main/{name}.md": recall(name) for name in "ab"} | {"__MACOSX/._a.md": "junk"}
     rung("add", zipped(tmp_path / "stats.zip", files))

@@ -12,7 +12,7 @@ from rung.app.render.references import links_in
 from rung.content.cards import Card
 from rung.content.course import GLOSSARY, Course, load_document, shared_glossary
 from rung.content.document import Document
-from rung.content.doubts import expressions_in
+from rung.content.doubts import false_placeholders
 from rung.content.errors import Fault, Problem, RungError, did_you_mean
 from rung.content.files import SHARED_FOLDERS
 from rung.content.lesson import Lesson, texts_of
@@ -124,7 +124,7 @@ def _unset_placeholders(lesson: Lesson | None) -> Iterator[Fault]:
     for section in lesson.sections() if lesson else ():
         for block in section.blocks:
             for text in texts_of([block]):
-                yield from (Fault(block.line, message) for message in expressions_in(text))
+                yield from (Fault(block.line, message) for message in false_placeholders(text))
                 for shown in (f"{{{{ {field} }}}}" for field in placeholders([text])):
                     if Spans(text).at(text.find(shown)) != "code" and not section.scripts:
                         message = f"no script in this section sets {shown}"

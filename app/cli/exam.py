@@ -114,7 +114,8 @@ def mark(
             say("\n  ".join([f"{name.capitalize()}:", *entries]))
         say(f"Marked {outcome['marked']} of {counted(len(book.key.seats), 'student')}.")
         if outcome["waiting"]:
-            say(f"{outcome['waiting']} left for you to mark, with: rung exam prose {folder}")
+            also = ", besides those flagged" * bool(outcome["flagged"])
+            say(f"{outcome['waiting']} left for you to mark{also}, with: rung exam prose {folder}")
     if lists.keys() - {"changed", "libraries"}:
         raise click.exceptions.Exit(1)
 

@@ -12,6 +12,7 @@ import zlib
 from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
 
 from rung.content.errors import RungError
 from rung.content.files import MAX_FOLDER_DEPTH, SHARED_FOLDERS
@@ -27,11 +28,14 @@ def fetchable(given: str) -> str | None:
     if _GIT_URL.fullmatch(given := given.strip()) or given.startswith("git+"):
         return given.removeprefix("git+")
     path = Path(given).expanduser()
+    if (path / "HEAD").is_file() and (path / "objects").is_dir():
+        # A bare repository, which has no files to study in place.
+        return path.resolve().as_uri()
     return str(path.resolve()) if path.suffix.lower() == ".zip" and not path.is_dir() else None
 
 
 def name_of(source: str) -> str:
-    last = re.split(r"[/\\:]", source.rstrip("/").removesuffix("/.git"))[-1]
+    last = re.split(r"[/\\:]", unquote(source).rstrip("/").removesuffix("/.git"))[-1]
     name = re.sub(r"\.(git|zip)$", "", last, flags=re.IGNORECASE)
     return re.sub(r"[^\w.-]+", "-", name).strip(".-")[:60] or "course"
 

@@ -10,7 +10,7 @@ from urllib.parse import unquote
 
 from rung.app.authoring.bench import Bench
 from rung.app.authoring.check import library_versions
-from rung.app.exams.drawing import Drawable, Exam, indexed, read_exam
+from rung.app.exams.drawing import Drawable, Exam, indexed, read_exam, undrawn
 from rung.app.exams.papers import KEY_FILE, Dealt, Key, Paper, Seat, item_for, save
 from rung.app.exams.parallel import Progress, for_each
 from rung.app.exams.roster import Student
@@ -97,7 +97,10 @@ def _find_exam(root: Path, exam_id: str) -> Exam:
     if problems:
         raise RungError(f"Mend these first, or a card may be missing from the exam:{problems}")
     with indexed(root) as (collection, row):
-        return read_exam(collection, row, exams[exam_id])
+        exam = read_exam(collection, row, exams[exam_id])
+    if left_out := undrawn(exam, exams[exam_id]):
+        raise RungError("\n".join(map(str, left_out[:5])))
+    return exam
 
 
 def _shared(root: Path, name: str) -> bytes:

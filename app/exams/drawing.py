@@ -103,6 +103,18 @@ def read_exam(collection: Collection, course: CourseRow, document: Document) -> 
     return Exam(title, "\n".join(lines).strip(), plan, pools)
 
 
+def undrawn(exam: Exam, document: Document) -> list[Problem]:
+    """Cards that were written for this exam, and could be on no paper."""
+    drawable = {card.note for pool in exam.pools for card, _, _ in pool.cards}
+    left_out = {card.note: card.line for card in document.cards if card.note not in drawable}
+    return [
+        Problem(
+            document.file, line, f'no draw matches #{note}: add one, such as {{query: "{note}"}}'
+        )
+        for note, line in left_out.items()
+    ]
+
+
 @contextmanager
 def indexed(root: Path) -> Iterator[tuple[Collection, CourseRow]]:
     """A course in an index of its own, so that a class exam never joins anyone's reviews."""
@@ -118,6 +130,7 @@ def exam_problems(course: Course) -> list[Problem]:
             try:
                 exam = read_exam(collection, row, document)
                 exam.deal(random.Random(0))
+                problems += undrawn(exam, document)
                 for name in (n for n in exam.plan.files if not (course.root / n).is_file()):
                     problems.append(Problem(document.file, 2, f"there is no file {name}"))
             except RungError as error:

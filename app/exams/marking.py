@@ -22,6 +22,7 @@ class Outcome:
     # Answers that wait for a person.
     waiting: int = 0
     missing: list[str] = field(default_factory=list)
+    unfinished: list[str] = field(default_factory=list)
     duplicate: list[str] = field(default_factory=list)
     foreign: list[str] = field(default_factory=list)
     unreadable: list[str] = field(default_factory=list)
@@ -95,9 +96,14 @@ def _sort_out(book: Markbook, files: list[Path], outcome: Outcome) -> list[tuple
         if student not in handed_in:
             kept = " (the scores from an earlier marking are kept)" * bool(book.scored(seat))
             outcome.missing.append(student + kept)
-        elif len(copies := sorted(handed_in[student])) > 1:
+            continue
+        copies = sorted(handed_in[student])
+        finished, _, latest = copies[-1]
+        if not finished:
+            outcome.unfinished.append(f"{student}: {latest} was paused, and is marked as it stands")
+        if len(copies) > 1:
             others = ", ".join(str(path) for *_, path in copies[:-1])
-            outcome.duplicate.append(f"{student}: marked the latest, {copies[-1][2]}, not {others}")
+            outcome.duplicate.append(f"{student}: marked the latest, {latest}, not {others}")
     return [(seats[student], max(copies)[2]) for student, copies in handed_in.items()]
 
 
