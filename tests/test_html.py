@@ -26,6 +26,11 @@ from tests.support import only_card
         ("<ruby>日<rp>(</rp><rt>に</rt></ruby><script>x</script><!-- y -->", "日(に)"),
         ("a \\[b<c\\] \\(d\\) [sound:e.mp3]", "a\n\n$$b<c$$\n\n$d$ (sound: data/e.mp3)"),
         ("10<sup>-2</sup> H<sub>2</sub>O e<sup>ix</sup> 1<sup>st</sup>", "10⁻² H₂O e^(ix) 1st"),
+        ('<u>a</u> <span style="color: red; font-weight:600">b</span>', "*a* **b**"),
+        (
+            "<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>d<td>e<td>f",
+            "|  |  |  |  |\n| --- | --- | --- | --- |\n| a | b |  | c |\n| a | d | e | f |",
+        ),
         ("$5 *a* and b<c", "\\$5 \\*a\\* and b\\<c"),
     ],
 )  # fmt: skip

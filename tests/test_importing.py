@@ -1,5 +1,6 @@
 import csv
 import subprocess
+from contextlib import contextmanager
 from datetime import datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -18,6 +19,7 @@ from rung.content.formats.notes import from_plain
 from rung.content.formats.templates import TemplateError, sides
 from rung.content.writing import card_text
 from rung.db import arrivals
+from rung.db.database import Database
 from rung.scheduler.days import study_day
 from tests.anki_fixture import write_package
 from tests.support import DOUBLE, RUNG, caches_equal_a_replay, code, div, read, recall, write_files
@@ -208,6 +210,40 @@ def test_a_failure_at_the_last_step_takes_everything_back(load, rung, tmp_path, 
     assert rung("import", tmp_path / "d.apkg").status == 2
     assert files() == written and rung("cards", "course:d", "--json").json == before
     assert rung("stats", "--json").json["answers_by_day"] == {}
+
+
+@pytest.mark.parametrize("committed", [False, True])
+def test_ctrl_c_leaves_all_of_an_import_or_none(rung, tmp_path, home, monkeypatch, committed):
+    writing = Database.writing
+
+    @contextmanager
+    def interrupted(database, **options):
+        is_outermost = not database.sqlite.in_transaction
+        with writing(database, **options) as sqlite:
+            yield sqlite
+            if (ending := is_outermost and (home / "imported").exists()) and not committed:
+                raise KeyboardInterrupt
+        if ending:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Database, "writing", interrupted)
+        result = rung("import", write_files(tmp_path, {"w.csv": "a,b"}) / "w.csv")
+    assert (result.status, "nothing was imported" in result.err) == (
+        130 * (not committed),
+        not committed,
+    )
+    assert (
+        len(rung("cards", "course:w", "--json").json) == committed == (home / "imported").exists()
+    )
+
+
+def test_a_text_export_brings_its_pictures_and_lists_those_that_are_missing(load, tmp_path):
+    write_files(tmp_path, {"my cat.PNG": "cat", "collection.media/dog.jpg": "dog", "no.png": ""})
+    names = ("my%20cat.PNG", "dog.jpg", "fox.png", "https://a.b/c.png")
+    result, _ = load("w.txt", "#html:true\n" + "".join(f"<img src={n}>\tx\n" for n in names))
+    assert {path.read_text() for path in Path(result["path"], "data").iterdir()} == {"cat", "dog"}
+    assert "1 picture could not be found, such as data/fox.png" in result["remarks"][0]
 
 
 def test_question_and_cloze_markdown(load):

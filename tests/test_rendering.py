@@ -94,3 +94,7 @@ def test_escaped_text_shows_as_itself(text):
 def test_a_printed_table_that_is_slightly_too_wide_stays_aligned():
     table = "=" * 20 + "\nname            coef\nx               0.25"
     assert squeezed(table, 14) == "=" * 14 + "\nname      coef\nx         0.25"
+
+
+def test_a_line_after_a_break_starts_at_the_margin():
+    assert [line.plain for line in render_markdown("a<br>\nb<br> c", 40, PLAIN)] == ["a", "b", "c"]

@@ -174,6 +174,9 @@ def _answer(question: Question) -> Any:
 
 
 def _is_given_away(questions: list[Question]) -> bool:
+    # In one or two variants, a number can match by chance.
+    if len(questions) < 3:
+        return False
     first = questions[0]
     varies = any(_answer(question) != _answer(first) for question in questions)
     # A fixed 0 or 2 can stand in a prompt for reasons of its own.

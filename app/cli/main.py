@@ -75,7 +75,9 @@ class _Rung(click.Group):
             from rung.db.database import in_plain_words
 
             raise _Failed(f"Cannot use Rung's database: {in_plain_words(error)}") from error
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as interrupt:
+            for note in getattr(interrupt, "__notes__", ()):
+                click.echo(note, err=True)
             # Click's own status for this is 1, which here means a wrong answer.
             raise click.exceptions.Exit(130) from None
 

@@ -1,23 +1,24 @@
 """Bringing another tool's deck in: course files, and its history in the log. All or nothing."""
 
-import shutil
-import tempfile
+import os
+import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 from rung.app.collection.collection import Collection
 from rung.app.collection.cores import shared_out
 from rung.app.collection.courses import add_course
+from rung.app.collection.import_files import all_or_nothing, write_files
 from rung.app.collection.imported_history import History
 from rung.content.bulk import batches, in_bulk
-from rung.content.errors import RungError
-from rung.content.files import MANIFEST, location_of, write_whole
+from rung.content.errors import RungError, counted
+from rung.content.files import MANIFEST, location_of
 from rung.content.formats.merging import Merge, digest_of
 from rung.content.formats.notes import Deck, Progress, Skipped
 from rung.content.manifest import read_manifest
@@ -27,6 +28,8 @@ from rung.db import reading
 from rung.db.arrivals import Arrivals, Merger
 
 _ENTRIES_AT_ONCE = 1000
+# One in the course, and not on the web.
+_PICTURE = re.compile(r"(?<!\\)!\[[^\[\]]*\]\(([^():\[\s]+)\)")
 
 
 class Imported(NamedTuple):
@@ -48,6 +51,7 @@ class _Converted(NamedTuple):
     history: Arrivals
     reviews: int
     gaps_days: Counter[int]
+    pictures: set[str]
 
 
 @in_bulk()
@@ -68,8 +72,9 @@ def import_deck(
     course_id = _course_id(collection, root, name)
     merge, history = Merge(root, source.name), History(collection, course_id)
     cards, reviews, skipped, gaps_days = 0, 0, [], Counter[int]()
-    with _undone_on_failure() as undo, collection.database.writing() as sqlite:
-        events, jobs = Merger(sqlite), batches(deck.entries, _ENTRIES_AT_ONCE)
+    pictures: set[str] = set()
+    with all_or_nothing(collection) as undo:
+        events, jobs = Merger(collection.sqlite), batches(deck.entries, _ENTRIES_AT_ONCE)
         for done, part in enumerate(shared_out(partial(_convert, deck, history), jobs)):
             progress(done * _ENTRIES_AT_ONCE, deck.size)
             for text in part.texts:
@@ -78,17 +83,17 @@ def import_deck(
             cards, reviews = cards + part.cards, reviews + part.reviews
             skipped += part.skipped
             gaps_days += part.gaps_days
+            pictures |= part.pictures
         skipped = deck.skipped + skipped
         if not cards:
             reasons = "".join(f"\n{where}: {reason}" for where, reason in skipped[:10])
             raise RungError(f"{source} is empty: it has no cards to import.{reasons}")
         manifest = MANIFEST, manifest_text(course_id, printable(source.stem)).encode()
-        _write(
-            root, chain(merge.files(), [manifest] * (not (root / MANIFEST).exists())), deck, undo
-        )
+        files = chain(merge.files(), [manifest] * (not (root / MANIFEST).exists()))
+        write_files(root, files, lambda folder: deck.copy_media(folder, pictures), undo)
         events.finish()
         add_course(collection, root, course_id)
-    remarks = deck.remarks + history.advice(gaps_days)
+    remarks = deck.remarks + _missing(root, pictures) + history.advice(gaps_days)
     return Imported(course_id, str(root), cards, reviews, skipped + merge.skipped, remarks)
 
 
@@ -113,14 +118,20 @@ def _convert(deck: Deck, history: History, entries: list[Any]) -> _Converted:
                 skipped.append(Skipped(note.where, f"its card {ending[1:]} is empty"))
     reviews = sum(len(card.reviews) for card in progress.values())
     gaps = Counter(p.interval_days for p in progress.values() if p.is_scheduled and not p.suspended)
-    return _Converted(texts, cards, skipped, history.arrivals(progress), reviews, gaps)
+    pictures = {
+        path for _, _, _, text, _ in texts if "![" in text for path in _PICTURE.findall(text)
+    }
+    return _Converted(texts, cards, skipped, history.arrivals(progress), reviews, gaps, pictures)
 
 
-@contextmanager
-def _undone_on_failure() -> Iterator[ExitStack]:
-    with ExitStack() as undo:
-        yield undo
-        undo.pop_all()
+def _missing(root: Path, pictures: set[str]) -> list[str]:
+    missing = sorted(path for path in pictures if not os.path.exists(root / unquote(path)))
+    if not missing:
+        return []
+    return [
+        f"{counted(len(missing), 'picture')} could not be found, such as {missing[0]}. "
+        "For a text file, put its pictures beside it and import it again."
+    ]
 
 
 def _course_id(collection: Collection, root: Path, name: str) -> str:
@@ -134,22 +145,3 @@ def _course_id(collection: Collection, root: Path, name: str) -> str:
     return next(
         n for n in (name, *(f"{name}-{k}" for k in range(2, len(taken) + 3))) if n not in taken
     )
-
-
-def _write(root: Path, files: Iterable[tuple[str, bytes]], deck: Deck, undo: ExitStack) -> None:
-    """Each change leaves on `undo` the way to take it back."""
-    if new_folders := [folder for folder in (root, *root.parents) if not folder.exists()]:
-        undo.callback(shutil.rmtree, new_folders[-1], ignore_errors=True)
-    root.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=root, prefix=".importing-") as scratch:
-        deck.copy_media(Path(scratch))
-        for media in Path(scratch).glob("data/*"):
-            # One that is there already may have been touched up by the user.
-            if not (target := root / "data" / media.name).exists():
-                target.parent.mkdir(exist_ok=True)
-                undo.callback(media.rename(target).unlink, missing_ok=True)
-    for name, data in files:
-        path = root / name
-        restore = partial(write_whole, path, path.read_bytes()) if path.exists() else None
-        undo.callback(restore or partial(path.unlink, missing_ok=True))
-        write_whole(path, data)

@@ -70,7 +70,7 @@ def open_anki(path: Path) -> Iterator[Deck]:
             with _explained(path), closing(package.connect()) as sqlite:
                 yield from reader.notes(sqlite, entries)
 
-        def copy_media(folder: Path) -> None:
+        def copy_media(folder: Path, shown: set[str]) -> None:
             with _explained(path):
                 package.copy_media(folder)
 

@@ -17,6 +17,10 @@ _INNER = {
     mark: re.compile(rf"\\.|(?<!\S){other}\w(?:[^*~]*\w)?{other}(?![\w*])")
     for mark, other in (("*", r"\*\*"), ("**", r"\*"), ("~~", r"\*"))
 }
+_EMPHASIS_BY_STYLE = re.compile(
+    r"font-weight: *(?P<b>bold|[6-9]00)|font-style: *(?P<i>italic)|decoration: *(?P<u>underline)"
+)
+_WIDEST_SPAN = 20
 _SCRIPTABLE = "0123456789+-"
 _NOTHING = "<!---->"
 _WEB = ("http://", "https://")
@@ -37,7 +41,7 @@ def _inside(node: LexborNode) -> str:
         if isinstance(part, str):
             piece = _text(part, starts_line=last[-1:] in "\n ")
         else:
-            piece = _WRITERS[part.tag or ""](part)
+            piece = _WRITERS[_tag(part)](part)
         if last and piece:
             if piece[0] == "\n":
                 last = _without_end(last, pieces)
@@ -58,7 +62,7 @@ def _inside(node: LexborNode) -> str:
 def _parts(node: LexborNode, found: list[str | LexborNode]) -> list[str | LexborNode]:
     """The elements that have a form in Markdown, and the whole runs of text between them."""
     for child in node.iter(include_text=True):
-        if child.tag in _WRITERS:
+        if _tag(child) in _WRITERS:
             found.append(child)
         elif (text := child.text_content) is None:
             _parts(child, found)
@@ -67,6 +71,14 @@ def _parts(node: LexborNode, found: list[str | LexborNode]) -> list[str | Lexbor
         else:
             found.append(text)
     return found
+
+
+def _tag(node: LexborNode) -> str:
+    """Editors write emphasis as a style, too."""
+    if (tag := node.tag or "") == "span":
+        emphasis = _EMPHASIS_BY_STYLE.search(node.attributes.get("style") or "")
+        return (emphasis and emphasis.lastgroup) or tag
+    return tag
 
 
 def _marks_clash(before: str, after: str) -> bool:
@@ -184,7 +196,7 @@ def _list(node: LexborNode) -> str:
     number = int(start) if start.isdecimal() and len(start) < 9 else 1
     items: list[str] = []
     for part in _parts(node, []):
-        tag = "" if isinstance(part, str) else part.tag or ""
+        tag = "" if isinstance(part, str) else _tag(part)
         written = _text(part, starts_line=True) if isinstance(part, str) else _WRITERS[tag](part)
         if text := _trimmed(written):
             bullet = f"{number}. " if node.tag == "ol" else "- "
@@ -204,11 +216,30 @@ def _table(node: LexborNode) -> str:
     # One that holds a listing or another table is there for layout.
     if not any(rows) or len(node.css("pre, table")) > 1:
         return _paragraph(node)
-    texts = [[re.sub(r"(?<!\\)\|", r"\\|", _one_line(cell)) for cell in row] for row in rows]
-    width, has_heading = max(map(len, rows)), all(cell.tag == "th" for cell in rows[0])
+    texts = _grid(rows)
+    width, has_heading = max(map(len, texts)), all(cell.tag == "th" for cell in rows[0])
     heading = texts.pop(0) if has_heading else []
     lines = [heading + [""] * (width - len(heading)), ["---"] * width, *texts]
     return captions.rstrip() + _block("\n".join(f"| {' | '.join(line)} |" for line in lines))
+
+
+def _grid(rows: list[list[LexborNode]]) -> list[list[str]]:
+    """Markdown has no spans, so a cell is repeated down its rows and padded across its columns."""
+    grid: list[dict[int, str]] = [{} for _ in rows]
+    for top, row in enumerate(rows):
+        column = 0
+        for cell in row:
+            while column in grid[top]:
+                column += 1
+            text = re.sub(r"(?<!\\)\|", r"\\|", _one_line(cell))
+            down, across = (_span(cell.attributes.get(name)) for name in ("rowspan", "colspan"))
+            for line in grid[top : top + down]:
+                line |= dict.fromkeys(range(column, column + across), "") | {column: text}
+    return [[line.get(n, "") for n in range(max(line, default=0) + 1)] for line in grid]
+
+
+def _span(value: str | None) -> int:
+    return min(int(value), _WIDEST_SPAN) if value and re.fullmatch(r"[1-9]\d?", value) else 1
 
 
 def _picture(node: LexborNode) -> str:
@@ -235,7 +266,7 @@ _PARAGRAPHS = "p div article section header footer center figure figcaption deta
 _WRITERS: dict[str, Callable[[LexborNode], str]] = {
     **dict.fromkeys(f"{_PARAGRAPHS} dl dt dd li tr td th caption".split(), _paragraph),
     **dict.fromkeys(("b", "strong"), partial(_emphasis, "**")),
-    **dict.fromkeys(("i", "em"), partial(_emphasis, "*")),
+    **dict.fromkeys(("i", "em", "u", "mark"), partial(_emphasis, "*")),
     **dict.fromkeys(("s", "del", "strike"), partial(_emphasis, "~~")),
     **dict.fromkeys(("code", "kbd", "samp"), _code),
     **dict.fromkeys(("ul", "ol"), _list),

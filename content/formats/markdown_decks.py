@@ -37,7 +37,7 @@ def read_markdown_deck(text: str, path: Path) -> Deck:
             _relinked(t, path.parent, pictures) for t in (note.prompt, note.answer)
         )
 
-    def copy_media(folder: Path) -> None:
+    def copy_media(folder: Path, shown: set[str]) -> None:
         for name, source in pictures.items():
             (folder / name).parent.mkdir(exist_ok=True)
             shutil.copyfile(source, folder / name)

@@ -75,13 +75,11 @@ class Merge:
             )
         for gone in self._before.keys() - self._after.keys():
             if gone in self._places and self._current(gone) == self._before[gone]:
+                name, lines = self._places[gone]
+                front = "".join(self._lines[name][lines][1:2])[:60]
+                reason = "it is no longer in the file, so it was removed; its history is kept"
+                self.skipped.append(Skipped(f'#{gone} ("{front}")', reason))
                 self._replace(gone, "")
-                self.skipped.append(
-                    Skipped(
-                        f"#{gone}",
-                        "it is no longer in the file, so it was removed; its history is kept",
-                    )
-                )
         for name in self._changed:
             yield name, "\n".join(line for line in self._lines[name] if line != "\0").encode()
         for deck in self._new:

@@ -72,8 +72,8 @@ class Deck:
     skipped: list[Skipped] = field(default_factory=list)
     # How the file was understood, where that was a judgement.
     remarks: list[str] = field(default_factory=list)
-    # Writes pictures and sounds into a folder. Call it after reading the notes.
-    copy_media: Callable[[Path], None] = lambda folder: None
+    # Writes pictures and sounds into a folder, given the paths of the pictures that notes show.
+    copy_media: Callable[[Path, set[str]], None] = lambda folder, shown: None
 
 
 class Ids:

@@ -1,14 +1,17 @@
 """Which reader a file needs."""
 
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rung.content.errors import RungError
 from rung.content.formats.markdown_decks import read_markdown_deck
-from rung.content.formats.notes import Deck
+from rung.content.formats.notes import Deck, media_path
 from rung.content.formats.tables import TableOptions, read_table
+from rung.content.links import PICTURE_SUFFIXES
 from rung.content.spreadsheet import read_text
 
 MAX_TEXT_BYTES = 2**29
@@ -33,9 +36,11 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
         raise RungError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MB.")
     text = read_text(path)
     with _naming(path):
-        deck = (
-            read_markdown_deck(text, path) if suffix.startswith(".m") else read_table(text, options)
-        )
+        if suffix.startswith(".m"):
+            deck = read_markdown_deck(text, path)
+        else:
+            deck = read_table(text, options)
+            deck.copy_media = partial(_copy_pictures, path.parent)
     # It would otherwise stay in memory for the whole import.
     del text
     unread = deck.entries
@@ -46,6 +51,17 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
 
     deck.entries = entries()
     yield deck
+
+
+def _copy_pictures(beside: Path, folder: Path, shown: set[str]) -> None:
+    """A text export only names them."""
+    for place in ("collection.media", "media", ".") if shown else ():
+        for source in (beside / place).glob("*"):
+            name = media_path(source.name)
+            is_picture = name.endswith(PICTURE_SUFFIXES) and source.is_file()
+            if name in shown and is_picture and not source.is_symlink():
+                (folder / name).parent.mkdir(exist_ok=True)
+                shutil.copyfile(source, folder / name)
 
 
 @contextmanager
