@@ -34,6 +34,11 @@ def test_a_failure_in_a_helper_reaches_the_caller(work, message):
     assert message in python(f"list(shared_out(lambda n: {work}, range(50)))").stderr
 
 
+def test_ctrl_c_is_left_to_the_parent():
+    script = "print(sum(shared_out(lambda n: os.kill(os.getpid(), signal.SIGINT) or n, range(9))))"
+    assert python(script).stdout == "36\n"
+
+
 def test_helpers_end_when_rung_is_killed():
     script = "for n, pid in enumerate(shared_out(lambda n: os.getpid(), range(99))):\n"
     script += "    print(pid, flush=True)\n    n == 20 and os.kill(os.getpid(), 9)"

@@ -6,6 +6,7 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -49,9 +50,9 @@ def _in_forks(work: Callable[[Job], Result], jobs: Iterator[Job], count: int) ->
             ours, theirs = context.Pipe()
             pipes.append(ours)
             helper = context.Process(target=_serve, args=(work, theirs, pipes), daemon=True)
-            with theirs:
+            with theirs, _deaf_to_ctrl_c():
                 helper.start()
-            helpers.append(helper)
+                helpers.append(helper)
         busy = deque(pipes)
         for pipe in pipes:
             pipe.send(next(jobs))
@@ -74,8 +75,17 @@ def _in_forks(work: Callable[[Job], Result], jobs: Iterator[Job], count: int) ->
             pipe.close()
 
 
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """A fork stays so, and leaves it to its parent, which hears it once the block ends."""
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _serve(work: Callable[[Any], Any], pipe: "Connection", parents: "list[Connection]") -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
     # Then the pipe closes when the parent dies, however it does.
     for inherited in parents:
         inherited.close()
