@@ -16,6 +16,10 @@ from rung.content.formats.notes import media_path
 MAX_UNPACKED_BYTES = 8 * 2**30
 # Newest first: the newer two come with a decoy under the oldest name.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
+# The log is stored by time. Sorting it by card once is quicker than seeking each review.
+_INDEXES = """PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA threads=2;
+    CREATE INDEX IF NOT EXISTS ix_cards_nid ON cards (nid);
+    CREATE INDEX reviews_by_card ON revlog (cid, id, ease, time)"""
 
 
 class NoteType(NamedTuple):
@@ -40,8 +44,7 @@ class Package:
             # A view under one of these names could compute for ever.
             if not tables >= {"col", "notes", "cards", "revlog"}:
                 raise RungError("its collection lacks Anki's tables")
-            sqlite.execute("CREATE INDEX IF NOT EXISTS ix_cards_nid ON cards (nid)")
-            sqlite.execute("CREATE INDEX IF NOT EXISTS ix_revlog_cid ON revlog (cid)")
+            sqlite.executescript(_INDEXES)
         self._has_tables = tables >= {"notetypes", "fields", "templates", "decks", "config"}
         self.sqlite = self.connect()
 

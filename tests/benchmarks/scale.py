@@ -22,7 +22,6 @@ from tests.benchmarks.decks import PEER
 from tests.benchmarks.timing import RUNG, Terminal, command_ms, milliseconds, whole_process_seconds
 
 ROUNDS = 9
-IMPORT_ROUNDS = 3
 BARE_APP = """
 import sys
 from sqlalchemy import create_engine, text
@@ -42,10 +41,10 @@ def report(what, ours, theirs, unit):
     print(f"  {what}: {ours:.4g} against {theirs:.4g} {unit}, {ours / theirs:.2f}x", flush=True)
 
 
-def import_in_turn(folder, job, file):
+def import_in_turn(folder, job, file, rounds):
     """Each into a new collection. The last two stay, as `home` and `peer.anki2`."""
     ours, theirs = [], []
-    for _ in range(IMPORT_ROUNDS):
+    for _ in range(rounds):
         shutil.rmtree(folder / "home", ignore_errors=True)
         (folder / "peer.anki2").unlink(missing_ok=True)
         command_ms(RUNG, "due")
@@ -60,10 +59,11 @@ def import_in_turn(folder, job, file):
 
 
 def imports(folder, cards):
+    rounds = 3 if cards <= 100_000 else 1
     for name, write_table in (("rich", decks.write_rich_table), ("deck", decks.write_plain_table)):
-        import_in_turn(folder, "import_csv", write_table(folder / f"{name}.tsv", cards))
+        import_in_turn(folder, "import_csv", write_table(folder / f"{name}.tsv", cards), rounds)
         package = decks.write_package(folder / f"{name}.apkg", folder / "peer.anki2")
-        import_in_turn(folder, "import_package", package)
+        import_in_turn(folder, "import_package", package, rounds)
 
 
 def in_process(folder, word):
