@@ -131,3 +131,19 @@ def test_no_process_or_scratch_file_outlives_a_killed_app(tmp_path, starter):
     assert len(started) >= 3
     wait_until(lambda: not any(map(is_running, started)))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_code_that_ends_just_as_its_time_is_up_either_ends_or_times_out():
+    script = """
+import os, time
+from rung.app.grading.worker.script import Run
+for attempt in range(8000):
+    run = Run(0.0001)
+    with run.guarded():
+        end = time.perf_counter() + attempt / 8000 * 0.0002
+        while time.perf_counter() < end:
+            pass
+    if run.reply.failure and run.reply.failure.kind != "timeout":
+        os._exit(2)
+"""
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

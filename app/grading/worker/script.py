@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import count
-from types import ModuleType, SimpleNamespace
+from types import FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -86,9 +86,20 @@ class Run:
         self.deadline = time.monotonic() + seconds
         self.output = Output()
         self.reply = Reply()
+        self._is_timed = False
 
-    def time_up(self, *_signal_details: object) -> NoReturn:
+    def time_up(self) -> NoReturn:
         raise Stop(timed_out(self.seconds))
+
+    def _on_alarm(self, _number: int, frame: FrameType | None) -> None:
+        if not self._is_timed:
+            return
+        # On the way into the guarded block or out of it, nothing would catch the Stop.
+        in_contextlib = frame and frame.f_globals.get("__name__") == "contextlib"
+        if in_contextlib or (frame and frame.f_code.co_qualname in ("Run.guarded", "Run._alarm")):
+            signal.setitimer(signal.ITIMER_REAL, 0.001)
+        else:
+            self.time_up()
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -113,11 +124,13 @@ class Run:
         if sys.platform == "win32":
             yield
             return
-        signal.signal(signal.SIGALRM, self.time_up)
+        signal.signal(signal.SIGALRM, self._on_alarm)
+        self._is_timed = True
         signal.setitimer(signal.ITIMER_REAL, self.seconds)
         try:
             yield
         finally:
+            self._is_timed = False
             signal.setitimer(signal.ITIMER_REAL, 0)
 
 
