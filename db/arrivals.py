@@ -11,6 +11,7 @@ from rung.db.rows import Rows
 from rung.scheduler.events import Event, Kind
 from rung.scheduler.ladder import Rule
 
+_KIND = Event._fields.index("kind")
 _WITH_HISTORY = "SELECT 1 FROM json_each(?) CROSS JOIN schedules ON card = value LIMIT 1"
 # Mending the caches replays a card twice, so for more cards than this they are made anew.
 _MOST_CARDS_TO_MEND = 5000
@@ -30,7 +31,7 @@ class Arrivals(NamedTuple):
         """Each row is an event with its card's name in place of a number."""
         places: dict[str, int] = {}
         events = [(places.setdefault(row[0], len(places)), *row[1:]) for row in rows]
-        kinds = {row[Event._fields.index("kind")] for row in rows}
+        kinds = {row[_KIND] for row in rows}
         return cls(list(places), Rows.of(Event._fields, events), Kind.CHOICE in kinds)
 
     @classmethod

@@ -29,7 +29,10 @@ def from_html(field: str) -> str:
         text = markdown_of(text) if text.count("<") < _MOST_TAGS else from_plain(without_tags(text))
     except RecursionError:
         text = from_plain(without_tags(text))
-    return _HELD.sub(lambda held: "".join(formulas[int(held[1]) :][:1]), text) if formulas else text
+    if not formulas:
+        return text
+    by_number = dict(enumerate(formulas))
+    return _HELD.sub(lambda held: by_number.get(int(held[1]), ""), text)
 
 
 def _holding_maths(field: str, formulas: list[str]) -> str:

@@ -1,7 +1,6 @@
 """The Markdown decks of hashcards, repeater and Obsidian's spaced-repetition plugin."""
 
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime
@@ -10,7 +9,16 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rung.content.errors import RungError
-from rung.content.formats.notes import Deck, Ids, Note, Progress, Skipped, media_path, tags_from
+from rung.content.formats.notes import (
+    Deck,
+    Ids,
+    Note,
+    Progress,
+    Skipped,
+    copy_pictures,
+    media_path,
+    tags_from,
+)
 from rung.content.links import PICTURE_SUFFIXES
 from rung.content.spans import Spans, without_comments
 
@@ -36,13 +44,8 @@ def read_markdown_deck(text: str, path: Path) -> Deck:
         note.prompt, note.answer = (
             _relinked(t, path.parent, pictures) for t in (note.prompt, note.answer)
         )
-
-    def copy_media(folder: Path, shown: set[str]) -> None:
-        for name, source in pictures.items():
-            (folder / name).parent.mkdir(exist_ok=True)
-            shutil.copyfile(source, folder / name)
-
-    deck.entries, deck.size, deck.copy_media = notes, len(notes), copy_media
+    deck.entries, deck.size = notes, len(notes)
+    deck.copy_media = lambda folder, shown: copy_pictures(folder, pictures)
     return deck
 
 

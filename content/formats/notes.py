@@ -1,8 +1,9 @@
 """What every importer produces."""
 
 import re
+import shutil
 import unicodedata
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
@@ -111,6 +112,13 @@ def inert_start(line: str) -> str:
 @lru_cache(maxsize=4096)
 def tags_from(text: str) -> tuple[str, ...]:
     return tuple(re.sub(r"[\s,\"\\{}]+", " ", text).split())
+
+
+def copy_pictures(folder: Path, sources: Mapping[str, Path]) -> None:
+    """`sources` is by each picture's path in the course."""
+    for name, source in sources.items():
+        (folder / name).parent.mkdir(exist_ok=True)
+        shutil.copyfile(source, folder / name)
 
 
 def media_path(name: str) -> str:

@@ -1,6 +1,5 @@
 """Which reader a file needs."""
 
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -9,7 +8,7 @@ from typing import Any
 
 from rung.content.errors import RungError
 from rung.content.formats.markdown_decks import read_markdown_deck
-from rung.content.formats.notes import Deck, media_path
+from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_table
 from rung.content.links import PICTURE_SUFFIXES
 from rung.content.spreadsheet import read_text
@@ -40,7 +39,7 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
             deck = read_markdown_deck(text, path)
         else:
             deck = read_table(text, options)
-            deck.copy_media = partial(_copy_pictures, path.parent)
+            deck.copy_media = partial(_bring_pictures, path.parent)
     # It would otherwise stay in memory for the whole import.
     del text
     unread = deck.entries
@@ -53,15 +52,16 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
     yield deck
 
 
-def _copy_pictures(beside: Path, folder: Path, shown: set[str]) -> None:
+def _bring_pictures(beside: Path, folder: Path, shown: set[str]) -> None:
     """A text export only names them."""
+    found = {}
     for place in ("collection.media", "media", ".") if shown else ():
         for source in (beside / place).glob("*"):
             name = media_path(source.name)
             is_picture = name.endswith(PICTURE_SUFFIXES) and source.is_file()
             if name in shown and is_picture and not source.is_symlink():
-                (folder / name).parent.mkdir(exist_ok=True)
-                shutil.copyfile(source, folder / name)
+                found[name] = source
+    copy_pictures(folder, found)
 
 
 @contextmanager
