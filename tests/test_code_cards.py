@@ -204,3 +204,26 @@ def test_a_check_gets_the_type_it_expects_and_its_own_bugs_are_no_miss(ask):
     assert exercise.submit("def f(x): return [0, x]").correct
     with pytest.raises(ScriptFailed, match="NameError"):
         exercise.submit("def f(x): return [1, x]")
+
+
+@pytest.mark.parametrize(
+    ("answer", "ask_again"),
+    [
+        (" \n", True),
+        ("def f(x):\n    ...\n\n", True),
+        ("def f(x)\n    return 2 * x", True),
+        ("def f(x):\nreturn 2 * x", True),
+        ("def f(x): return y", False),
+        ("def f(x): return eval('2 *')", False),
+    ],
+)
+def test_what_is_no_attempt_is_asked_again(ask, answer, ask_again):
+    verdict = ask(code(DOUBLE)).exercise.submit(answer)
+    assert (verdict.correct, verdict.ask_again) == (False, ask_again)
+
+
+def test_a_query_that_does_not_parse_is_asked_again(ask):
+    scripts = fence("sql reference", "select k from t"), fence("python cases", SQL_CASES)
+    exercise = ask(div(".code #s", "Q", *scripts)).exercise
+    queries = ["selec k from t", "select k from", "select 'k", "-- later", "select z from t"]
+    assert [exercise.submit(query).ask_again for query in queries] == [True] * 4 + [False]

@@ -94,6 +94,8 @@ class Exercise:
         return Verdict(True, "The example passes. Submit to try fresh inputs.", details)
 
     def submit(self, code: str) -> Verdict:
+        if code.strip() in ("", self.starter.strip()):
+            return Verdict(False, "Write your answer first.", ask_again=True)
         return self.verdict_on(self.attempt(code))
 
     def verdict_on(self, attempt: Attempt) -> Verdict:

@@ -32,7 +32,9 @@ def printed(text: str) -> tuple[Detail, ...]:
 
 def stopped(failure: Failure, output: str) -> Verdict:
     """The code failed before, or apart from, any one input."""
-    return Verdict(False, failure.message, (*_where(failure), *printed(output)), line=failure.line)
+    details = (*_where(failure), *printed(output))
+    unparsed = failure.kind == "syntax"
+    return Verdict(False, failure.message, details, line=failure.line, ask_again=unparsed)
 
 
 def wrong(

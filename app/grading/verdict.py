@@ -18,6 +18,9 @@ class Verdict(NamedTuple):
     advice: str = ""
     # The line of the learner's code that failed.
     line: int | None = None
+    # No real attempt, such as code that does not parse. A review records nothing and asks again;
+    # where nobody can be asked, as in marking, it is wrong.
+    ask_again: bool = False
 
     @property
     def feedback(self) -> str:

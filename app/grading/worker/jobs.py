@@ -145,6 +145,7 @@ def _solve(job: Solve, run: Run) -> None:
     cases = [pickle.loads(case) for case in job.cases]
     encoder = Encoder()
     if not job.function:
+        sql.require_query(job.source, cases[0])
         for column in (
             c for tables in cases for t in tables.values() for c in t.values() if job.backwards
         ):

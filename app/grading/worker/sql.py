@@ -1,6 +1,7 @@
 """Runs one SQLite query on a case's tables."""
 
 import datetime as dt
+import re
 import sqlite3
 import time
 from collections.abc import Mapping
@@ -16,6 +17,8 @@ from rung.app.grading.worker.values import Items, Rows
 
 Tables = dict[str, dict[str, list[Any]]]
 
+# A wrong column name is not among these: like Python's NameError, it is a wrong answer.
+_DOES_NOT_PARSE = re.compile("syntax error|incomplete input|unrecognized token|one statement")
 _COLUMN_TYPES = {
     frozenset([int]): "INTEGER",
     frozenset([float]): "REAL",
@@ -54,6 +57,18 @@ def _cell(value: Any) -> Any:
 
 def as_rows(labels: list[str], rows: Any, encoder: Encoder) -> Rows:
     return Rows(labels, [Items("tuple", [encoder.encode(cell) for cell in row]) for row in rows])
+
+
+def require_query(source: str, tables: Tables) -> None:
+    """Stops the run, as Python's own syntax error does, unless SQLite can compile the query."""
+    with closing(sqlite3.connect(":memory:")) as database:
+        for name, table in tables.items():
+            _create(database, name, {label: [] for label in table})
+        try:
+            database.execute(f"EXPLAIN {source}")
+        except sqlite3.Error as error:
+            if _DOES_NOT_PARSE.search(str(error)):
+                raise Stop(Failure("syntax", f"SQLite says: {error}")) from None
 
 
 def query(source: str, tables: Tables, run: Run, encoder: Encoder) -> Rows:
