@@ -71,7 +71,10 @@ def set_aside(database: Path) -> Path:
 
 def put_back(backup: Path, database: Path) -> None:
     """In one transaction of SQLite's own, so a crash or another Rung sees all of it or none."""
-    with closing(sqlite3.connect(backup)) as source, closing(sqlite3.connect(database, 30)) as live:
+    with (
+        closing(sqlite3.connect(backup)) as source,
+        closing(sqlite3.connect(database, timeout=30)) as live,
+    ):
         source.backup(live)
 
 

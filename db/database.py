@@ -36,7 +36,7 @@ class Database:
             if path.exists() and not path.stat().st_size and any(path.parent.glob("backups/*.db")):
                 raise RungError(f"Cannot use {path}: it is empty.{_RESTORE_ADVICE}")
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self.sqlite = sqlite3.connect(path, _LOCK_WAIT_SECONDS, isolation_level=None)
+            self.sqlite = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
             try:
                 self._prepare()
             except BaseException:

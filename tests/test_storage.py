@@ -113,3 +113,12 @@ def test_several_first_runs_at_once_lose_no_answer(home):
     assert [process.wait() for process in processes] == [0] * 4
     with Collection(home) as collection:
         assert collection.card_named("regression/residual-sum").schedule.misses == 3
+
+
+def test_the_database_opens_where_sqlite_takes_its_options_only_by_name(rung, home, monkeypatch):
+    """As it does from Python 3.15."""
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda path, /, **options: connect(path, **options))
+    assert rung("rate", "regression/residual-sum", "pass").status == 0
+    [backup] = rung("restore", "--list", "--json").json
+    assert rung("restore", backup).status == 0
