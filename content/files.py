@@ -1,5 +1,6 @@
 """Finding, reading and writing files. Light enough to run on every launch."""
 
+import errno
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
@@ -16,6 +17,8 @@ MAX_FOLDER_DEPTH = 20
 BUNDLED_FOLDER = Path(__file__).resolve().parent / "courses"
 # A bundled course is remembered by name, because an upgrade may move the package.
 _BUNDLED_PREFIX = "bundled:"
+# Windows cannot open a folder, and some network and removable drives cannot sync one.
+_CANNOT_SYNC_FOLDERS = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.EBADF)
 
 
 def location_of(path: Path) -> str:
@@ -96,7 +99,7 @@ def write_whole(
     """A crash leaves the old file or the new, never a part. `durable` outlasts a power cut."""
     unfinished = path.with_name(f".{path.name[:100]}.{os.getpid()}")
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        make_folder(path.parent, durable)
         with unfinished.open("wb") as file:
             if private or path.exists():
                 unfinished.chmod(0o600 if private else path.stat().st_mode)
@@ -105,12 +108,39 @@ def write_whole(
                 file.flush()
                 os.fsync(file.fileno())
         unfinished.replace(path)
+        if durable:
+            sync_folder(path.parent)
     except BaseException as error:
         with suppress(OSError):
             unfinished.unlink()
         if isinstance(error, OSError):
             raise RungError(f"Cannot write {path}: {error.strerror}.") from error
         raise
+
+
+def make_folder(folder: Path, durable: bool = True) -> list[Path]:
+    """Make a folder and any parents that it lacks. Returns the new ones, outermost first."""
+    if folder.is_dir():
+        return []
+    new = [path for path in (*reversed(folder.parents), folder) if not path.exists()]
+    folder.mkdir(parents=True, exist_ok=True)
+    if durable:
+        for path in new:
+            sync_folder(path.parent)
+    return new
+
+
+def sync_folder(folder: Path) -> None:
+    """Put a folder's list of names on the disk. Until then, a power cut can undo a rename in it."""
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in _CANNOT_SYNC_FOLDERS:
+            raise
 
 
 def _walk(folder: str, prefix: str, depth: int) -> Iterator[tuple[str, str]]:

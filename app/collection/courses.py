@@ -7,7 +7,7 @@ from pathlib import Path
 from rung.app.collection.collection import Collection, decode_card
 from rung.content.course import read_course
 from rung.content.errors import RungError
-from rung.content.files import course_files, location_of, path_of
+from rung.content.files import course_files, location_of, path_of, sync_folder
 from rung.content.manifest import id_fault, read_manifest
 from rung.content.writing import quick_card, write_manifest
 from rung.db import index, reading
@@ -55,12 +55,12 @@ def add_quick_card(collection: Collection, prompt: str, answer: str) -> None:
     root = collection.home.resolve() / OWN_COURSE
     try:
         if not root.exists():
-            root.mkdir()
             write_manifest(root, OWN_COURSE, "My cards")
         with (root / "cards.md").open("a", encoding="utf-8", errors="replace") as file:
             file.write("\n" + text)
             file.flush()
             os.fsync(file.fileno())
+        sync_folder(root)
     except OSError as error:
         raise RungError(f"Cannot write in {root}: {error.strerror}.") from error
     add_course(collection, root)
