@@ -8,8 +8,9 @@ from sqlalchemy import Connection, bindparam, func, select, text
 from rung.db import reading, replay
 from rung.db.database import Database
 from rung.db.tables import events, writers
+from rung.scheduler.clock import next_time_ms
 from rung.scheduler.days import Day
-from rung.scheduler.events import Event, Kind, next_time_ms
+from rung.scheduler.events import Event, Kind
 from rung.scheduler.ladder import Schedule
 
 _IN_ORDER = (events.c.card, events.c.time_ms, events.c.device, events.c.sequence)

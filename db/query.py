@@ -5,6 +5,7 @@ import unicodedata
 from typing import NamedTuple
 
 from rung.content.errors import RungError, did_you_mean
+from rung.scheduler.clock import GRACE_DAYS
 from rung.scheduler.days import Day
 from rung.scheduler.ladder import MISSES_TO_FLAG
 
@@ -26,6 +27,12 @@ class Condition(NamedTuple):
 
 def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold()
+
+
+def seen_in_future(today: Day) -> str:
+    """SQL for the cards that are due now only because of `Schedule.as_of`."""
+    # The + has SQLite use the index of days seen, in which there are usually none of these.
+    return f"(schedules.seen_day > {today + GRACE_DAYS:d} AND +schedules.due_day > {today:d})"
 
 
 def condition(query: str, today: Day) -> Condition:
@@ -66,8 +73,9 @@ def _term(name: str, value: str, today: Day) -> tuple[str, str | int]:
             return "cards.kind = ?", value.lower()
         case "is":
             _require_known(name, value, ("due", "new", "suspended", "flagged"))
+            due = f"(schedules.due_day <= ? OR {seen_in_future(today)})"
             return {
-                "due": ("schedules.due_day <= ? AND NOT schedules.suspended", today),
+                "due": (f"{due} AND NOT schedules.suspended", today),
                 "new": ("coalesce(schedules.interval_days, 0) = ?", 0),
                 "suspended": ("schedules.suspended = ?", 1),
                 "flagged": ("schedules.misses >= ?", MISSES_TO_FLAG),

@@ -3,12 +3,14 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
+from itertools import chain
 from typing import NamedTuple
 
-from rung.db.query import Condition
+from rung.db.query import Condition, seen_in_future
 from rung.scheduler.days import Day
 from rung.scheduler.events import Event, Kind
-from rung.scheduler.ladder import Rule, Schedule
+from rung.scheduler.holidays import LONGEST_DAYS, Holiday
+from rung.scheduler.ladder import NEW, Rule, Schedule
 from rung.scheduler.queue import Candidate, Limits, Plan, plan_day
 from rung.scheduler.rules import rule_from
 
@@ -24,6 +26,10 @@ _USABLE = "courses.studying AND NOT cards.shadowed"
 _IN_COURSE_ORDER = """courses CROSS JOIN files ON files.course = courses.number
     CROSS JOIN cards ON cards.file = files.number
     LEFT JOIN schedules ON schedules.card = cards.card"""
+_SCHEDULED = f"""schedules CROSS JOIN cards ON cards.card = schedules.card
+    CROSS JOIN files ON files.number = cards.file
+    CROSS JOIN courses ON courses.number = files.course
+    WHERE {_USABLE} AND NOT schedules.suspended"""
 _COMPLETED = f"EXISTS (SELECT 1 FROM events WHERE card = files.lesson AND kind = {Kind.COMPLETE:d})"
 _CANDIDATE = "cards.card, cards.note, courses.id, cards.kind, schedules.last_taken_ms"
 _STORED_CARD = f"""SELECT cards.card, names.name, courses.id, courses.location, files.path,
@@ -94,36 +100,41 @@ def is_trusted(sqlite: sqlite3.Connection, location: str) -> bool:
 
 
 def plan(sqlite: sqlite3.Connection, today: Day, where: Condition, limits: Limits) -> Plan:
-    due = f"""SELECT {_CANDIDATE} FROM schedules
-        CROSS JOIN cards ON cards.card = schedules.card
-        CROSS JOIN files ON files.number = cards.file
-        CROSS JOIN courses ON courses.number = files.course
-        WHERE schedules.due_day <= ? AND NOT schedules.suspended AND {_USABLE} AND {where.sql}
-        ORDER BY schedules.due_day, courses.number, files.path, cards.position"""
+    scheduled = f"SELECT {_CANDIDATE} FROM {_SCHEDULED} AND {where.sql}"
+    in_order = "courses.number, files.path, cards.position"
+    due = f"{scheduled} AND schedules.due_day <= ? ORDER BY schedules.due_day, {in_order}"
+    misdated = f"{scheduled} AND {seen_in_future(today)} ORDER BY schedules.seen_day, {in_order}"
     new = f"""SELECT {_CANDIDATE} FROM {_IN_COURSE_ORDER}
         WHERE courses.number = ? AND (files.role = 'deck' OR {_COMPLETED})
         AND schedules.due_day IS NULL AND schedules.suspended IS NOT 1
         AND {_USABLE} AND {where.sql} ORDER BY files.path, cards.position"""
     seen = "SELECT note FROM schedules JOIN cards USING (card) WHERE seen_day = ? AND NOT shadowed"
     [(introduced,)] = sqlite.execute("SELECT count(*) FROM schedules WHERE first_day = ?", [today])
-    [(reviewed,)] = sqlite.execute(
-        "SELECT total(answers) FROM tallies WHERE day = ? AND gap_days", [today]
-    )
+    notes_seen = [note for (note,) in sqlite.execute(seen, [today])]
     # The plan reads only as many new cards as it needs, and an open cursor would pin a snapshot.
     with ExitStack() as cursors:
 
-        def candidates(sql: str, first_value: int) -> Iterator[Candidate]:
-            cursor = closing(sqlite.execute(sql, [first_value, *where.values]))
+        def candidates(sql: str, *values: str | int) -> Iterator[Candidate]:
+            cursor = closing(sqlite.execute(sql, values))
             yield from map(Candidate._make, cursors.enter_context(cursor))
 
         return plan_day(
-            candidates(due, today),
-            [candidates(new, course.number) for course in courses(sqlite)],
-            [note for (note,) in sqlite.execute(seen, [today])],
+            chain(candidates(due, *where.values, today), candidates(misdated, *where.values)),
+            [candidates(new, course.number, *where.values) for course in courses(sqlite)],
+            notes_seen,
             introduced,
-            int(reviewed),
+            _reviews_on(sqlite, today),
             limits,
         )
+
+
+def _reviews_on(sqlite: sqlite3.Connection, today: Day) -> int:
+    """Never more than the cards seen today: a wrong clock may have used this date long ago."""
+    sql = """SELECT min(
+        (SELECT total(answers) FROM tallies WHERE day = :today AND gap_days),
+        (SELECT count(*) FROM schedules WHERE seen_day = :today))"""
+    [(reviews,)] = sqlite.execute(sql, {"today": today})
+    return int(reviews)
 
 
 def everything(sqlite: sqlite3.Connection, where: Condition) -> list[Candidate]:
@@ -172,18 +183,18 @@ def courses_with_a_scheduler(sqlite: sqlite3.Connection) -> list[str]:
     return [name.removesuffix(SCHEDULER) for (name,) in rows]
 
 
-def paused_days(sqlite: sqlite3.Connection) -> set[Day]:
-    """Each pause replaces whatever was left of the one before."""
-    days: set[Day] = set()
-    for start, end in choices(sqlite, PAUSE):
-        days = {day for day in days if day < start} | set(range(start, min(int(end), start + 3650)))
-    return days
+def holidays(sqlite: sqlite3.Connection) -> list[Holiday]:
+    """In the order that they were chosen."""
+    return [
+        Holiday(start, min(int(back), start + LONGEST_DAYS))
+        for start, back in choices(sqlite, PAUSE)
+    ]
 
 
-def find_cards(sqlite: sqlite3.Connection, where: Condition) -> list[StoredCard]:
+def find_cards(sqlite: sqlite3.Connection, where: Condition, today: Day) -> list[StoredCard]:
     order = "ORDER BY courses.number, files.path, cards.position"
     return [
-        StoredCard._make((*row[:6], Schedule() if row[-2] is None else Schedule(*row[6:])))
+        StoredCard._make((*row[:6], NEW if row[-2] is None else Schedule(*row[6:]).as_of(today)))
         for row in sqlite.execute(f"{_STORED_CARD} AND {where.sql} {order}", where.values)
     ]
 
@@ -209,14 +220,13 @@ def cards_per_rung(sqlite: sqlite3.Connection) -> list[tuple[str, int | None, in
 
 def next_due(sqlite: sqlite3.Connection, today: Day) -> tuple[Day, int] | None:
     """The first later day with reviews, and how many. Those put off today count for tomorrow."""
-    usable = f"""FROM schedules CROSS JOIN cards USING (card)
-        CROSS JOIN files ON files.number = cards.file
-        CROSS JOIN courses ON courses.number = files.course
-        WHERE {_USABLE} AND NOT suspended"""
-    first = f"SELECT due_day {usable} AND due_day IS NOT NULL ORDER BY due_day LIMIT 1"
+    misdated = f"SELECT note FROM {_SCHEDULED} AND {seen_in_future(today)}"
+    any_misdated = bool(sqlite.execute(f"{misdated} LIMIT 1").fetchall())
+    first = f"SELECT due_day FROM {_SCHEDULED} AND due_day IS NOT NULL ORDER BY due_day LIMIT 1"
     for (earliest,) in sqlite.execute(first).fetchall():
-        day = max(earliest, today + 1)
-        [(count,)] = sqlite.execute(f"SELECT count(DISTINCT note) {usable} AND due_day <= ?", [day])
+        day = today + 1 if any_misdated else max(earliest, today + 1)
+        notes = f"SELECT note FROM {_SCHEDULED} AND due_day <= ? UNION ALL {misdated}"
+        [(count,)] = sqlite.execute(f"SELECT count(DISTINCT note) FROM ({notes})", [day])
         return day, count
     return None
 

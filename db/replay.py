@@ -78,6 +78,10 @@ def histories_of(sqlite: Connection, cards: Collection[int]) -> Iterator[list[Ev
     return histories(sqlite, f"card {_AMONG}", [json.dumps(list(cards))])
 
 
+def history_of(sqlite: Connection, card: int) -> list[Event]:
+    return [event for history in histories(sqlite, "card = ?", [card]) for event in history]
+
+
 def replayed(
     sqlite: Connection, cards: Collection[int], tallies: Tallies, sign: int = 1
 ) -> Iterator[tuple[int, Schedule]]:

@@ -3,6 +3,7 @@
 import sqlite3
 from typing import Any
 
+from rung.scheduler.clock import GRACE_DAYS
 from rung.scheduler.days import Day
 from rung.scheduler.events import Kind
 
@@ -10,6 +11,7 @@ from rung.scheduler.events import Kind
 _STUDIED = """courses CROSS JOIN files ON files.course = courses.number AND courses.studying
     CROSS JOIN cards ON cards.file = files.number AND NOT cards.shadowed
     CROSS JOIN schedules USING (card)"""
+_DAYS_UNTIL_DUE = f"iif(seen_day > :today + {GRACE_DAYS}, 0, max(due_day - :today, 0))"
 _IN_FORCE = f"""NOT EXISTS (SELECT 1 FROM events undo WHERE undo.card = events.card
     AND undo.kind = {Kind.UNDO:d} AND undo.target_device = events.device
     AND undo.target_sequence = events.sequence)"""
@@ -21,8 +23,8 @@ QUERIES = {
     "gaps": """SELECT gap_days, sum(answers), sum(answers * passed) FROM tallies
         WHERE gap_days GROUP BY 1 HAVING sum(answers)""",
     # days from today, cards
-    "load": f"""SELECT max(due_day - :today, 0), count(*) FROM {_STUDIED}
-        WHERE +due_day < :today + 30 AND NOT suspended GROUP BY 1""",
+    "load": f"""SELECT {_DAYS_UNTIL_DUE}, count(*) FROM {_STUDIED}
+        WHERE +due_day NOT NULL AND {_DAYS_UNTIL_DUE} < 30 AND NOT suspended GROUP BY 1""",
     # lesson, tags, reviews, passes
     "groups": f"""SELECT json_extract(outline, '$.title'), tags, sum(passes + misses), sum(passes)
         FROM {_STUDIED}

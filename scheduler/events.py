@@ -70,8 +70,3 @@ def in_force(events: Sequence[Event]) -> Sequence[Event]:
     if not undone:
         return events
     return [e for e in events if e.kind != Kind.UNDO and (e.device, e.sequence) not in undone]
-
-
-def next_time_ms(now_ms: int, history: Sequence[Event]) -> int:
-    """Never at or before the card's last event, so a wrong clock cannot reorder history."""
-    return max(now_ms, history[-1].time_ms + 1) if history else now_ms

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from importlib.util import find_spec
 
+from rung.scheduler.clock import days_elapsed
 from rung.scheduler.events import Event, in_force
 from rung.scheduler.ladder import moves
 
@@ -20,9 +21,7 @@ def fitted_parameters(histories: Sequence[Sequence[Event]]) -> tuple[float, ...]
     items = []
     for history in histories:
         answers = list(filter(moves, in_force(history)))
-        gaps = [
-            max(0, b.day - a.day) for a, b in zip([*answers[:1], *answers], answers, strict=False)
-        ]
+        gaps = days_elapsed([answer.day for answer in answers])
         reviews = [
             FSRSReview(3 if a.passed else 1, gap) for a, gap in zip(answers, gaps, strict=True)
         ]

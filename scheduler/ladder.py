@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple, Protocol
 
+from rung.scheduler.clock import days_elapsed, is_in_future
 from rung.scheduler.days import Day
 from rung.scheduler.events import Context, Event, Kind, in_force
 
@@ -23,7 +24,7 @@ class Schedule(NamedTuple):
     due_day: Day | None = None
     # The day it used up a place in the allowance of new cards.
     first_day: Day | None = None
-    # The day it was last answered or skipped; it and its siblings rest on that day.
+    # The day it was last answered, skipped or introduced; it and its siblings rest on that day.
     seen_day: Day | None = None
     suspended: bool = False
     # What FSRS remembers, and the day of the answer that it dates from.
@@ -38,6 +39,12 @@ class Schedule(NamedTuple):
     def flagged(self) -> bool:
         return self.misses >= MISSES_TO_FLAG
 
+    def as_of(self, today: Day) -> "Schedule":
+        """The schedule that holds today: a card that was last seen in the future is due now."""
+        if self.due_day and is_in_future(self.seen_day, today):
+            return self._replace(due_day=min(self.due_day, today))
+        return self
+
 
 NEW = Schedule()
 # What a rule makes of an answer: the gap and due day, then stability, difficulty and their day.
@@ -51,6 +58,10 @@ class Rule(Protocol):
     def first_gap_days(self) -> int:
         """For a card whose lesson has just been completed."""
 
+    @property
+    def measures_time(self) -> bool:
+        """Whether a pass counts for more the longer it has been since `memory_day`."""
+
     def moved(self, schedule: Schedule, day: Day, passed: bool) -> Move: ...
 
     def entered(self, schedule: Schedule, due_day: Day, gap_days: int) -> Schedule:
@@ -63,6 +74,10 @@ class Ladder(NamedTuple):
     @property
     def first_gap_days(self) -> int:
         return self.gaps_days[0]
+
+    @property
+    def measures_time(self) -> bool:
+        return False
 
     def moved(self, schedule: Schedule, day: Day, passed: bool) -> Move:
         gaps, gap, due_day = self.gaps_days, schedule.interval_days, schedule.due_day
@@ -89,7 +104,10 @@ def _nearest(gaps_days: tuple[int, ...], gap_days: int) -> int:
 def after_answer(
     schedule: Schedule, day: Day, passed: bool, rule: Rule = LADDER, taken_ms: int | None = None
 ) -> Schedule:
-    """Serves both the preview on a key and the saved result, so they cannot differ."""
+    """The schedule after an answer that counts."""
+    # The first test is the quick one: a replay does this for every answer.
+    if (schedule.seen_day or 0) > day and is_in_future(schedule.seen_day, day):
+        schedule = _brought_back(schedule, day)
     _, was_due, first_day, _, suspended, _, _, _, passes, misses, _ = schedule
     gap, due_day, stability, difficulty, memory_day = rule.moved(schedule, day, passed)
     if was_due is None:
@@ -106,6 +124,16 @@ def after_answer(
     )  # fmt: skip
 
 
+def _brought_back(schedule: Schedule, day: Day) -> Schedule:
+    """A schedule from the future, with its rung kept and its gap counted from `day`."""
+    if schedule.due_day is None or schedule.interval_days is None:
+        return schedule
+    return schedule._replace(
+        due_day=min(schedule.due_day, day + schedule.interval_days),
+        first_day=None if is_in_future(schedule.first_day, day) else schedule.first_day,
+    )
+
+
 def moves(event: Event) -> bool:
     """Whether it is an answer that counts, as a retry or one in a lesson does not."""
     return event.kind == _ANSWER and event.context in _CONTEXTS_THAT_MOVE
@@ -113,14 +141,35 @@ def moves(event: Event) -> bool:
 
 def steps(events: Sequence[Event], rule: Rule = LADDER) -> Iterator[Step]:
     """One card's events, given in order of time, each with what it did."""
-    before = NEW
-    for event in in_force(events):
+    before, events = NEW, in_force(events)
+    false_days = _days_that_never_passed(events) if rule.measures_time else {}
+    for event in events:
         if moves(event):
+            if false_days and before.memory_day and event in false_days:
+                before = before._replace(memory_day=before.memory_day + false_days[event])
             after = after_answer(before, event.day, event.passed or False, rule, event.taken_ms)
         else:
             after = _after_other(before, event, rule)
         yield event, before, after
         before = after
+
+
+def after_one_more(events: Sequence[Event], day: Day, passed: bool, rule: Rule) -> Schedule:
+    """What a review on that day would lead to. It is a replay, as the saved result will be."""
+    review = Event(0, 0, 0, 0, Kind.ANSWER, day, Context.REVIEW, passed)
+    *_, (_, _, after) = steps([*events, review], rule)
+    return after
+
+
+def _days_that_never_passed(events: Sequence[Event]) -> dict[Event, int]:
+    """The answers that a jump of the clock made look late, and by how much."""
+    answers = list(filter(moves, events))
+    elapsed = days_elapsed([answer.day for answer in answers])
+    return {
+        answer: answer.day - previous.day - days
+        for previous, answer, days in zip(answers, answers[1:], elapsed[1:], strict=False)
+        if answer.day - previous.day > days
+    }
 
 
 def _after_other(before: Schedule, event: Event, rule: Rule) -> Schedule:
@@ -129,9 +178,9 @@ def _after_other(before: Schedule, event: Event, rule: Rule) -> Schedule:
             return rule.entered(before, int(place[1]), int(place[2]))
         case Kind.INTRODUCE if before.due_day is None:
             gap = rule.first_gap_days
-            return before._replace(interval_days=gap, due_day=event.day + gap)
+            return before._replace(interval_days=gap, due_day=event.day + gap, seen_day=event.day)
         case Kind.SKIP:
-            return before._replace(seen_day=event.day)
+            return before.as_of(event.day)._replace(seen_day=event.day)
         case Kind.SUSPEND | Kind.RESUME:
             return before._replace(suspended=event.kind == Kind.SUSPEND)
         case Kind.RESET:

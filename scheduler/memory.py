@@ -11,6 +11,7 @@ from rung.scheduler.ladder import Move, Schedule
 
 class Fsrs:
     first_gap_days = 1
+    measures_time = True
 
     def __init__(self, parameters: tuple[float, ...] = ()) -> None:
         """With no parameters, the library's defaults."""

@@ -5,8 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from rung.scheduler.clock import next_time_ms
 from rung.scheduler.days import study_day
-from rung.scheduler.events import Context, Event, Kind, next_time_ms
+from rung.scheduler.events import Context, Event, Kind
 from rung.scheduler.ladder import GAPS_DAYS, Schedule, after_answer
 from rung.scheduler.queue import Candidate, plan_day
 from tests.support import replay

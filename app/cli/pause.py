@@ -4,10 +4,11 @@ import click
 
 from rung.app.cli.common import emit, json_option, open_collection, say
 from rung.content.errors import RungError
+from rung.scheduler.holidays import LONGEST_DAYS
 
 
 @click.command("pause", short_help="Take a holiday from reviews.")
-@click.argument("days", required=False, type=click.IntRange(0, 3650))
+@click.argument("days", required=False, type=click.IntRange(0, LONGEST_DAYS))
 @click.option("--until", type=click.DateTime(["%Y-%m-%d"]), help="The day you are back.")
 @json_option
 def command(days: int | None, until: datetime | None, as_json: bool) -> None:
@@ -29,7 +30,7 @@ def command(days: int | None, until: datetime | None, as_json: bool) -> None:
     with open_collection() as collection:
         today = collection.today
         back = until.toordinal() if until else today + (days or 0)
-        if not today <= back <= today + 3650:
+        if not today <= back <= today + LONGEST_DAYS:
             raise RungError("Give a day within the next ten years.")
         pause_until(collection, back)
     if as_json:

@@ -15,7 +15,9 @@ from rung.db import reading
 from rung.db.database import Database
 from rung.db.query import Condition, condition, courses_named
 from rung.db.reading import CourseRow, StoredCard
+from rung.scheduler.clock import is_in_future
 from rung.scheduler.days import Day, iso_date, study_day
+from rung.scheduler.holidays import day_back
 from rung.scheduler.queue import Plan
 
 if TYPE_CHECKING:
@@ -25,6 +27,9 @@ DATABASE = "rung.db"
 # In the state table: the schedulers that the settings file named when it was last read.
 SCHEDULERS_SEEN = "schedulers seen"
 _HOME = "home"
+_REPLAYED_BY = "replay version"
+# Raise this when the same log comes to give other schedules, so that stored ones are made anew.
+_REPLAY_VERSION = "2"
 
 # Gives the local time, with its offset.
 Clock = Callable[[], datetime]
@@ -47,6 +52,8 @@ class Collection:
             self._enrol_in_bundled_courses()
         if self.recall(_HOME) != str(home.resolve()):
             self._follow_the_move()
+        if self.recall(_REPLAYED_BY) != _REPLAY_VERSION:
+            self._replay_the_log()
         if (self.recall(SCHEDULERS_SEEN) or "{}") != json.dumps(self.settings.schedulers):
             from rung.app.collection.choices import follow_settings
 
@@ -81,8 +88,7 @@ class Collection:
 
     @property
     def paused_until(self) -> Day | None:
-        days = reading.paused_days(self.sqlite)
-        return max(days) + 1 if self.today in days else None
+        return day_back(reading.holidays(self.sqlite), self.today)
 
     @property
     def revision(self) -> object:
@@ -122,17 +128,17 @@ class Collection:
         return reading.plan(self.sqlite, today, where, self.settings.limits)
 
     def cards(self, query: str = "") -> list[StoredCard]:
-        return reading.find_cards(self.sqlite, condition(query, self.today))
+        return self._find(condition(query, self.today))
 
     def card_numbered(self, number: int) -> StoredCard | None:
-        found = reading.find_cards(self.sqlite, Condition("cards.card = ?", (number,)))
+        found = self._find(Condition("cards.card = ?", (number,)))
         return found[0] if found else None
 
     def card_named(self, name: str) -> StoredCard:
         by_name = Condition("cards.card = (SELECT number FROM names WHERE name = ?)", (name,))
-        if found := reading.find_cards(self.sqlite, by_name):
+        if found := self._find(by_name):
             return found[0]
-        similar = reading.find_cards(self.sqlite, Condition("instr(names.name, ?)", (name[-4:],)))
+        similar = self._find(Condition("instr(names.name, ?)", (name[-4:],)))
         hint = did_you_mean(name, (card.name for card in similar[:2000]))
         raise RungError(f'There is no card "{name}"{hint or ". `rung cards` lists them."}')
 
@@ -155,12 +161,12 @@ class Collection:
             for name in self.settings.schedulers.keys() - known
             if (hint := did_you_mean(name, known))
         ]
-        # A flight west, or a later start to the day, can put it back by one.
-        if (last_day := reading.last_day_studied(self.sqlite) or 0) > self.today + 1:
+        last_day = reading.last_day_studied(self.sqlite)
+        if last_day and is_in_future(last_day, self.today):
             found.append(
                 f"The clock says {iso_date(self.today)}, but you last studied on "
-                f"{iso_date(last_day)}. If it is wrong, set it before you review: "
-                "due dates are counted from it."
+                f"{iso_date(last_day)}. If it is wrong now, set it before you review. "
+                "If it was wrong then, carry on: the cards of that sitting are due now."
             )
         return found + [str(p) for course in self.courses() for p in self.problems(course)]
 
@@ -177,6 +183,16 @@ class Collection:
         with self.database.writing() as connection:
             for key, value in values.items():
                 index.set_state(connection, key, value)
+
+    def _find(self, where: Condition) -> list[StoredCard]:
+        return reading.find_cards(self.sqlite, where, self.today)
+
+    def _replay_the_log(self) -> None:
+        from rung.db import replay
+
+        with self.database.writing() as connection:
+            replay.rebuild(connection)
+            self.remember({_REPLAYED_BY: _REPLAY_VERSION})
 
     def _follow_the_move(self) -> None:
         """Courses kept in the data folder go with it, so a copy never writes to the original."""

@@ -9,6 +9,7 @@ from rung.app.collection.collection import Collection, decode_card
 from rung.content.spans import unmarked
 from rung.db import reading, replay, statistics
 from rung.scheduler.days import Day
+from rung.scheduler.holidays import days_off
 
 if TYPE_CHECKING:
     from rung.scheduler.recall_model import Recall
@@ -56,7 +57,7 @@ def gather(collection: Collection) -> Statistics:
         today=today,
         answers_by_day=answers,
         minutes=round(sum(ms for *_, ms in days) / 60_000),
-        streak=_streak(set(answers), reading.paused_days(collection.sqlite), today),
+        streak=_streak(set(answers), days_off(reading.holidays(collection.sqlite)), today),
         load=[load.get(day, 0) for day in range(30)],
         cards_per_rung=dict(sorted(per_rung.items())),
         by_rung=_rates(

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from rung.app.collection.collection import Collection
 from rung.db import reading
+from rung.scheduler.clock import is_in_future
 from rung.scheduler.events import Context, Event, Kind
 from rung.scheduler.ladder import Schedule
 
@@ -31,6 +32,7 @@ class Journal:
     ) -> Entry:
         """`details` are further fields of Event, such as the seed and what was given."""
         with self._writing():
+            self._call_off_future_holiday()
             return self._append(card, Kind.ANSWER, context=context, passed=passed, **details)
 
     def override(self, miss: Event) -> Entry:
@@ -60,14 +62,29 @@ class Journal:
         """Take back this device's last change to a card in the past day, and return it."""
         from rung.db import log
 
-        oldest_ms = self._collection.moment[0] - UNDO_WINDOW_MS
+        now_ms, today = self._collection.moment
+
+        def is_recent(event: Event) -> bool:
+            # After a wrong clock an event's time can be years ahead, so its day must agree.
+            on_a_recent_day = event.day >= today - 1 and not is_in_future(event.day, today)
+            return on_a_recent_day and event.time_ms > now_ms - UNDO_WINDOW_MS
+
         with self._writing():
             newest_first = log.newest_first(self._collection.database.connection)
-            recent = takewhile(lambda event: event.time_ms > oldest_ms, newest_first)
+            recent = takewhile(is_recent, newest_first)
             event = next(filter(_can_be_undone, recent), None)
             if event:
                 self._revoke(event)
             return event
+
+    def _call_off_future_holiday(self) -> None:
+        """One that was begun with the clock ahead would otherwise start when that day comes."""
+        collection = self._collection
+        holidays = reading.holidays(collection.sqlite)
+        if holidays and is_in_future(holidays[-1].start, collection.today):
+            from rung.app.collection.choices import pause_until
+
+            pause_until(collection, collection.paused_until or collection.today)
 
     def _revoke(self, event: Event) -> None:
         self._append(

@@ -2,6 +2,7 @@
 
 import time
 from concurrent.futures import Future
+from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
@@ -15,10 +16,10 @@ from rung.app.study.poser import Poser
 from rung.app.study.turn import Turn
 from rung.app.study.waiting import Slot, Waiting
 from rung.content.errors import counted
-from rung.db import reading
+from rung.db import reading, replay
 from rung.db.reading import StoredCard
 from rung.scheduler.events import Context, Event, Kind
-from rung.scheduler.ladder import after_answer
+from rung.scheduler.ladder import after_one_more
 
 _SCRIPTED_KINDS = ("predict", "code")
 _PREPARED_AHEAD = 2
@@ -80,7 +81,7 @@ class ReviewTurn(Turn):
         if self.retry or self.last:
             return ""
         today = self._sitting.collection.today
-        due_day = after_answer(self.stored.schedule, today, passed, self._rule).due_day or today
+        due_day = after_one_more(self._history, today, passed, self._rule).due_day or today
         return f"{due_day - today}d"
 
     @property
@@ -89,6 +90,10 @@ class ReviewTurn(Turn):
             return ""
         when = in_days(self.last.schedule.due_day - self._sitting.collection.today)
         return f"Again in this sitting, then {when}." if self.comes_back else f"Next review {when}."
+
+    @cached_property
+    def _history(self) -> list[Event]:
+        return replay.history_of(self._sitting.collection.sqlite, self.stored.number)
 
     def _logged(self, entry: Entry) -> None:
         self.last = entry

@@ -87,7 +87,7 @@ def _calendar(stats: Statistics, width: int, palette: Palette) -> Lines:
     """A column for each week. Shades, not only colours, show the count."""
     weeks = min(53, (width - 5) // 2)
     first = stats.today - date.fromordinal(stats.today).weekday() - 7 * (weeks - 1)
-    most = max([1, *(n for day, n in stats.answers_by_day.items() if day >= first)])
+    most = max([1, *(n for day, n in stats.answers_by_day.items() if first <= day <= stats.today)])
     months = ""
     for week in range(weeks - 1):
         if (monday := date.fromordinal(first + 7 * week)).day <= 7:
