@@ -1,16 +1,21 @@
 """Driving the real interface as a learner would."""
 
+import asyncio
 import time
 from contextlib import asynccontextmanager
 
 from textual import events
+from textual.keys import _character_to_key, key_to_character
 
 from rung.app.tui.app import RungApp
 
 
 class Learner:
+    """Every key is given its time, so that a busy machine changes nothing."""
+
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
+        self._clock = 0.0
 
     @property
     def screen(self):
@@ -18,16 +23,33 @@ class Learner:
 
     async def press(self, *keys):
         for key in keys:
-            await self.pilot.press(key)
+            await self.timed((1, key))
             await self.pilot.pause()
 
     async def type(self, text):
-        await self.pilot.press(*("enter" if c == "\n" else c for c in text))
+        await self.timed(*((1, "enter" if c == "\n" else c) for c in text))
 
     async def burst(self, *keys):
         """All at once, as over a slow link."""
-        for key in keys:
-            self.app.post_message(events.Key(key, key if len(key) == 1 else None))
+        await self.timed(*((0, key) for key in keys))
+
+    async def hold(self, key, delay=0.5, every=0.03, repeats=60):
+        """As a terminal repeats a key that is kept down."""
+        await self.timed((1, key), (delay, key), *[(every, key)] * repeats)
+
+    async def timed(self, *presses):
+        """Each is the seconds since the key before, and a key's name or character."""
+        for seconds, key in presses:
+            if len(key) == 1:
+                event = events.Key(_character_to_key(key), key)
+            else:
+                event = events.Key(key, " " if key == "space" else key_to_character(key))
+            self._clock += seconds
+            event.time = self._clock
+            self.app.post_message(event)
+        await self.pilot.pause()
+        while self.app.is_running and self.app._keys:
+            await asyncio.sleep(0.005)
         await self.pilot.pause()
 
     async def sees(self, *texts):

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
 
 class RungScreen(Screen[None], inherit_bindings=False):
     AUTO_FOCUS = ""
+    # These record nothing, so they need not wait to see whether their key is being held.
+    HARMLESS_ACTIONS: tuple[str, ...] = ()
     BINDINGS = [
         Binding("pageup", "scroll_pane(0, -1)", show=False, priority=True),
         Binding("pagedown", "scroll_pane(0, 1)", show=False, priority=True),

@@ -34,7 +34,7 @@ class BrowserScreen(RungScreen):
         Binding("ctrl+s", "suspend", "Suspend"),
         Binding("ctrl+l", "change('SKIP')", "Bury"),
         Binding("ctrl+r", "change('RESET')", "Reset"),
-        Binding("ctrl+g,ctrl+z", "undo", "Undo"),
+        Binding("ctrl+g", "undo", "Undo"),
         Binding("f4", "edit", "Edit"),
         Binding("escape", "leave", "Close"),
     ]

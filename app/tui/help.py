@@ -11,6 +11,7 @@ The footer shows the keys that work now, and you can click them. `^R` is Ctrl+R.
 | I don't know | `n` | `^N` |
 | Skip today | `s` | `^L` |
 | Undo the last answer | `u` | `^G` |
+| Undo and redo typing | | `^Z` `^Y` |
 | Edit the card's file | `e` | `F4` |
 | Add a card of your own | `a` | |
 | Scroll | `↑` `↓` | `PgUp` `PgDn` |

@@ -1,4 +1,4 @@
-"""Keys take effect in the order they were pressed, however fast they arrive."""
+"""Keys take effect in the order they were pressed, and a held key gives its command once."""
 
 import asyncio
 from collections import deque
@@ -8,24 +8,81 @@ from textual import events
 from textual.app import App
 from textual.dom import DOMNode
 
+from rung.app.tui.held_keys import REPEAT_SECONDS, KeyRun
+
+# Actions that only move about, which a held key may repeat.
+_MOVEMENTS = ("scroll_pane", "move", "nudge", "lift", "step", "turn")
+
 
 class OrderedKeysApp(App[None]):
-    """Textual hands a letter straight to the input, but Enter goes the long way, through bindings.
+    """Hands on one key at a time, and none of the repeats of a held command.
 
+    Textual hands a letter straight to the input, but Enter goes the long way, through bindings.
     On a slow link keys come in bursts, and the next answer's letters would land in this card.
+
+    A command that may be a held key's first repeat waits to see whether a second one follows,
+    unless the screen lists it in `HARMLESS_ACTIONS`.
     """
 
     def __init__(self) -> None:
         super().__init__()
         self._keys: deque[events.Event] = deque()
+        self._key_arrived = asyncio.Event()
+        self._key_run = KeyRun()
+        self._run_gave_a_command = False
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
             self._keys.append(event)
+            self._key_arrived.set()
             if len(self._keys) == 1:
-                await self._deliver()
+                await self._take_key()
         else:
             await super().on_event(event)
+
+    async def _take_key(self) -> None:
+        event, run = self._keys[0], self._key_run
+        if not isinstance(event, events.Key):
+            await self._deliver()
+            return
+        run.note(event)
+        command = self._command_for(event)
+        # A hold that began as a command must not go on as typing in the next card's box.
+        began_as_command = run.may_be_held and self._run_gave_a_command
+        self._run_gave_a_command = bool(command) or began_as_command
+        if not run.may_be_held or not self._run_gave_a_command:
+            await self._deliver()
+        elif run.is_held:
+            self.call_later(self._next_key)
+        elif command in getattr(self.screen, "HARMLESS_ACTIONS", ()):
+            await self._deliver()
+        else:
+            self.run_worker(self._wait_for_a_repeat(), group="keys")
+
+    def _command_for(self, event: events.Key) -> str | None:
+        """The name of the key's action, unless it types, edits text, moves or does nothing."""
+        if self.focused and self.focused.check_consume_key(event.key, event.character):
+            return None
+        active = self.screen.active_bindings.get(event.key)
+        if not active or takes_typing(active.node):
+            return None
+        name = active.binding.action.partition("(")[0]
+        # Enter may move to a question where it types.
+        return None if name in _MOVEMENTS and event.key != "enter" else name
+
+    async def _wait_for_a_repeat(self) -> None:
+        if len(self._keys) == 1:
+            self._key_arrived.clear()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self._key_arrived.wait(), REPEAT_SECONDS)
+        # Behind any key that is still in the app's own queue.
+        self.call_later(self._deliver_unless_repeated)
+
+    async def _deliver_unless_repeated(self) -> None:
+        if len(self._keys) > 1 and self._key_run.is_repeated_by(self._keys[1]):
+            await self._next_key()
+        else:
+            await self._deliver()
 
     async def _deliver(self) -> None:
         route = (self.focused or self.screen).ancestors_with_self
@@ -42,8 +99,12 @@ class OrderedKeysApp(App[None]):
 
     async def _next_key(self) -> None:
         self._keys.popleft()
-        if self._keys:
-            await self._deliver()
+        if self._keys and self.screen_stack:
+            await self._take_key()
+
+
+def takes_typing(node: DOMNode) -> bool:
+    return node.check_consume_key("a", "a")
 
 
 async def _caught_up(node: DOMNode) -> None:

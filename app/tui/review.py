@@ -25,11 +25,12 @@ _BAR_WIDTH = 16
 
 
 class ReviewScreen(CardScreen):
+    HARMLESS_ACTIONS = ("reveal", "next", "hint")
     BINDINGS = [
         settable("skip", "skip", "Skip today"),
         Binding("ctrl+l", "move_on", "Next"),
         settable("undo", "undo", "Undo"),
-        Binding("ctrl+z", "undo", show=False),
+        Binding("ctrl+z", "undo_unless_typing", show=False),
         settable("edit", "edit", "Edit"),
         Binding("a", "app.add_card", show=False),
         Binding("escape", "leave", "Leave"),
@@ -47,7 +48,9 @@ class ReviewScreen(CardScreen):
         turn = self.sitting.turn
         if action == "edit":
             return bool(turn and turn.question.done())
-        if action in ("undo", "quit_key"):
+        if action == "undo_unless_typing" and self.view and self.view.is_typed_in:
+            return False
+        if action in ("undo", "undo_unless_typing", "quit_key"):
             # Letters typed ahead for a card that is still on its way are not commands.
             return not turn or turn.question.done()
         if action not in ("skip", "move_on"):
@@ -85,6 +88,8 @@ class ReviewScreen(CardScreen):
         self.rung.tell(undone or NOTHING_TO_UNDO)
         if undone:
             await self._advance()
+
+    action_undo_unless_typing = action_undo
 
     async def action_edit(self) -> None:
         if turn := self.sitting.turn:

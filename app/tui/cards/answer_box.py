@@ -1,6 +1,7 @@
 """Where an answer is typed."""
 
 from textual.app import ComposeResult
+from textual.binding import Binding
 from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Input, Label, TextArea
@@ -9,6 +10,45 @@ from rung.content.text import printable
 
 
 class _Line(Input):
+    """One line of text, with the undo that Textual gives only to several."""
+
+    BINDINGS = [
+        Binding("ctrl+z,super+z", "undo_typing", show=False),
+        Binding("ctrl+y,super+y", "redo_typing", show=False),
+    ]
+
+    def __init__(self, text: str) -> None:
+        # Each text that the line has had, with the present one last, and those undone.
+        self._versions = [text]
+        self._undone: list[str] = []
+        self._in_a_word = False
+        super().__init__(text, compact=True, select_on_focus=False)
+
+    def watch_value(self, old: str, new: str) -> None:
+        if new == self._versions[-1]:
+            return
+        typed_at_end = new[:-1] == old
+        if typed_at_end and self._in_a_word and not new[-1].isspace():
+            self._versions.pop()
+        self._versions.append(new)
+        self._undone.clear()
+        self._in_a_word = typed_at_end
+
+    def action_undo_typing(self) -> None:
+        if len(self._versions) > 1:
+            self._undone.append(self._versions.pop())
+            self._show_version()
+
+    def action_redo_typing(self) -> None:
+        if self._undone:
+            self._versions.append(self._undone.pop())
+            self._show_version()
+
+    def _show_version(self) -> None:
+        self._in_a_word = False
+        self.value = self._versions[-1]
+        self.cursor_position = len(self.value)
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         """Enter is left to the card, and reaches it after every letter typed before it."""
         return action != "submit"
@@ -46,9 +86,7 @@ class AnswerBox(HorizontalGroup):
         self.border_title = Content(printable(instruction))
         self._unit = unit
         self.field: Input | TextArea = (
-            _Lines(text, compact=True, highlight_cursor_line=False)
-            if multiline
-            else _Line(text, compact=True, select_on_focus=False)
+            _Lines(text, compact=True, highlight_cursor_line=False) if multiline else _Line(text)
         )
 
     @property

@@ -18,6 +18,7 @@ from rung.app.render.palette import Palette
 from rung.app.study.presenting import hint_lines, source_lines, verdict_lines, why_lines
 from rung.app.study.turn import Turn
 from rung.app.tui.keys import settable
+from rung.app.tui.ordered_keys import takes_typing
 from rung.app.tui.page import Page
 from rung.content.errors import RungError
 
@@ -109,6 +110,11 @@ class CardView(VerticalGroup, Generic[Asked], can_focus=True):
 
     def keyboard_target(self) -> Widget:
         return self
+
+    @property
+    def is_typed_in(self) -> bool:
+        """Whether its answer goes into a box that is still open, wherever the focus is."""
+        return self.is_mounted and takes_typing(self.keyboard_target())
 
     def take_focus(self) -> None:
         self.screen.set_focus(self.keyboard_target(), scroll_visible=False)

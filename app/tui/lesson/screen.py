@@ -28,6 +28,7 @@ from rung.content.links import Link
 class LessonScreen(LinkingScreen):
     """With nothing focused the learner is reading, and the keys turn pages."""
 
+    HARMLESS_ACTIONS = ("read_on", "next", "hint")
     SCOPED_CSS = False
     DEFAULT_CSS = """
     LessonScreen Pane > #heading { padding: 1 1 0 0; }
