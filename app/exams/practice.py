@@ -3,6 +3,7 @@
 import shutil
 from collections.abc import Callable
 from contextlib import closing, suppress
+from typing import TYPE_CHECKING
 
 from rung.app.authoring.bench import Bench
 from rung.app.collection.collection import Collection, file_path
@@ -14,15 +15,19 @@ from rung.app.exams.marking import mark_submissions
 from rung.app.exams.papers import KEY_FILE, Paper, load, save
 from rung.app.exams.roster import Student
 from rung.app.exams.scoring import Score
+from rung.app.exams.sitting import ExamSitting
 from rung.app.study.journal import Journal
 from rung.content.course import load_document
 from rung.content.document import Document
 from rung.content.errors import RungError, did_you_mean
 from rung.content.exam import Draw, ExamPlan
 from rung.content.files import path_of
-from rung.db import reading
+from rung.db import log, reading
 from rung.db.reading import CourseRow
 from rung.scheduler.events import Context
+
+if TYPE_CHECKING:
+    from rung.app.grading.runner import Runner
 
 _PAPER = "paper.json"
 
@@ -72,6 +77,8 @@ class Practice:
         self._collection = collection
         self.folder = collection.home / "practice"
         self.answers = self.folder / "answers.json"
+        # Of the test that this window is sitting. Another window may end it, or begin the next.
+        self._token: str | None = None
 
     @property
     def is_under_way(self) -> bool:
@@ -85,6 +92,11 @@ class Practice:
     def book(self) -> Markbook:
         return Markbook(self.folder)
 
+    @property
+    def location(self) -> str:
+        """Of the test's course."""
+        return self.book.key.course
+
     def begin(self, course: CourseRow, exam: Exam) -> None:
         with closing(self._bench(course.location)) as bench, bench.sharing_runner() as runner:
             builder = Builder(exam, bench.root, files={})
@@ -94,8 +106,14 @@ class Practice:
         save(self.folder / KEY_FILE, builder.key)
         save(self.folder / _PAPER, paper)
 
+    def sitting(self, runner: Callable[[], "Runner"]) -> ExamSitting:
+        paper = self.paper
+        self._token = paper.token
+        return ExamSitting(paper, self.answers, self.location, runner, self._require_same_test)
+
     def marker(self) -> Callable[[], object]:
         """The marking itself can run in any thread."""
+        self._require_same_test()
         book = self.book
         bench = self._bench(book.key.course)
 
@@ -106,31 +124,59 @@ class Practice:
         return mark
 
     def conclude(self) -> tuple[Markbook, list[Score], list[int]]:
-        """Log the answers, which moves nothing. Also gives the numbers of the missed cards."""
-        book, journal = self.book, Journal(self._collection)
+        """Log the answers, which moves nothing. Also gives the numbers of the missed cards.
+
+        The test is kept until every answer is in the log, and none is logged twice.
+        """
+        self._require_same_test()
+        book = self.book
         [seat] = book.key.seats
-        scores = book.final(seat) or []
-        course = next(
-            (c.id for c in self._collection.courses() if c.location == book.key.course), ""
-        )
+        scores = book.final(seat)
+        if scores is None:
+            raise RungError(f"{self.answers} could not be marked.")
         missed = []
-        for dealt, score in zip(seat.items, scores, strict=True):
-            with suppress(RungError):
-                number = self._collection.card_named(f"{course}/{dealt.card}").number
+        with self._collection.database.writing(with_sqlalchemy=True):
+            numbers = self._card_numbers(book.key.course)
+            for dealt, score in zip(seat.items, scores, strict=True):
+                # A card may have left its course since the test began.
+                if (number := numbers.get(dealt.card)) is None:
+                    continue
                 passed = None if score.share is None else score.share == 1
-                journal.answer(
-                    number, passed, Context.EXAM, seed=dealt.seed, given=score.given or None
-                )
-                missed += [number] * (passed is False)
+                self._log_once(number, dealt.seed, passed, score.given)
+                if passed is False:
+                    missed.append(number)
         self.discard()
         return book, scores, missed
 
     def put_on_the_ladder(self, cards: list[int]) -> None:
-        for card in cards:
-            Journal(self._collection).answer(card, False, Context.PRACTICE)
+        with self._collection.database.writing(with_sqlalchemy=True):
+            for card in cards:
+                Journal(self._collection).answer(card, False, Context.PRACTICE)
 
     def discard(self) -> None:
+        # The paper first, so that a test that is half removed is not under way.
+        with suppress(OSError):
+            (self.folder / _PAPER).unlink()
         shutil.rmtree(self.folder, ignore_errors=True)
+
+    def _require_same_test(self) -> None:
+        if self._token and not (self.is_under_way and self.paper.token == self._token):
+            raise RungError("This test was finished or thrown away in another window.")
+
+    def _card_numbers(self, location: str) -> dict[str, int]:
+        """By each card's id within the course."""
+        for course in self._collection.courses():
+            if course.location == location:
+                cards = self._collection.cards(f'course:"{course.id}"')
+                return {card.name.partition("/")[2]: card.number for card in cards}
+        return {}
+
+    def _log_once(self, card: int, seed: int, passed: bool | None, given: str) -> None:
+        """Each question has a random seed of its own, by which its answer is known again."""
+        history = log.history(self._collection.database.connection, card)
+        if not any(event.context == Context.EXAM and event.seed == seed for event in history):
+            journal = Journal(self._collection)
+            journal.answer(card, passed, Context.EXAM, seed=seed, given=given or None)
 
     def _bench(self, location: str) -> Bench:
         return Bench(

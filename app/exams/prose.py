@@ -9,6 +9,7 @@ from rung.app.exams.markbook import Mark, Markbook
 from rung.app.exams.papers import Seat
 from rung.app.exams.scoring import Score
 from rung.content.cards import Card
+from rung.content.errors import RungError
 
 # Of a key point's character n-grams, the share that an answer must have for it to be suggested.
 _SUGGEST_FROM = 0.4
@@ -62,7 +63,22 @@ class Pile:
             n for n, point in enumerate(wanted) if len(point & given) > _SUGGEST_FROM * len(point)
         }
 
+    def refresh(self, script: Script) -> bool:
+        """Take in what another window has done to this answer, and say if there was anything."""
+        marked = self._book.scored(script.seat)
+        if not marked:
+            return False
+        before = script.digest, script.mark
+        script.digest, script.score = (
+            marked.answers[script.position],
+            marked.scores[script.position],
+        )
+        script.mark = self._book.marks(script.seat, marked).get(script.position)
+        return (script.digest, script.mark) != before
+
     def give(self, script: Script, share: float, ticked: set[int]) -> None:
+        if self.refresh(script):
+            raise RungError("This was just changed in another window. Mark it again to overrule.")
         mark = Mark(script.digest, share, sorted(ticked))
         self._book.give(script.seat, script.position, mark)
         script.mark = mark

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from rung.app.exams.papers import Item, Paper, Submission, load, save
+from rung.app.exams.papers import MAX_SUBMISSION_BYTES, Item, Paper, Submission, load
 from rung.app.grading import feedback
 from rung.app.grading.errors import Unreadable
 from rung.app.grading.exercise import Exercise
@@ -21,24 +21,42 @@ from rung.content.files import MANIFEST, write_whole
 if TYPE_CHECKING:
     from rung.app.grading.runner import Runner
 
+TAKEN_OVER = "These answers were opened in another window, or moved, so this one has stopped."
+
 
 class ExamSitting:
+    """A paper as one window has it.
+
+    The paper belongs to the window that last called `start`. Any other finds that the file is no
+    longer as it left it, and writes nothing. There is no lock, so none can outlive a crash.
+    """
+
     def __init__(
-        self, paper: Paper, path: Path, location: str, runner: Callable[[], "Runner"]
+        self,
+        paper: Paper,
+        path: Path,
+        location: str,
+        runner: Callable[[], "Runner"],
+        require_paper: Callable[[], object] = lambda: None,
     ) -> None:
-        """`path` is the submission; `location` has the lib/ and data/ that the paper may use."""
+        """`path` is the submission; `location` has the lib/ and data/ that the paper may use.
+
+        `require_paper` raises if the paper has been withdrawn since it was opened.
+        """
         self.paper, self.path, self.location, self.runner = paper, path, location, runner
+        self._require_paper = require_paper
         blank = [""] * len(paper.items)
         self.submission = Submission(
             paper.student, paper.token, blank, build=paper.build, title=paper.title
         )
-        if path.exists():
-            self.submission = load(path, Submission)
-            if self.submission.token != paper.token or len(self.submission.answers) != len(
-                paper.items
-            ):
-                raise RungError(f"{path} holds the answers to another paper: move it away first.")
         self._clock_from: float | None = None
+        self._last_seen: bytes | None = None
+        self._read()
+
+    @property
+    def is_taken_over(self) -> bool:
+        """Whether something else has changed the file since this window read or wrote it."""
+        return self._on_disk() != self._last_seen
 
     @property
     def seconds_left(self) -> float | None:
@@ -54,10 +72,20 @@ class ExamSitting:
         ]
 
     def start(self) -> None:
-        """The clock runs only while the exam is open, so a crash costs no time."""
-        self.submission.started = self.submission.started or _now()
-        self._clock_from = time.monotonic()
-        self.save()
+        """Take the paper up as it was last saved, by any window. One handed in stays so.
+
+        The clock runs only while the exam is open, so a crash costs no time.
+        """
+        self._require_paper()
+        self._read()
+        if not self.submission.finished:
+            self.submission.started = self.submission.started or _now()
+            self._clock_from = time.monotonic()
+            self.save()
+
+    def stop_clock(self) -> None:
+        self._tick()
+        self._clock_from = None
 
     def answer(self, position: int, text: str) -> None:
         text = text.encode(errors="replace").decode()
@@ -76,12 +104,38 @@ class ExamSitting:
         except RungError:
             self.submission.finished = False
             raise
-        self._clock_from = None
+        self.stop_clock()
 
     def save(self) -> None:
+        if self.is_taken_over:
+            raise RungError(TAKEN_OVER)
         self._tick()
         self.submission.saved = _now()
-        save(self.path, self.submission)
+        data = msgspec.json.encode(self.submission)
+        try:
+            write_whole(self.path, data)
+        finally:
+            # A write can fail after the file is in place, and it is still this window's own.
+            if self._on_disk() == data:
+                self._last_seen = data
+
+    def _read(self) -> None:
+        self._last_seen = self._on_disk()
+        if self._last_seen is None:
+            return
+        found = load(self.path, Submission)
+        if found.token != self.paper.token or len(found.answers) != len(self.paper.items):
+            raise RungError(f"{self.path} holds the answers to another paper: move it away first.")
+        self.submission = found
+
+    def _on_disk(self) -> bytes | None:
+        try:
+            with self.path.open("rb") as file:
+                return file.read(MAX_SUBMISSION_BYTES + 1)
+        except FileNotFoundError:
+            return None
+        except OSError as error:
+            raise RungError(f"Cannot read {self.path}: {error.strerror}.") from error
 
     def _tick(self) -> None:
         if self._clock_from is not None:

@@ -89,25 +89,33 @@ class MarkingScreen(RungScreen):
 
     def _give(self, share: float, ticked: set[int]) -> None:
         was_open = not self.script.mark
-        self.pile.give(self.script, share, ticked)
-        if not self._find_unmarked() and was_open:
-            self.action_leave()
-        self._redraw()
+        try:
+            self.pile.give(self.script, share, ticked)
+            if not self._find_unmarked() and was_open:
+                self.action_leave()
+        finally:
+            self._redraw()
 
     def _find_unmarked(self) -> bool:
         for step in range(len(self._piles)):
             question = (self._question + step) % len(self._piles)
-            if self._piles[question].unmarked:
-                scripts = self._piles[question].scripts
-                start = 0 if step else self._answer
-                order = [*range(start, len(scripts)), *range(start)]
-                self._open(question, next(n for n in order if not scripts[n].mark))
-                return True
+            pile = self._piles[question]
+            if not pile.unmarked:
+                continue
+            start = 0 if step else self._answer
+            for answer in [*range(start, len(pile.scripts)), *range(start)]:
+                script = pile.scripts[answer]
+                if not script.mark:
+                    pile.refresh(script)
+                if not script.mark:
+                    self._open(question, answer)
+                    return True
         self._open(self._question, self._answer)
         return False
 
     def _open(self, question: int, answer: int) -> None:
         self._question, self._answer = question, answer
+        self.pile.refresh(self.script)
         self._ticked = set(self.script.mark.ticked if self.script.mark else ())
 
     def _redraw(self) -> None:

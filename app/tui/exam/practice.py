@@ -8,7 +8,6 @@ from textual.binding import Binding
 from rung.app.exams.practice import Practice
 from rung.app.exams.prose import piles
 from rung.app.exams.results import report_lines
-from rung.app.exams.sitting import ExamSitting
 from rung.app.tui.app import RungApp
 from rung.app.tui.exam.marking import MarkingScreen
 from rung.app.tui.exam.sitting import ExamScreen
@@ -21,9 +20,7 @@ class PracticeFlow:
         self.app, self.practice = app, Practice(app.collection)
 
     def start(self) -> None:
-        location = self.practice.book.key.course
-        runner = self.app.poser.runner_maker(location)
-        sitting = ExamSitting(self.practice.paper, self.practice.answers, location, runner)
+        sitting = self.practice.sitting(self.app.poser.runner_maker(self.practice.location))
         self.app.push_screen(ExamScreen(sitting, self._mark))
         if sitting.submission.finished:
             self._mark()
@@ -43,7 +40,8 @@ class PracticeFlow:
             else:
                 self._report()
         except RungError as error:
-            self.app.failure = error
+            kept = " The test is kept, and `rung exam` finishes it."
+            self.app.failure = RungError(f"{error}{kept}") if self.practice.is_under_way else error
             self.app.exit()
 
     def _report(self) -> None:
@@ -67,6 +65,6 @@ class ReportScreen(ReaderScreen):
 
     def action_schedule(self) -> None:
         self._practice.put_on_the_ladder(self._missed)
-        self.rung.tell(f"{counted(len(self._missed), 'card')} will be due tomorrow.")
+        self.rung.tell(f"{counted(len(self._missed), 'card')} went to the first rung.")
         self._missed = []
         self.refresh_bindings()

@@ -7,7 +7,7 @@ from pathlib import Path
 from rich.text import Text
 from textual.binding import Binding
 
-from rung.app.exams.sitting import ExamSitting
+from rung.app.exams.sitting import TAKEN_OVER, ExamSitting
 from rung.app.render.lines import Lines, literal, paragraph, stacked, wrapped
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
@@ -39,7 +39,7 @@ class ExamScreen(CardScreen):
     def __init__(self, sitting: ExamSitting, when_finished: Callable[[], object]) -> None:
         super().__init__()
         self.sitting, self._when_finished = sitting, when_finished
-        self._begun = False
+        self._begun = self._gave_way = False
         self._item: ItemView | None = None
 
     @property
@@ -47,7 +47,7 @@ class ExamScreen(CardScreen):
         return self.sitting.submission.position % len(self.sitting.paper.items)
 
     async def on_mount(self) -> None:
-        await self.show(Page(self._draw_instructions, id="instructions"))
+        await self._show_instructions()
         self.set_interval(1, self._tick)
         self.set_interval(_SAVE_CLOCK_EVERY_SECONDS, self._save_clock)
 
@@ -67,8 +67,11 @@ class ExamScreen(CardScreen):
 
     async def action_begin(self) -> None:
         self.sitting.start()
-        self._begun = True
-        await self._go_to(self.position)
+        if self.sitting.submission.finished:
+            self.app.call_later(self._when_finished)
+        else:
+            self._begun = True
+            await self._go_to(self.position)
 
     async def action_move(self, step: int) -> None:
         if 0 <= self.position + step < len(self.sitting.paper.items):
@@ -88,10 +91,21 @@ class ExamScreen(CardScreen):
         self.status.redraw()
 
     def action_leave(self) -> None:
-        if self._begun:
+        if self._begun and not self.sitting.is_taken_over:
             self._leave_item()
             self.sitting.save()
         self.rung.leave_screen()
+
+    async def _show_instructions(self) -> None:
+        await self.show(Page(self._draw_instructions, id="instructions"))
+
+    async def _give_way(self) -> None:
+        """To another window. Enter takes the paper back, with what was answered there."""
+        self.sitting.stop_clock()
+        self._begun, self._gave_way, self._item = False, True, None
+        self.app.clear_notifications()
+        await self._show_instructions()
+        self.status.redraw()
 
     async def _go_to(self, position: int) -> None:
         self._leave_item()
@@ -108,22 +122,27 @@ class ExamScreen(CardScreen):
             self._item = None
 
     def _keep(self, position: int, answer: str) -> None:
-        self._trying(lambda: self.sitting.answer(position, answer))
+        if self._begun:
+            self._trying(lambda: self.sitting.answer(position, answer))
         self.status.redraw()
 
-    def _trying(self, action: Callable[[], object]) -> None:
+    def _trying(self, action: Callable[[], object]) -> object:
         try:
-            action()
+            return action()
         except RungError as error:
             self.rung.tell(str(error), failed=True)
+            return None
 
     def _save_clock(self) -> None:
         if self._begun and not self.sitting.submission.finished:
             self._trying(self.sitting.save)
 
-    def _tick(self) -> None:
-        left = self.sitting.seconds_left
-        if self._begun and left is not None:
+    async def _tick(self) -> None:
+        if not self._begun or self.sitting.submission.finished:
+            return
+        if self._trying(lambda: self.sitting.is_taken_over):
+            await self._give_way()
+        elif (left := self.sitting.seconds_left) is not None:
             self.status.redraw()
             if left <= 0:
                 self._trying(self._hand_in)
@@ -171,6 +190,7 @@ class ExamScreen(CardScreen):
             paragraph(paper.title, width, f"bold {palette.accent}")
             + paragraph(" · ".join(facts), width, palette.muted),
             render_markdown(paper.instructions, width, palette),
+            paragraph(TAKEN_OVER, width, palette.warning) if self._gave_way else [],
             paragraph(
                 f"{note} Press Enter to {'go on' if submission.started else 'start'}.", width
             ),
