@@ -304,3 +304,31 @@ async def test_choices_that_look_like_markdown_blocks_stay_text(study, review):
     study(div(".choice #c", "Q", "Choices:\n- [x] >= 5\n- [ ] # of rows\n- [ ] +"))
     async with review() as learner:
         await learner.sees(") >= 5", ") # of rows", ") +")
+
+
+NO_ATTEMPTS = {"": "Write your answer first", "return 2 *": "SyntaxError"}
+
+
+@pytest.mark.parametrize("typed", NO_ATTEMPTS)
+async def test_code_that_is_no_attempt_is_asked_again(study, review, logged, typed):
+    study(code(DOUBLE))
+    async with review() as learner:
+        await learner.sees("def f(x):")
+        await learner.type(typed)
+        await learner.press("ctrl+s")
+        await learner.sees(NO_ATTEMPTS[typed], "Nothing was recorded")
+        assert logged() == []
+        if typed:
+            await learner.press("end")
+        await learner.type("return 2 * x".removeprefix(typed))
+        await learner.press("ctrl+s")
+        await learner.sees("Right on all")
+    assert [(event.passed, event.context) for event in logged()] == [(True, 1)]
+
+
+def test_plain_mode_asks_again_too(study, rung, logged):
+    study(code(DOUBLE))
+    answers = ["", "def f(x):\n    ...", "def f(x)", "    return 2 * x", DOUBLE]
+    out = rung("review", "--plain", input="".join(f"{a}\n:submit\n" for a in answers)).out
+    assert out.count("Nothing was recorded") == 4
+    assert [(event.passed, event.context) for event in logged()] == [(True, 1)]

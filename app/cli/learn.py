@@ -1,6 +1,6 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say
+from rung.app.cli.common import emit, json_option, open_collection, say, warn
 from rung.app.cli.interactive import has_full_terminal, run_interface
 
 
@@ -26,10 +26,12 @@ def command(lesson: str | None, plain: bool, listing: bool, as_json: bool) -> No
         run_interface(lambda app: app.learn(find_lesson(app.collection, lesson)))
     else:
         from rung.app.cli.plain_lesson import PlainLesson
+        from rung.app.collection.bundled_copies import follow_upgrades
         from rung.app.study.lesson_study import LessonStudy
         from rung.app.study.poser import Poser
 
         with open_collection() as collection, Poser(collection) as poser:
+            warn(follow_upgrades(collection))
             PlainLesson(LessonStudy(collection, poser, find_lesson(collection, lesson))).run()
 
 

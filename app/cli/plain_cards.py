@@ -15,6 +15,7 @@ from rung.app.render.lines import Lines, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import PLAIN
 from rung.app.study import presenting
+from rung.app.study.drafts import Draft
 from rung.app.study.external_editor import edit_file
 from rung.app.study.turn import Turn
 from rung.content.errors import RungError
@@ -136,12 +137,14 @@ class PlainCard:
         return "\n".join(iter(lambda: self._read("> ").rstrip(), ":submit"))
 
     def _code(self, question: CodeQuestion) -> None:
-        exercise, draft = question.exercise, self.turn.draft
-        code = (draft.read() if draft else None) or ""
+        exercise = question.exercise
+        draft = self.turn.draft or Draft.scratch(exercise.language)
+        code = draft.read() or ""
         if code:
             self._print_code("Your draft", code)
         say(_CODE_COMMANDS)
-        typing = False
+        # A typed line starts the code afresh, unless it follows another or an editor's save.
+        typing = from_editor = False
         while True:
             exercise.warm_up()
             try:
@@ -149,56 +152,64 @@ class PlainCard:
             except _GaveUp:
                 line = ":solution"
             command = line.strip() if re.fullmatch(r"\s*:[a-z]+\s*", line) else None
-            if command is None and not typing:
-                if not line.strip():
+            if (saved := draft.saved_elsewhere()) is not None:
+                code, from_editor = saved.rstrip() + "\n", True
+                self._print_code("Saved in your editor", code)
+                say("Lines that you type are now added to it, until :clear.")
+                if command == ":clear":
                     continue
-                code = ""
-            typing, verdict = command is None, None
-            if command == ":solution":
-                verdict = Verdict(False, "Compare yours with this one.")
-            elif command == ":submit" and (verdict := self._try(exercise.submit, code)):
-                if not verdict.correct:
-                    self.turn.answer(False, code, verdict.advice)
-                    self._print(
-                        presenting.verdict_lines(verdict, self.turn.outcome, self.width, PLAIN)
-                    )
-                    continue
-            elif command == ":next" and self.turn.comes_back:
+            if command is None:
+                if typing or line.strip():
+                    earlier = code.rstrip(" ") if typing or from_editor else ""
+                    code, typing = f"{earlier}{line}\n", True
+                    draft.save(code)
+                continue
+            typing = False
+            if command == ":next" and self.turn.comes_back:
                 return
-            elif command != ":submit":
-                code = self._edited(question, code, command, line)
-            if verdict:
+            if command == ":clear":
+                code, from_editor = "", False
+                draft.save(code)
+            elif command == ":edit":
+                draft.save(code := code or exercise.starter)
+                self._edit(draft)
+            elif verdict := self._final_verdict(question, code, command):
                 self._conclude(verdict, code)
-                if draft:
-                    draft.clear()
+                draft.clear()
                 return
 
-    def _edited(self, question: CodeQuestion, code: str, command: str | None, line: str) -> str:
-        draft = self.turn.draft
-        if command is None or command == ":clear":
-            code = "" if command else f"{code.rstrip(' ')}{line}\n"
-            if draft:
-                draft.save(code)
-        elif command == ":edit" and draft:
-            draft.save(code or question.exercise.starter)
-            try:
-                edit_file(draft.path)
-            except RungError as error:
-                say(str(error))
-            code = (draft.read() or "").rstrip() + "\n"
-        elif command == ":show":
+    def _edit(self, draft: Draft) -> None:
+        try:
+            edit_file(draft.path)
+        except RungError as error:
+            say(str(error))
+        else:
+            say("Your next command uses what you have saved by then.")
+
+    def _final_verdict(self, question: CodeQuestion, code: str, command: str) -> Verdict | None:
+        """Carry out a command on the code. None if the card goes on."""
+        if command == ":solution":
+            return Verdict(False, "Compare yours with this one.")
+        if command == ":show":
             self._print_code("Your code", code)
-        elif command != ":run":
+        elif command == ":run":
+            if verdict := self._try(question.exercise.run, code):
+                self._print(presenting.verdict_lines(verdict, "", self.width, PLAIN))
+        elif command != ":submit":
             say(_CODE_COMMANDS)
-        elif verdict := self._try(question.exercise.run, code):
-            self._print(presenting.verdict_lines(verdict, "", self.width, PLAIN))
-        return code
+        elif verdict := self._try(question.exercise.submit, code):
+            if verdict.correct:
+                return verdict
+            outcome = presenting.NOT_RECORDED
+            if not verdict.ask_again:
+                self.turn.answer(False, code, verdict.advice)
+                outcome = self.turn.outcome
+            self._print(presenting.verdict_lines(verdict, outcome, self.width, PLAIN))
+        return None
 
     def _try(self, grade: Callable[[str], Verdict], code: str) -> Verdict | None:
         try:
-            if re.search(r"(?m)^\S", code):
-                return grade(code)
-            say("Write the whole answer first, starting at the left margin.")
+            return grade(code)
         except CannotGrade as error:
             say(f"{error} This is not a miss.")
         except KeyboardInterrupt:

@@ -14,7 +14,8 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import PLAIN
 from rung.app.render.references import links_in
 from rung.app.study import lesson_text
-from rung.app.study.external_editor import edit_text
+from rung.app.study.drafts import Draft
+from rung.app.study.external_editor import edit_file
 from rung.app.study.lesson import FINISH, LessonPlayer
 from rung.app.study.presenting import figure_description
 from rung.content.errors import RungError
@@ -127,12 +128,18 @@ class PlainLesson:
         source = block.script.source
         caption = lesson_text.listing_caption(block, False, self.width, PLAIN)
         self._print(caption + listing(source, "", self.width, PLAIN))
-        while block.runs and (
-            reply := read_line("Type :run or :edit, or press Enter to go on: ").strip()
-        ):
+        if not block.runs:
+            return
+        draft = Draft.scratch("python")
+        draft.save(source)
+        while reply := read_line("Type :run or :edit, or press Enter to go on: ").strip():
             if reply == ":edit":
-                source = edit_text(source, "python")
-            if reply in (":run", ":edit"):
+                edit_file(draft.path)
+            edited = draft.saved_elsewhere()
+            source = source if edited is None else edited
+            if reply == ":edit" and edited is None:
+                say("Save it in your editor, then type :run.")
+            elif reply in (":run", ":edit"):
                 result = self.player.notebook(block).run(source)
                 self._print(lesson_text.output_lines(result, self.width, PLAIN))
 

@@ -22,9 +22,10 @@ def command(query: tuple[str, ...], plain: bool, ahead: bool) -> None:
         run_interface(lambda app: app.review(" ".join(query), ahead=ahead))
         return
     from rung.app.cli.plain_review import PlainReview
+    from rung.app.collection.bundled_copies import follow_upgrades
     from rung.app.study.poser import Poser
     from rung.app.study.sitting import Sitting
 
     with open_collection() as collection, Poser(collection) as poser:
-        warn(collection.notices())
+        warn(follow_upgrades(collection) + collection.notices())
         PlainReview(Sitting(collection, poser, " ".join(query), ahead)).run()

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
 from rung.app.authoring.bench import Bench
+from rung.app.collection.bundled_copies import copy_location
 from rung.app.collection.collection import Collection, file_path
 from rung.app.collection.lessons import find_lesson
 from rung.app.exams.building import Builder
@@ -166,7 +167,7 @@ class Practice:
     def _card_numbers(self, location: str) -> dict[str, int]:
         """By each card's id within the course."""
         for course in self._collection.courses():
-            if course.location == location:
+            if course.location in (location, copy_location(self._collection, location)):
                 cards = self._collection.cards(f'course:"{course.id}"')
                 return {card.name.partition("/")[2]: card.number for card in cards}
         return {}

@@ -32,6 +32,7 @@ Column = tuple[str, Callable[[int], Lines]]
 
 _NARROWEST_COLUMN = 33
 NOT_KNOWN = "Here is the answer."
+NOT_RECORDED = "Nothing was recorded."
 TRUST_WARNING = (
     "Code cannot be confined on this machine, so this course's scripts could read, change or "
     "send your files. Trust it only if you would run any program from its author."

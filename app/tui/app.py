@@ -10,6 +10,7 @@ from textual.dom import DOMNode
 from textual.notifications import SeverityLevel
 from textual.theme import Theme
 
+from rung.app.collection.bundled_copies import follow_upgrades
 from rung.app.collection.collection import Collection
 from rung.app.collection.lessons import MappedLesson
 from rung.app.render.markdown import render_markdown
@@ -80,7 +81,10 @@ class RungApp(OrderedKeysApp):
     def on_mount(self) -> None:
         self.set_keymap(self.collection.settings.keys)
         try:
+            upgraded = follow_upgrades(self.collection)
             self._start(self)
+            for notice in upgraded:
+                self.notify(notice, timeout=20, markup=False)
         except RungError as error:
             self.failure = error
             self.exit()

@@ -6,14 +6,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
-from rung.app.collection.collection import decode_card, file_path
 from rung.app.render.lines import Lines, indented, paragraph
 from rung.app.render.palette import Palette
 from rung.app.study.browsing import Search, card_lines, row_line
 from rung.app.study.journal import Journal, describe_undo
 from rung.app.tui.base import RungScreen
 from rung.app.tui.cards.answer_box import AnswerBox
-from rung.app.tui.editor_key import edit_outside
+from rung.app.tui.editor_key import CardFiles
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
@@ -46,6 +45,7 @@ class BrowserScreen(RungScreen):
         self._found: list[int] = []
         self._cursor = self._top = 0
         self._complaint = ""
+        self._card_files = CardFiles(self, "take_in_edits")
 
     @property
     def _rows(self) -> int:
@@ -116,9 +116,11 @@ class BrowserScreen(RungScreen):
 
     def action_edit(self) -> None:
         if card := self._card:
-            edit_outside(self.app, file_path(card.location, card.file), decode_card(card.body).line)
-            self.rung.collection.refresh()
-            self.on_screen_resume()
+            self._card_files.edit(card)
+
+    def action_take_in_edits(self) -> None:
+        self.rung.collection.refresh()
+        self.on_screen_resume()
 
     def action_leave(self) -> None:
         self.rung.leave_screen()

@@ -5,8 +5,14 @@ from pathlib import Path
 
 from textual.app import App
 
+from rung.app.collection.bundled_copies import editable_file
+from rung.app.collection.collection import decode_card
 from rung.app.study.external_editor import edit_file
+from rung.app.tui.base import RungScreen
 from rung.content.errors import RungError
+from rung.db.reading import StoredCard
+
+_LOOK_EVERY_SECONDS = 0.5
 
 
 def edit_outside(app: App[None], path: Path, line: int = 1) -> None:
@@ -20,3 +26,39 @@ def edit_outside(app: App[None], path: Path, line: int = 1) -> None:
             failure = error
     if failure:
         raise failure
+
+
+class CardFiles:
+    """Opens cards' files for a screen, and tells it of each save, even after the editor returns."""
+
+    def __init__(self, screen: RungScreen, action: str) -> None:
+        """`action` is the screen's own, to be run after a save."""
+        self._screen, self._action = screen, action
+        self._stamps: dict[Path, object] = {}
+
+    def edit(self, card: StoredCard) -> None:
+        screen = self._screen
+        path, notice = editable_file(screen.rung.collection, card)
+        if not self._stamps:
+            screen.set_interval(_LOOK_EVERY_SECONDS, self._look)
+        self._stamps.setdefault(path, _stamp(path))
+        try:
+            edit_outside(screen.app, path, decode_card(card.body).line)
+        finally:
+            if notice:
+                screen.notify(notice, timeout=12, markup=False)
+        self._look()
+
+    def _look(self) -> None:
+        stamps = {path: _stamp(path) for path in self._stamps}
+        if self._screen.is_active and stamps != self._stamps:
+            self._stamps = stamps
+            self._screen.call_later(self._screen.run_action, self._action)
+
+
+def _stamp(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

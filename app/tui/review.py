@@ -6,7 +6,6 @@ from pathlib import Path
 from rich.text import Text
 from textual.binding import Binding
 
-from rung.app.collection.collection import file_path
 from rung.app.grading.errors import CannotGrade, NeedsTrust
 from rung.app.render.lines import Lines, literal, paragraph
 from rung.app.render.palette import Palette
@@ -17,7 +16,7 @@ from rung.app.tui.background import when_done
 from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.cards.notice import Notice, TrustQuestion
 from rung.app.tui.cards.view import CardView
-from rung.app.tui.editor_key import edit_outside
+from rung.app.tui.editor_key import CardFiles
 from rung.app.tui.keys import settable
 from rung.content.files import path_of
 
@@ -40,6 +39,7 @@ class ReviewScreen(CardScreen):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
         self.sitting = sitting
+        self._card_files = CardFiles(self, "take_in_edits")
 
     async def on_mount(self) -> None:
         await self._advance()
@@ -91,11 +91,12 @@ class ReviewScreen(CardScreen):
 
     action_undo_unless_typing = action_undo
 
-    async def action_edit(self) -> None:
+    def action_edit(self) -> None:
         if turn := self.sitting.turn:
-            edit_outside(
-                self.app, file_path(turn.stored.location, turn.stored.file), turn.card.line
-            )
+            self._card_files.edit(turn.stored)
+
+    async def action_take_in_edits(self) -> None:
+        if self.sitting.turn:
             if problem := self.sitting.after_edit():
                 self.rung.tell(problem, failed=True)
             if not self.sitting.turn:

@@ -6,6 +6,8 @@ from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Input, Label, TextArea
 
+from rung.app.study.drafts import Draft
+from rung.app.tui.draft_link import DraftLink
 from rung.content.text import printable
 
 
@@ -92,6 +94,10 @@ class AnswerBox(HorizontalGroup):
     @property
     def typed(self) -> str:
         return self.field.value if isinstance(self.field, Input) else self.field.text
+
+    def linked_to(self, draft: Draft) -> DraftLink:
+        assert isinstance(self.field, TextArea), "one line is too short to need a draft"
+        return DraftLink(draft, self.field)
 
     def compose(self) -> ComposeResult:
         yield self.field

@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Callable
-from functools import partial
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -14,10 +13,11 @@ from rung.app.grading.verdict import Verdict
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.study.external_editor import edit_text
-from rung.app.study.presenting import detail_lines, hint_lines, titled, verdict_lines
+from rung.app.study.drafts import Draft
+from rung.app.study.presenting import NOT_RECORDED, detail_lines, hint_lines, titled, verdict_lines
 from rung.app.study.turn import Turn
 from rung.app.tui.cards.view import NEXT, CardView
+from rung.app.tui.draft_link import LOOK_EVERY_SECONDS, DraftLink
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.editor_key import edit_outside
 from rung.app.tui.keys import settable
@@ -46,8 +46,11 @@ class CodeView(CardView[CodeQuestion]):
         super().__init__(question, turn)
         self._in_lesson = in_lesson
         self.exercise = question.exercise
-        self._saved = turn.draft.read() if turn.draft else None
-        self.editor = CodeEditor(self._saved or self.exercise.starter, self.exercise.language)
+        self._draft = turn.draft or Draft.scratch(self.exercise.language)
+        self.editor = CodeEditor(
+            self._draft.read() or self.exercise.starter, self.exercise.language
+        )
+        self._draft_link = DraftLink(self._draft, self.editor)
         # The last run or wrong submission. `verdict` is set only once the card is over.
         self._feedback: Verdict | None = None
         self._outcome = ""
@@ -62,16 +65,18 @@ class CodeView(CardView[CodeQuestion]):
 
     def on_mount(self) -> None:
         self.exercise.warm_up()
+        self.set_interval(LOOK_EVERY_SECONDS, self._sync_draft)
 
     def on_unmount(self) -> None:
         self.exercise.runner.cancel()
-        self._save_draft()
+        if not self.verdict:
+            self._draft_link.save_only()
 
     def keyboard_target(self) -> Widget:
         return self if self.verdict else self.editor
 
     def on_text_area_changed(self) -> None:
-        self._save_draft()
+        self._sync_draft()
 
     def available(self, action: str) -> bool:
         if self._grading or action == "cancel":
@@ -93,15 +98,11 @@ class CodeView(CardView[CodeQuestion]):
         return super().draw_result(width, palette)
 
     def action_try_example(self) -> None:
-        self._start(self.exercise.run, self._show_feedback)
+        self._start(self.exercise.run, self._latest_code(), self._show_feedback)
 
     def action_commit(self) -> None:
-        code = self.editor.text
-        if code.strip() in ("", self.exercise.starter.strip()):
-            self._feedback = None
-            self.complain("Write your answer first.")
-        else:
-            self._start(self.exercise.submit, lambda verdict: self._submitted(verdict, code))
+        code = self._latest_code()
+        self._start(self.exercise.submit, code, lambda verdict: self._submitted(verdict, code))
 
     def action_cancel(self) -> None:
         self.exercise.runner.cancel()
@@ -109,16 +110,17 @@ class CodeView(CardView[CodeQuestion]):
         self.complain("Stopped. Nothing was recorded.")
 
     def action_give_up(self) -> None:
-        self._finish(Verdict(False, "Compare yours with this one."), self.editor.text)
+        self._finish(Verdict(False, "Compare yours with this one."), self._latest_code())
 
     def action_open_editor(self) -> None:
-        edit = partial(edit_outside, self.app, line=self.editor.cursor_location[0] + 1)
-        code = edit_text(self.editor.text, self.exercise.language, self.turn.draft, edit)
-        # As an edit, so that the editor's undo can bring the old text back.
-        self.editor.replace(code, (0, 0), self.editor.document.end)
+        self._draft.save(self._latest_code())
+        edit_outside(self.app, self._draft.path, self.editor.cursor_location[0] + 1)
+        self._sync_draft()
 
-    def _start(self, grade: Callable[[str], Verdict], then: Callable[[Verdict], None]) -> None:
-        grading = asyncio.ensure_future(asyncio.to_thread(grade, self.editor.text))
+    def _start(
+        self, grade: Callable[[str], Verdict], code: str, then: Callable[[Verdict], None]
+    ) -> None:
+        grading = asyncio.ensure_future(asyncio.to_thread(grade, code))
         self._grading = grading
         grading.add_done_callback(self._after_grading)
         self.run_worker(self._wait_for(grading, then))
@@ -149,6 +151,8 @@ class CodeView(CardView[CodeQuestion]):
     def _submitted(self, verdict: Verdict, code: str) -> None:
         if verdict.correct:
             self._finish(verdict, code)
+        elif verdict.ask_again:
+            self._show_feedback(verdict, NOT_RECORDED)
         else:
             self.record(False, code, verdict.advice)
             self._show_feedback(verdict, self.turn.outcome)
@@ -163,11 +167,12 @@ class CodeView(CardView[CodeQuestion]):
         self.conclude(verdict, code)
         self.editor.read_only, self.editor.can_focus = True, False
         self.add_class("-over")
-        if self.turn.draft:
-            self.turn.draft.clear()
+        self._draft.clear()
 
-    def _save_draft(self) -> None:
-        code = self.editor.text
-        if not self.verdict and code != (self._saved or self.exercise.starter):
-            self.save_draft(code)
-            self._saved = code
+    def _sync_draft(self) -> None:
+        if not self.verdict:
+            self._draft_link.sync()
+
+    def _latest_code(self) -> str:
+        self._sync_draft()
+        return self.editor.text

@@ -13,6 +13,7 @@ from rung.app.render.palette import Palette
 from rung.app.study.presenting import answer_lines, why_lines
 from rung.app.study.turn import Turn
 from rung.app.tui.cards.view import GIVE_UP, HINT, NEXT, CardView
+from rung.app.tui.draft_link import LOOK_EVERY_SECONDS, DraftLink
 from rung.app.tui.keys import settable
 from rung.app.tui.options import Options
 
@@ -50,6 +51,7 @@ class RecallView(CardView[Question]):
         self.written = ""
         self.box: AnswerBox | None = None
         self.points: Options | None = None
+        self._draft_link: DraftLink | None = None
 
     def turn_to(self, question: Question, turn: Turn) -> bool:
         is_bare = list(self.children) == [self.front, self.result]
@@ -68,6 +70,9 @@ class RecallView(CardView[Question]):
         if self.question.card.write:
             draft = self.turn.draft.read() if self.turn.draft else None
             self.box = _box("Write your answer first", multiline=True, text=draft or "")
+            if self.turn.draft:
+                self._draft_link = self.box.linked_to(self.turn.draft)
+                self.set_interval(LOOK_EVERY_SECONDS, self._sync_draft)
             yield self.box
 
     def keyboard_target(self) -> Widget:
@@ -112,8 +117,11 @@ class RecallView(CardView[Question]):
         self.refresh_bindings()
 
     def on_text_area_changed(self) -> None:
-        if self.box and not self.revealed:
-            self.save_draft(self.box.typed)
+        self._sync_draft()
+
+    def _sync_draft(self) -> None:
+        if self._draft_link and not self.revealed:
+            self._draft_link.sync()
 
     async def action_write(self) -> None:
         if not self.box:

@@ -20,7 +20,6 @@ from rung.app.study.turn import Turn
 from rung.app.tui.keys import settable
 from rung.app.tui.ordered_keys import takes_typing
 from rung.app.tui.page import Page
-from rung.content.errors import RungError
 
 Asked = TypeVar("Asked", bound=Question)
 
@@ -121,13 +120,6 @@ class CardView(VerticalGroup, Generic[Asked], can_focus=True):
 
     def on_focus(self) -> None:
         self.take_focus()
-
-    def save_draft(self, text: str) -> None:
-        try:
-            if self.turn.draft:
-                self.turn.draft.save(text)
-        except RungError as error:
-            self.app.notify(str(error), severity="error", markup=False)
 
     def draw_front(self, width: int, palette: Palette) -> Lines:
         return stacked(

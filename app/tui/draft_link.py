@@ -1,0 +1,47 @@
+"""Keeps a text box and its draft file the same, whichever of them changes."""
+
+from typing import TYPE_CHECKING
+
+from rung.app.study.drafts import Draft
+from rung.content.errors import RungError
+from rung.content.text import printable
+
+if TYPE_CHECKING:
+    from textual.widgets import TextArea
+
+LOOK_EVERY_SECONDS = 0.25
+
+
+class DraftLink:
+    """The file may be saved at any time by the learner's own editor, or by another window."""
+
+    def __init__(self, draft: Draft, box: "TextArea") -> None:
+        self._draft, self._box = draft, box
+        self._in_step_at = box.text
+
+    def sync(self) -> None:
+        """If both have changed, the file wins, and the box's undo brings its own text back."""
+        if (saved := self._draft.saved_elsewhere()) is None:
+            self._save()
+            return
+        box, cursor = self._box, self._box.cursor_location
+        box.history.checkpoint()
+        box.replace(printable(saved), (0, 0), box.document.end)
+        box.history.checkpoint()
+        box.move_cursor(box.clamp_visitable(cursor))
+        self._in_step_at = box.text
+
+    def save_only(self) -> None:
+        """For a box that is going away, and can take nothing in."""
+        if self._draft.saved_elsewhere() is None:
+            self._save()
+
+    def _save(self) -> None:
+        text = self._box.text
+        if text != self._in_step_at:
+            # First, so that a full disk is reported once for each change.
+            self._in_step_at = text
+            try:
+                self._draft.save(text)
+            except RungError as error:
+                self._box.app.notify(str(error), severity="error", markup=False)
