@@ -18,6 +18,7 @@ from rung.content.course import shared_glossary
 from rung.content.files import path_of
 from rung.content.lesson import Lesson, Listing, Plot, Scripted, Section
 from rung.content.placeholders import fill_markdown, placeholders, with_gaps
+from rung.scheduler.ladder import LADDER, Rule
 
 if TYPE_CHECKING:
     from rung.app.grading.notebook import LiveFigure, Notebook
@@ -66,6 +67,7 @@ class LessonPlayer:
         self.answers: dict[str, Given] = {}
         self.place = Place()
         self.completed = False
+        self.rule: Rule = LADDER
         self.course_map: list[MappedLesson] = []
         # Cards whose scripts fail must not keep the lesson from being finished.
         self.unaskable: set[str] = set()

@@ -11,7 +11,7 @@ from rung.content.course import load_document
 from rung.content.errors import RungError
 from rung.content.files import path_of
 from rung.content.lesson import Asked
-from rung.db import index, log
+from rung.db import index, log, reading
 from rung.scheduler.events import Context
 
 
@@ -27,6 +27,7 @@ class LessonStudy(LessonPlayer):
         super().__init__(document.lesson, location, mapped.file, poser)
         self._collection, self._journal, self._mapped = collection, Journal(collection), mapped
         self.course_map = course_map(collection, mapped.course)
+        self.rule = reading.rule_of(collection.sqlite, mapped.course.id)
         self.place, self.completed = mapped.place, mapped.completed
         with collection.database.writing() as connection:
             names = list(dict.fromkeys(map(self._name, document.cards)))

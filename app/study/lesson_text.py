@@ -26,11 +26,11 @@ from rung.app.render.palette import Palette
 from rung.app.study import presenting
 from rung.app.study.lesson import FINISH, Given, LessonPlayer
 from rung.app.study.overview import first_words
+from rung.app.study.schedule_text import describe_rule
 from rung.content.cards import Card
 from rung.content.errors import counted
 from rung.content.lesson import Columns, Label, Listing, Passage, Section
 from rung.content.placeholders import escaped
-from rung.scheduler.ladder import GAPS_DAYS
 
 if TYPE_CHECKING:
     from rung.app.grading.worker.messages import Reply
@@ -122,8 +122,7 @@ def finish_markdown(player: LessonPlayer) -> str:
         state += f" Then its {cards} will join your reviews." * bool(lesson.cards)
     parts = [state]
     if lesson.cards:
-        gaps = ", ".join(map(str, GAPS_DAYS[:-1])) + f" and {GAPS_DAYS[-1]}"
-        parts.append(f"They come back after {gaps} days. A miss returns a card to 1 day.")
+        parts.append(describe_rule(player.rule))
     if lesson.optional:
         minutes = sum(chapter.minutes for chapter in lesson.optional)
         time = f", {minutes} minutes in all" * bool(minutes)

@@ -19,7 +19,7 @@ from rung.app.settings import write_setting
 from rung.app.study.journal import NOTHING_TO_UNDO
 from rung.app.study.poser import Poser
 from rung.app.study.sitting import Sitting
-from rung.app.tui.help import HELP
+from rung.app.tui.help import help_text
 from rung.app.tui.home import HomeScreen
 from rung.app.tui.ordered_keys import OrderedKeysApp
 from rung.app.tui.reader import ReaderScreen
@@ -157,7 +157,7 @@ class RungApp(OrderedKeysApp):
         self.push_screen(StatsScreen())
 
     def action_help(self) -> None:
-        self.push_screen(ReaderScreen(partial(render_markdown, HELP)))
+        self.push_screen(ReaderScreen(partial(render_markdown, help_text(self.collection))))
 
     def action_switch_theme(self) -> None:
         self.theme = _THEMES[self.current_theme.dark].name

@@ -1,9 +1,13 @@
 """The text of the help screen."""
 
-HELP = """\
+from rung.app.collection.collection import Collection
+from rung.app.study.schedule_text import describe_schedules
+
+_HELP = """\
 ## Keys
 
 The footer shows the keys that work now, and you can click them. `^R` is Ctrl+R.
+These are the defaults.
 
 | On any card | Key | While typing |
 |---|---|---|
@@ -46,11 +50,12 @@ In a listing, `Enter` runs, `e` edits, `r` resets and `c` copies.
 card, `^L` buries it for today, `^R` resets it, `^G` undoes and `^P` practises all that match.
 On a predict card, `F3` says how sure you are. `rung settings` changes limits and keys.
 
-## The ladder
+## When cards come back
 
-Cards come back after 1, 3, 7, 14 and 30 days. A pass on a due card climbs one rung.
-A miss returns the card to 1 day, and it is asked again in this sitting until you pass it.
-A new card is due tomorrow, right or wrong. A day starts at 04:00.
+{schedules}
+
+A missed card is asked again in this sitting until you pass it.
+A new card's first answer is never a miss.
 
 On a code card, running the example and taking hints are free.
 The first submission decides, and showing the solution is a miss.
@@ -59,3 +64,7 @@ The first submission decides, and showing the solution is a miss.
 
 Press `a` for a quick one. `rung new DIR` starts a whole course. `rung --help` lists the commands.
 """
+
+
+def help_text(collection: Collection) -> str:
+    return _HELP.format(schedules=describe_schedules(collection))

@@ -8,11 +8,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from rung.app.collection.statistics import rung_of
 from rung.app.render.lines import Lines, indented, literal, paragraph, wrapped
 from rung.app.render.palette import Palette
 from rung.app.study.overview import overview
 from rung.app.study.presenting import titled
+from rung.app.study.schedule_text import rules_in_use
 from rung.app.tui.base import RungScreen
 from rung.app.tui.course_map import course_line, lesson_line
 from rung.app.tui.keybar import KeyBar
@@ -21,7 +21,7 @@ from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.app.tui.reader import ReaderScreen
 from rung.content.errors import RungError, counted
-from rung.scheduler.ladder import GAPS_DAYS
+from rung.scheduler.ladder import GAPS_DAYS, Ladder
 
 _REFRESH_SECONDS = 3
 _NOTICES_SHOWN = 2
@@ -105,7 +105,11 @@ class HomeScreen(RungScreen):
         else:
             done = ("All done for today. ", f"bold {palette.good}")
             today = Text.assemble(done, (self._overview.coming_up, palette.muted))
-        rows = [Text("Rung", f"bold {palette.accent}"), today, self._ladder(palette)]
+        rows = [
+            Text("Rung", f"bold {palette.accent}"),
+            today,
+            *wrapped(self._ladder(palette), width - 5),
+        ]
         return indented(rows, *[Text("╟─╢  ", palette.accent)] * 2)
 
     def _entries(self, width: int, palette: Palette) -> list[Entry]:
@@ -138,11 +142,17 @@ class HomeScreen(RungScreen):
         return [Text(), *listed] if listed else []
 
     def _ladder(self, palette: Palette) -> Text:
+        """How many cards stand on each rung. Under several rules, or FSRS, in each span of gaps."""
+        rule, *others = rules_in_use(self.rung.collection)
+        gaps, unit = GAPS_DAYS, "d+"
+        if isinstance(rule, Ladder) and not others:
+            gaps, unit = rule.gaps_days, "d"
         per_rung: Counter[int] = Counter()
         for gap, count in self._overview.cards_per_rung.items():
-            per_rung[min(rung_of(gap or 0), GAPS_DAYS[-1])] += count
+            if gap:
+                per_rung[max((rung for rung in gaps if rung <= gap), default=gaps[0])] += count
         rungs = (
-            Text.assemble((f"{gap}d ", palette.muted), f"{per_rung[gap]:,}") for gap in GAPS_DAYS
+            Text.assemble((f"{gap}{unit} ", palette.muted), f"{per_rung[gap]:,}") for gap in gaps
         )
         return Text(" › ", palette.muted).join(rungs)
 
