@@ -144,7 +144,8 @@ class HomeScreen(RungScreen):
     def _ladder(self, palette: Palette) -> Text:
         """How many cards stand on each rung. Under several rules, or FSRS, in each span of gaps."""
         rule, *others = rules_in_use(self.rung.collection)
-        gaps, unit = GAPS_DAYS, "d+"
+        gaps: tuple[int, ...] = GAPS_DAYS
+        unit = "d+"
         if isinstance(rule, Ladder) and not others:
             gaps, unit = rule.gaps_days, "d"
         per_rung: Counter[int] = Counter()
