@@ -3,7 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 from sqlite3 import Connection
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+import msgspec
 
 from rung.db import index, replay
 from rung.db.replay import Tallies
@@ -15,6 +17,28 @@ _KIND = Event._fields.index("kind")
 _WITH_HISTORY = "SELECT 1 FROM json_each(?) CROSS JOIN schedules ON card = value LIMIT 1"
 # Mending the caches replays a card twice, so for more cards than this they are made anew.
 _MOST_CARDS_TO_MEND = 5000
+
+_Whole = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
+_Flag = bool | int
+# A row of NAMED_EVENTS, with the limits that one from outside is checked against.
+NamedEvent = tuple[
+    str,
+    _Whole,
+    _Whole,
+    _Whole,
+    _Whole,
+    Annotated[int, msgspec.Meta(gt=1, lt=3_000_000)],
+    _Whole | None,
+    _Flag | None,
+    _Flag,
+    _Whole | None,
+    str | None,
+    int | None,
+    _Whole | None,
+    _Whole | None,
+    _Whole | None,
+    str | None,
+]
 
 
 class Arrivals(NamedTuple):

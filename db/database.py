@@ -3,7 +3,7 @@
 import os
 import sqlite3
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -24,17 +24,30 @@ def in_plain_words(error: Exception) -> str:
     # The second is how a full disk shows when the file is opened.
     if getattr(error, "sqlite_errorname", "") in ("SQLITE_FULL", "SQLITE_IOERR_SHMSIZE"):
         return "No space left on device. What was saved before is safe."
-    return f"{error}.{_RESTORE_ADVICE * (type(error) is sqlite3.DatabaseError)}"
+    return f"{error}.{_RESTORE_ADVICE}" if type(error) is sqlite3.DatabaseError else f"{error}."
+
+
+def _refuse_if_lost(path: Path) -> None:
+    """Starting anew in silence would hide the loss until new backups had pushed out the old."""
+    if (path.exists() and path.stat().st_size) or not any(path.parent.glob("backups/*.db")):
+        return
+    raise RungError(
+        f"Cannot use {path}: it is {'empty' if path.exists() else 'missing'}. `rung restore` puts "
+        "a backup in its place. To start afresh instead, move the backups folder away."
+    )
 
 
 class Database:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, may_start_afresh: bool = False) -> None:
+        """A lost database is an error while there are backups, unless `may_start_afresh`."""
         self.path = path
+        # Whether the transaction in progress, or just committed, added to the log.
         self.has_logged = False
+        self.after_commit: Callable[[], None] | None = None
         self.writer = int.from_bytes(os.urandom(6)) >> 1
         with self.explained():
-            if path.exists() and not path.stat().st_size and any(path.parent.glob("backups/*.db")):
-                raise RungError(f"Cannot use {path}: it is empty.{_RESTORE_ADVICE}")
+            if not may_start_afresh:
+                _refuse_if_lost(path)
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.sqlite = sqlite3.connect(path, timeout=_LOCK_WAIT_SECONDS, isolation_level=None)
             try:
@@ -71,6 +84,7 @@ class Database:
             # A large change would otherwise write the same pages of an index many times.
             self.sqlite.execute(f"PRAGMA cache_size=-{_WRITING_CACHE_KB}")
             self.sqlite.execute("BEGIN IMMEDIATE")
+            self.has_logged = False
             try:
                 yield self.sqlite
                 for user in users:
@@ -79,6 +93,8 @@ class Database:
                 for user in users:
                     user.rollback()
                 raise
+        if self.after_commit:
+            self.after_commit()
 
     def revision(self) -> str | None:
         if not self.sqlite.execute("PRAGMA table_info(alembic_version)").fetchall():

@@ -31,15 +31,19 @@ _CONTESTED = """SELECT note, path, line, file, position
 
 
 def save_course(
-    sqlite: Connection, course_id: str, location: str, source: str | None = None
+    sqlite: Connection,
+    course_id: str,
+    location: str,
+    source: str | None = None,
+    studying: bool = True,
 ) -> None:
     """Study the course at `location` under this id, keeping the id's place in the list."""
     sqlite.execute("DELETE FROM courses WHERE location = ? AND id != ?", [location, course_id])
     sqlite.execute(
-        """INSERT INTO courses (id, location, title, source, studying) VALUES (?, ?, '', ?, 1)
+        """INSERT INTO courses (id, location, title, source, studying) VALUES (?, ?, '', ?, ?)
         ON CONFLICT (id) DO UPDATE
-        SET location = excluded.location, source = excluded.source, studying = 1""",
-        [course_id, location, source],
+        SET location = excluded.location, source = excluded.source, studying = excluded.studying""",
+        [course_id, location, source, studying],
     )
 
 

@@ -99,6 +99,10 @@ def is_trusted(sqlite: sqlite3.Connection, location: str) -> bool:
     return bool(sqlite.execute("SELECT 1 FROM trusted WHERE location = ?", [location]).fetchall())
 
 
+def trusted_locations(sqlite: sqlite3.Connection) -> set[str]:
+    return {location for (location,) in sqlite.execute("SELECT location FROM trusted")}
+
+
 def plan(sqlite: sqlite3.Connection, today: Day, where: Condition, limits: Limits) -> Plan:
     scheduled = f"SELECT {_CANDIDATE} FROM {_SCHEDULED} AND {where.sql}"
     in_order = "courses.number, files.path, cards.position"

@@ -1,4 +1,5 @@
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -6,21 +7,31 @@ from rung.app.cli.common import emit, json_option, say
 from rung.app.home import home_folder
 from rung.content.errors import counted
 
+if TYPE_CHECKING:
+    from rung.app.collection.file_restoring import RestoredFiles
+    from rung.app.collection.restoring import Restored
 
-@click.command("restore", short_help="Mend a damaged database, or go back to a backup.")
+_FILES_NAMED = 5
+
+
+@click.command("restore", short_help="Mend damaged or lost data, or go back to a backup.")
 @click.argument("backup", required=False, type=click.Path(path_type=Path))
 @click.option("--list", "listing", is_flag=True, help="List the backups, newest first.")
+@click.option("--files", "only_files", is_flag=True, help="Leave the database as it is.")
 @json_option
-def command(backup: Path | None, listing: bool, as_json: bool) -> None:
-    """Go back to BACKUP, or replace a damaged database with the newest sound one.
+def command(backup: Path | None, listing: bool, only_files: bool, as_json: bool) -> None:
+    """Mend whatever is lost or damaged from the newest sound backup, or go back to BACKUP.
 
-    The database that it replaces is kept among the backups.
+    That covers the database, your settings, and the courses that you jotted down, imported or
+    fetched. Whatever it replaces is kept among the backups, and later edits to files stay.
 
     \b
     Examples:
       rung restore
       rung restore --list
     """
+    import msgspec
+
     from rung.app.collection.collection import DATABASE
     from rung.app.collection.restoring import restore
     from rung.db.backups import backups_of
@@ -30,22 +41,53 @@ def command(backup: Path | None, listing: bool, as_json: bool) -> None:
         found = list(map(str, backups_of(home / DATABASE)))
         emit(found) if as_json else say("\n".join(found) or "There is no backup yet.")
         return
-    result = restore(home, home / "backups" / backup if backup and not backup.exists() else backup)
+    if backup and not backup.exists():
+        backup = home / "backups" / backup
+    result = restore(home, backup, only_files)
     if as_json:
-        paths = {"backup": result.backup, "kept": result.kept}
         emit(
-            {name: path and str(path) for name, path in paths.items()}
-            | {"salvaged": result.salvaged}
+            {
+                "backup": result.backup and str(result.backup),
+                "kept": result.kept and str(result.kept),
+                "salvaged": result.salvaged,
+                "courses": result.later_courses,
+                "files": msgspec.to_builtins(result.files),
+            }
         )
         return
-    say(
-        f"Restored {result.backup}."
-        if result.backup
-        else "There was no backup: add your courses again."
-    )
+    _report_database(result)
+    _report_files(result.files)
+
+
+def _report_database(result: "Restored") -> None:
+    if not result.replaced_database:
+        say("The database was left as it is.")
+        return
+    say(f"Restored {result.backup}." if result.backup else "There was no backup of the database.")
+    if result.later_courses:
+        say(f"Brought back these courses too: {', '.join(result.later_courses)}.")
     if result.salvaged:
         say(f"Rescued {counted(result.salvaged, 'later event')} from the damaged file.")
     if result.kept and result.kept.suffix == ".aside":
         say("Answers since the backup that could not be read are lost, unless a sync has them.")
     if result.kept:
         say(f"The database as it was is kept as {result.kept}.")
+
+
+def _report_files(files: "RestoredFiles") -> None:
+    if files.put_back:
+        say(f"Put back {_listed(files.put_back)}.")
+    else:
+        say("No file was put back.")
+    if files.damaged_kept_in:
+        say(f"The damaged ones are kept in {files.damaged_kept_in}.")
+    if files.changed:
+        say(f"Changed since the backup, and left alone: {_listed(files.changed)}.")
+        say(f"The backup's versions are in {files.earlier_versions_in}.")
+    if files.unavailable:
+        say(f"The backup has no sound copy of {_listed(files.unavailable)}. Try an older one.")
+
+
+def _listed(names: list[str]) -> str:
+    named, others = ", ".join(names[:_FILES_NAMED]), len(names) - _FILES_NAMED
+    return f"{named} and {counted(others, 'other file')}" if others > 0 else named

@@ -7,6 +7,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from rung.app.collection.course_list import CourseList
 from rung.app.collection.refresh import refresh_course
 from rung.app.settings import read_settings
 from rung.content.errors import Problem, RungError, did_you_mean, duplicate_id
@@ -21,6 +22,7 @@ from rung.scheduler.holidays import day_back
 from rung.scheduler.queue import Plan
 
 if TYPE_CHECKING:
+    from rung.app.collection.daily_backup import DailyBackup
     from rung.content.cards import Card
 
 DATABASE = "rung.db"
@@ -48,12 +50,16 @@ class Collection:
         self.sqlite = self.database.sqlite
         # Courses whose files cannot be found today. Their index is left as it was.
         self.missing: list[CourseRow] = []
+        self._backup: DailyBackup | None = None
+        self._course_list = CourseList(home, self.sqlite)
         if bundled and not reading.courses(self.sqlite):
             self._enrol_in_bundled_courses()
         if self.recall(_HOME) != str(home.resolve()):
             self._follow_the_move()
         if self.recall(_REPLAYED_BY) != _REPLAY_VERSION:
             self._replay_the_log()
+        self._course_list.update()
+        self.database.after_commit = self._keep_copies
         if (self.recall(SCHEDULERS_SEEN) or "{}") != json.dumps(self.settings.schedulers):
             from rung.app.collection.choices import follow_settings
 
@@ -65,14 +71,13 @@ class Collection:
 
     def __exit__(self, *exception: object) -> None:
         try:
-            if self.database.has_logged and not exception[0]:
-                from rung.db.backups import back_up_daily
-
-                with self.database.explained():
-                    back_up_daily(self.database.path, self.clock())
-        except RungError as error:
-            # What was asked for is done and saved, so this must not look like its failure.
-            print(f"Today's backup was not made. {error}", file=sys.stderr)
+            if self._backup and exception[0]:
+                self._backup.wait()
+            elif self._backup:
+                self._backup.finish()
+                # What was asked for is done and saved, so this must not look like its failure.
+                if self._backup.failure:
+                    print(self._backup.failure, file=sys.stderr)
         finally:
             self.database.close()
 
@@ -84,7 +89,7 @@ class Collection:
     def moment(self) -> tuple[int, Day]:
         """Now, as an event records it."""
         now = self.clock()
-        return round(now.timestamp() * 1000), study_day(now, self.settings.day_start)
+        return round(now.timestamp() * 1000), self._day_of(now)
 
     @property
     def paused_until(self) -> Day | None:
@@ -168,6 +173,8 @@ class Collection:
                 f"{iso_date(last_day)}. If it is wrong now, set it before you review. "
                 "If it was wrong then, carry on: the cards of that sitting are due now."
             )
+        if self._backup and self._backup.failure:
+            found.append(self._backup.failure)
         return found + [str(p) for course in self.courses() for p in self.problems(course)]
 
     def is_trusted(self, location: str) -> bool:
@@ -183,6 +190,18 @@ class Collection:
         with self.database.writing() as connection:
             for key, value in values.items():
                 index.set_state(connection, key, value)
+
+    def _day_of(self, moment: datetime) -> Day:
+        return study_day(moment, self.settings.day_start)
+
+    def _keep_copies(self) -> None:
+        """After each commit, bring up to date what a restore would need."""
+        self._course_list.update()
+        if self.database.has_logged:
+            from rung.app.collection.daily_backup import DailyBackup
+
+            self._backup = self._backup or DailyBackup(self.database, self.clock, self._day_of)
+            self._backup.note_new_events()
 
     def _find(self, where: Condition) -> list[StoredCard]:
         return reading.find_cards(self.sqlite, where, self.today)

@@ -22,8 +22,7 @@ def refresh_course(database: Database, course: CourseRow) -> bool:
         return False
     if os.path.exists(root / MANIFEST):
         paths[MANIFEST] = str(root / MANIFEST)
-    now_ns = time.time_ns()
-    stamps = {name: _stamp(path, now_ns) for name, path in paths.items()}
+    stamps = {name: stamp_of(path) for name, path in paths.items()}
     if stamps != reading.stamps(database.sqlite, course.number) or UNSETTLED in stamps.values():
         from rung.app.collection.reindex import reindex
 
@@ -31,12 +30,13 @@ def refresh_course(database: Database, course: CourseRow) -> bool:
     return True
 
 
-def _stamp(path: str, now_ns: int) -> str:
+def stamp_of(path: str | os.PathLike[str]) -> str:
+    """Text that changes whenever the file does, or UNSETTLED if that cannot be promised."""
     try:
         status = os.stat(path)
     except OSError:
         return UNSETTLED
-    if abs(now_ns - status.st_mtime_ns) < _CLOCK_GRAIN_NS:
+    if abs(time.time_ns() - status.st_mtime_ns) < _CLOCK_GRAIN_NS:
         return UNSETTLED
     # Another version of Rung may read the same file differently.
     return f"{VERSION} {status.st_mtime_ns} {status.st_ctime_ns} {status.st_size}"

@@ -1,76 +1,112 @@
-"""Going back to a backup."""
+"""Mending a data folder from its backups, or going back to one of them."""
 
-import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, suppress
+from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import DATABASE, Collection
-from rung.app.collection.sync import Row
+from rung.app.collection.course_list import CourseList, ListedCourse, read_course_list
+from rung.app.collection.file_restoring import RestoredFiles, restore_files
 from rung.content.errors import RungError
-from rung.db import backups
+from rung.content.files import MANIFEST
+from rung.content.manifest import read_manifest
+from rung.db import backups, index, reading
 from rung.db.arrivals import Arrivals, Merger
 from rung.db.database import Database
 from rung.db.migrate import require_readable
-from rung.db.reading import NAMED_EVENTS
+from rung.db.salvage import salvaged_events
 
 
 class Restored(NamedTuple):
-    # None if there was no backup, and a damaged database gave way to a new one.
-    backup: Path | None
+    files: RestoredFiles
+    replaced_database: bool = False
+    # What took the database's place. None for a new one, if there was no backup.
+    backup: Path | None = None
     # The database as it was just before.
-    kept: Path | None
+    kept: Path | None = None
     # Events since the backup that were rescued from a damaged database.
-    salvaged: int
+    salvaged: int = 0
+    # The ids of courses that were added after the backup was made.
+    later_courses: tuple[str, ...] = ()
 
 
-def restore(home: Path, chosen: Path | None) -> Restored:
+def restore(home: Path, chosen: Path | None, only_files: bool = False) -> Restored:
+    """Put back lost and damaged files, and the database if it is damaged or a backup is chosen."""
     live = home / DATABASE
     if chosen and not (chosen.is_file() and backups.is_sound(chosen)):
         raise RungError(f"{chosen} is not a sound backup. `rung restore --list` shows them.")
     backup = chosen or next(filter(backups.is_sound, backups.backups_of(live)), None)
-    damaged = live.exists() and not backups.is_sound(live)
-    if not backup and not damaged:
+    is_sound = live.exists() and backups.is_sound(live)
+    is_damaged = live.exists() and not is_sound
+    if not backup and (only_files or not is_damaged):
         raise RungError("There is no backup yet.")
-    if not chosen and live.exists() and not damaged:
-        raise RungError("Your database is sound. To go back anyway, name a backup: see --list.")
+    if only_files or (is_sound and not chosen):
+        return _restore_only_files(home, chosen, only_files)
     if backup:
         require_readable(backup)
     kept = None
-    if damaged:
-        kept = backups.set_aside(live)
-    elif live.exists():
+    if is_sound:
         # Opening it refuses one from a newer Rung.
-        Database(live).close()
+        with closing(Database(live)) as present:
+            CourseList(home, present.sqlite).update()
         kept = backups.back_up(live, "before-restore")
+    # First, since the collection cannot be opened while its settings are damaged.
+    files = restore_files(home, chosen)
+    listed = read_course_list(home)
+    if is_damaged:
+        kept = backups.set_aside(live)
     if backup:
         backups.put_back(backup, live)
+    else:
+        Database(live, may_start_afresh=True).close()
     with Collection(home) as collection:
-        with collection.database.writing() as sqlite:
-            merger = Merger(sqlite)
-            for rows in _salvaged(kept) if damaged and kept else ():
-                merger.add(Arrivals.of_rows(rows))
-            merger.finish()
-        collection.database.has_logged |= bool(merger.added)
+        later_courses = _bring_back_courses(collection, listed)
+        salvaged = _salvage(collection, kept) if is_damaged and kept else 0
         show_in_settings(collection)
-        return Restored(backup, kept, merger.added)
+    return Restored(files, True, backup, kept, salvaged, later_courses)
 
 
-def _salvaged(damaged: Path) -> Iterator[list[Row]]:
-    """The events that can still be read from a damaged database, from either end."""
-    address = f"{damaged.as_uri()}?mode=ro"
-    for direction in ("ASC", "DESC"):
-        rows: list[Row] = []
-        with (
-            suppress(sqlite3.Error, msgspec.MsgspecError),
-            closing(sqlite3.connect(address, uri=True)) as old,
-        ):
-            # Without this, SQLite refuses the whole of a file that has lost its end.
-            old.execute("PRAGMA writable_schema=ON")
-            for row in old.execute(f"{NAMED_EVENTS} ORDER BY card {direction}"):
-                rows.append(msgspec.convert(row, Row))
-        yield rows
+def _restore_only_files(home: Path, chosen: Path | None, was_asked_for: bool) -> Restored:
+    files = restore_files(home, chosen)
+    if files == RestoredFiles() and not was_asked_for:
+        raise RungError(
+            "Your database is sound, and no backed-up file is lost. "
+            "To go back anyway, name a backup: see --list."
+        )
+    return Restored(files)
+
+
+def _salvage(collection: Collection, damaged: Path) -> int:
+    with collection.database.writing() as sqlite:
+        merger = Merger(sqlite)
+        for rows in salvaged_events(damaged):
+            merger.add(Arrivals.of_rows(rows))
+        merger.finish()
+        collection.database.has_logged |= bool(merger.added)
+    return merger.added
+
+
+def _bring_back_courses(collection: Collection, listed: list[ListedCourse]) -> tuple[str, ...]:
+    """Take in what has been added, moved or trusted since the backup. Returns the ids added."""
+    home, before = collection.home, {course.id for course in collection.courses()}
+    with collection.database.writing() as sqlite:
+        for course in listed or _courses_found_in(collection):
+            location = course.location_in(home)
+            index.set_trust(sqlite, location, course.trusted)
+            # One that was removed since comes back as the backup had it.
+            if course.studying or course.id not in before:
+                index.save_course(sqlite, course.id, location, course.source, course.studying)
+    collection.refresh()
+    return tuple(course.id for course in collection.courses() if course.id not in before)
+
+
+def _courses_found_in(collection: Collection) -> list[ListedCourse]:
+    """For want of a list: the jotted and imported courses that the database does not know."""
+    home, known = collection.home.resolve(), reading.courses(collection.sqlite)
+    found = []
+    for manifest in (*home.glob(f"my-cards/{MANIFEST}"), *home.glob(f"imported/*/{MANIFEST}")):
+        course_id, location = read_manifest(manifest.parent).id, str(manifest.parent)
+        if all(course.id != course_id and course.location != location for course in known):
+            found.append(ListedCourse(course_id, location, None, studying=True, trusted=False))
+    return found

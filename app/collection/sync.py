@@ -7,7 +7,7 @@ import zlib
 from contextlib import closing
 from hashlib import blake2b
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 from uuid import uuid4
 
 import msgspec
@@ -18,7 +18,7 @@ from rung.app.collection.cores import shared_out
 from rung.content.bulk import batches, in_bulk
 from rung.content.errors import RungError
 from rung.content.files import write_whole
-from rung.db.arrivals import Arrivals, Merger
+from rung.db.arrivals import Arrivals, Merger, NamedEvent
 from rung.db.reading import NAMED_EVENTS
 
 _EVENTS_IN_A_BATCH = 50_000
@@ -26,32 +26,10 @@ _MAX_BATCH_BYTES = 2**29
 _EXTENT = """SELECT (SELECT count(*) FROM events),
     (SELECT coalesce(max(sequence), 0) FROM events WHERE sequence > 0)"""
 
-Whole = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
-Flag = bool | int
-# A row of NAMED_EVENTS.
-Row = tuple[
-    str,
-    Whole,
-    Whole,
-    Whole,
-    Whole,
-    Annotated[int, msgspec.Meta(gt=1, lt=3_000_000)],
-    Whole | None,
-    Flag | None,
-    Flag,
-    Whole | None,
-    str | None,
-    int | None,
-    Whole | None,
-    Whole | None,
-    Whole | None,
-    str | None,
-]
-
 
 class Batch(msgspec.Struct):
     format: Literal[1]
-    events: list[Row]
+    events: list[NamedEvent]
 
 
 class Synced(NamedTuple):
@@ -100,7 +78,7 @@ def sync(collection: Collection, folder: Path) -> Synced:
                 unread.append(str(path))
         merger.finish()
         [(events, sequence)] = sqlite.execute(_EXTENT)
-    collection.database.has_logged |= bool(merger.added)
+        collection.database.has_logged |= bool(merger.added)
     show_in_settings(collection)
     # Whatever the folder lacks, whoever made it, so a lost or damaged batch is made good.
     sent = 0
@@ -144,7 +122,7 @@ def _digest_of_file(path: Path) -> str:
         return ""
 
 
-def _write(folder: Path, rows: list[Row]) -> str:
+def _write(folder: Path, rows: list[NamedEvent]) -> str:
     """Returns the new batch's digest."""
     data = gzip.compress(msgspec.json.encode(Batch(1, rows)), compresslevel=3)
     write_whole(folder / f"{uuid4().hex}.rung-events", data)
