@@ -63,7 +63,7 @@ def do_import(folder, acknowledge):
 
 def do_sync(folder, acknowledge):
     with Collection(folder / "home") as collection:
-        sync(collection, folder / "shared")
+        sync(collection, folder / "shared", lambda histories: True)
 
 
 def do_migrate(folder, acknowledge):

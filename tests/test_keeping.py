@@ -118,7 +118,7 @@ def test_events_that_were_not_made_here_are_passed_on(rung, tmp_path, monkeypatc
         other.setenv("RUNG_HOME", str(tmp_path / "other"))
         rung("rate", CARD, "pass")
         rung("sync", tmp_path / "cloud")
-    assert rung("sync", tmp_path / "cloud").out == "Received 1 event and sent 2.\n"
+    assert rung("sync", tmp_path / "cloud", "--yes").out == "Received 1 event and sent 2.\n"
     assert rung("sync", tmp_path / "drive").out == "Received 0 events and sent 1.\n"
     rung("import", write_package(tmp_path / "d.apkg", [(1, ["q", "a"], [{"due": 9}])]))
     assert rung("sync", tmp_path / "drive").out == "Received 0 events and sent 1.\n"
@@ -158,7 +158,7 @@ def test_any_order_repetition_or_half_copy_converges_and_loses_nothing(tmp_path_
                 elif action == "undo":
                     Journal(device).undo()
                 elif action == "sync":
-                    sync(device, folder)
+                    sync(device, folder, lambda histories: True)
                 elif action in ("copy", "cut"):
                     for batch in sorted(folder.glob("*.rung-events"))[choice % 2 :]:
                         data = batch.read_bytes()
@@ -169,7 +169,7 @@ def test_any_order_repetition_or_half_copy_converges_and_loses_nothing(tmp_path_
                     switch_scheduler(device, "c", action)
                 made |= logged(device)
             for device in devices * 2:
-                sync(device, folders[0])
+                sync(device, folders[0], lambda histories: True)
             assert all(logged(device) == made for device in devices)
             assert caches(devices[0]) == caches(devices[1]) == caches(devices[2])
             assert caches_equal_a_replay(devices[0])

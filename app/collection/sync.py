@@ -1,35 +1,30 @@
 """Merging logs through a shared folder. It is a union, so order and repetition do not matter."""
 
-import gzip
 import os
-import sqlite3
-import zlib
+from collections.abc import Callable
 from contextlib import closing
-from hashlib import blake2b
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
-from uuid import uuid4
+from sqlite3 import Connection
+from typing import NamedTuple
 
 import msgspec
 
 from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import Collection
 from rung.app.collection.cores import shared_out
+from rung.app.collection.lineage import Lineage, TwoHistories, origins_of
+from rung.app.collection.sync_batches import (
+    EVENTS_IN_A_BATCH,
+    batches_in,
+    digest,
+    identity,
+    read_batch,
+    write_batch,
+)
 from rung.content.bulk import batches, in_bulk
 from rung.content.errors import RungError
-from rung.content.files import write_whole
-from rung.db.arrivals import Arrivals, Merger, NamedEvent
-from rung.db.reading import NAMED_EVENTS
-
-_EVENTS_IN_A_BATCH = 50_000
-_MAX_BATCH_BYTES = 2**29
-_EXTENT = """SELECT (SELECT count(*) FROM events),
-    (SELECT coalesce(max(sequence), 0) FROM events WHERE sequence > 0)"""
-
-
-class Batch(msgspec.Struct):
-    format: Literal[1]
-    events: list[NamedEvent]
+from rung.db import syncing
+from rung.db.arrivals import Arrivals, Merger
 
 
 class Synced(NamedTuple):
@@ -42,6 +37,7 @@ class Synced(NamedTuple):
 class _Read(NamedTuple):
     identities: list[int]
     arrivals: Arrivals
+    origins: set[int]
 
 
 class _LastSync(msgspec.Struct):
@@ -50,90 +46,119 @@ class _LastSync(msgspec.Struct):
     batches: set[str] = set()
     events: int = 0
     # Events made here since then have a higher one.
-    sequence: int = -1
+    sequence: int = syncing.THE_START
+
+
+class _Received(NamedTuple):
+    """How things stand once the folder's batches have been taken in."""
+
+    added: int
+    unread: list[str]
+    # The digests of the batches that the log now holds.
+    batches: set[str]
+    extent: syncing.Extent
+    origins: set[int]
+    # The folder lacks those events after sequence `since` that are `unshared`. None is for all.
+    since: int
+    unshared: set[int] | None
+
+
+class _NeedsConsentError(Exception):
+    def __init__(self, doubtful: list[Path]) -> None:
+        self.doubtful = doubtful
 
 
 @in_bulk()
-def sync(collection: Collection, folder: Path) -> Synced:
+def sync(
+    collection: Collection, folder: Path, may_merge: Callable[[TwoHistories], bool] | None = None
+) -> Synced:
+    """Take in what the log lacks, and write out what the folder lacks.
+
+    Before two separate histories become one, `may_merge` must agree. If not, nothing changes.
+    """
     if not folder.is_dir():
         raise RungError(f"There is no folder {folder}. If it is on a drive, is that plugged in?")
-    key = f"synced with {_digest(os.fsencode(folder.resolve()))}"
-    paths = sorted(path for path in folder.rglob("*.rung-events*") if path.name[0] != ".")
-    digests = {path: _digest_of_file(path) for path in paths}
-    unread: list[str] = []
+    key = f"synced with {digest(os.fsencode(folder.resolve()))}"
+    digests = batches_in(folder)
+    agreed: set[Path] = set()
+    received = None
+    while received is None:
+        try:
+            received = _receive(collection, key, digests, agreed)
+        except _NeedsConsentError as stop:
+            # Asked outside the transaction, so that no other Rung waits for the answer.
+            _require_consent(TwoHistories.of(collection.sqlite, stop.doubtful), may_merge)
+            agreed.update(stop.doubtful)
+    show_in_settings(collection)
+    sent = _send(collection.sqlite, folder, received)
+    now = _LastSync(received.batches, *received.extent)
+    collection.remember({key: msgspec.json.encode(now).decode()})
+    return Synced(received.added, sent, received.unread)
+
+
+def _receive(
+    collection: Collection, key: str, digests: dict[Path, str], agreed: set[Path]
+) -> _Received:
+    """One transaction, which is rolled back if a batch needs consent that it does not have."""
     with collection.database.writing() as sqlite:
         last = msgspec.json.decode(collection.recall(key) or "{}", type=_LastSync)
-        if not _still_holds(sqlite, last, set(digests.values())):
+        in_folder = set(digests.values())
+        lineage = Lineage(collection, has_synced_here=bool(last.batches & in_folder))
+        if not _still_holds(sqlite, last, in_folder):
             last = _LastSync()
-        merger, new = Merger(sqlite), [path for path in paths if digests[path] not in last.batches]
-        recent = f"{NAMED_EVENTS} WHERE {_since(last)}"
-        # None stands for all of them.
-        unshared = set(map(_identity, sqlite.execute(recent))) if new else None
+        new = [path for path in digests if digests[path] not in last.batches]
+        unshared = set(map(identity, syncing.events_since(sqlite, last.sequence))) if new else None
+        merger, unread, origins = Merger(sqlite), [], {}
         for path, batch in zip(new, shared_out(_read, new), strict=True):
-            if batch:
-                (unshared or set()).difference_update(batch.identities)
-                merger.add(batch.arrivals)
-                last.batches.add(digests[path])
-            else:
+            if not batch:
                 unread.append(str(path))
+                continue
+            if unshared:
+                unshared.difference_update(batch.identities)
+            merger.add(batch.arrivals)
+            origins[path] = batch.origins
+        if doubtful := [path for path in lineage.doubtful(origins) if path not in agreed]:
+            raise _NeedsConsentError(doubtful)
         merger.finish()
-        [(events, sequence)] = sqlite.execute(_EXTENT)
+        lineage.take_on(origins)
         collection.database.has_logged |= bool(merger.added)
-    show_in_settings(collection)
-    # Whatever the folder lacks, whoever made it, so a lost or damaged batch is made good.
-    sent = 0
-    if unshared is None or unshared:
-        with closing(sqlite.execute(recent)) as cursor:
-            missing = (row for row in cursor if not unshared or _identity(row) in unshared)
-            for rows in batches(missing, _EVENTS_IN_A_BATCH):
-                last.batches.add(_write(folder, rows))
-                sent += len(rows)
-    now = _LastSync(last.batches, events, sequence)
-    collection.remember({key: msgspec.json.encode(now).decode()})
-    return Synced(merger.added, sent, unread)
+        held = last.batches | {digests[path] for path in origins}
+        extent = syncing.extent(sqlite)
+    return _Received(merger.added, unread, held, extent, lineage.origins, last.sequence, unshared)
 
 
-def _still_holds(sqlite: sqlite3.Connection, last: _LastSync, in_folder: set[str]) -> bool:
+def _require_consent(
+    histories: TwoHistories, may_merge: Callable[[TwoHistories], bool] | None
+) -> None:
+    if not histories.there.by_course:
+        return
+    if may_merge is None:
+        raise RungError(f"{histories}\nNothing was synced. To merge them, add --yes.")
+    if not may_merge(histories):
+        raise RungError("Nothing was synced.")
+
+
+def _send(sqlite: Connection, folder: Path, received: _Received) -> int:
+    """Write whatever the folder lacks, whoever made it, so a lost or damaged batch is made good."""
+    unshared, sent = received.unshared, 0
+    if unshared is not None and not unshared:
+        return 0
+    with closing(syncing.events_since(sqlite, received.since)) as recent:
+        missing = (event for event in recent if unshared is None or identity(event) in unshared)
+        for events in batches(missing, EVENTS_IN_A_BATCH):
+            received.batches.add(write_batch(folder, events, received.origins))
+            sent += len(events)
+    return sent
+
+
+def _still_holds(sqlite: Connection, last: _LastSync, in_folder: set[str]) -> bool:
     """Not if a batch has gone or changed, or if events have come from an import or elsewhere."""
-    [(events, _)] = sqlite.execute(_EXTENT)
-    [(later,)] = sqlite.execute(f"SELECT count(*) FROM events WHERE {_since(last)}")
-    return last.batches <= in_folder and events == last.events + later
-
-
-def _since(last: _LastSync) -> str:
-    # The first part lets SQLite use its partial index.
-    return f"sequence > 0 AND sequence > {last.sequence:d}" if last.sequence >= 0 else "1"
-
-
-def _identity(row: Any) -> int:
-    """The events table's key, as one number, which takes a fraction of a tuple's memory."""
-    return int(((hash(row[0]) << 62 | row[1]) << 62 | row[2]) << 62 | row[3])
-
-
-def _digest(data: bytes) -> str:
-    return blake2b(data, digest_size=12).hexdigest()
-
-
-def _digest_of_file(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            return _digest(file.read(_MAX_BATCH_BYTES))
-    except OSError:
-        return ""
-
-
-def _write(folder: Path, rows: list[NamedEvent]) -> str:
-    """Returns the new batch's digest."""
-    data = gzip.compress(msgspec.json.encode(Batch(1, rows)), compresslevel=3)
-    write_whole(folder / f"{uuid4().hex}.rung-events", data)
-    return _digest(data)
+    expected = last.events + syncing.count_since(sqlite, last.sequence)
+    return last.batches <= in_folder and syncing.extent(sqlite).events == expected
 
 
 def _read(path: Path) -> _Read | None:
-    try:
-        # gzip's checksum shows whether the whole file has arrived.
-        with gzip.open(path) as file:
-            rows = msgspec.json.decode(file.read(_MAX_BATCH_BYTES), type=Batch).events
-    except (OSError, EOFError, zlib.error, msgspec.MsgspecError):
+    if not (batch := read_batch(path)):
         return None
-    return _Read(list(map(_identity, rows)), Arrivals.of_rows(rows))
+    identities = list(map(identity, batch.events))
+    return _Read(identities, Arrivals.of_rows(batch.events), origins_of(batch))
