@@ -62,6 +62,8 @@ def command(backup: Path | None, listing: bool, only_files: bool, as_json: bool)
 def _report_database(result: "Restored") -> None:
     if not result.replaced_database:
         say("The database was left as it is.")
+        if not result.files.put_back:
+            say("No file was put back.")
         return
     say(f"Restored {result.backup}." if result.backup else "There was no backup of the database.")
     if result.later_courses:
@@ -77,8 +79,6 @@ def _report_database(result: "Restored") -> None:
 def _report_files(files: "RestoredFiles") -> None:
     if files.put_back:
         say(f"Put back {_listed(files.put_back)}.")
-    else:
-        say("No file was put back.")
     if files.damaged_kept_in:
         say(f"The damaged ones are kept in {files.damaged_kept_in}.")
     if files.changed:

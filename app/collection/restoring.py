@@ -1,5 +1,6 @@
 """Mending a data folder from its backups, or going back to one of them."""
 
+from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
@@ -91,22 +92,26 @@ def _bring_back_courses(collection: Collection, listed: list[ListedCourse]) -> t
     """Take in what has been added, moved or trusted since the backup. Returns the ids added."""
     home, before = collection.home, {course.id for course in collection.courses()}
     with collection.database.writing() as sqlite:
-        for course in listed or _courses_found_in(collection):
+        for course in listed:
             location = course.location_in(home)
             index.set_trust(sqlite, location, course.trusted)
             # One that was removed since comes back as the backup had it.
             if course.studying or course.id not in before:
                 index.save_course(sqlite, course.id, location, course.source, course.studying)
+        for course_id, location in _unlisted_courses(collection):
+            index.save_course(sqlite, course_id, location)
     collection.refresh()
     return tuple(course.id for course in collection.courses() if course.id not in before)
 
 
-def _courses_found_in(collection: Collection) -> list[ListedCourse]:
-    """For want of a list: the jotted and imported courses that the database does not know."""
-    home, known = collection.home.resolve(), reading.courses(collection.sqlite)
-    found = []
+def _unlisted_courses(collection: Collection) -> Iterator[tuple[str, str]]:
+    """The id and location of each jotted or imported course that the database does not know.
+
+    Rung 0.2 kept no list of courses, and the list can be lost.
+    """
+    home = collection.home.resolve()
     for manifest in (*home.glob(f"my-cards/{MANIFEST}"), *home.glob(f"imported/*/{MANIFEST}")):
         course_id, location = read_manifest(manifest.parent).id, str(manifest.parent)
+        known = reading.courses(collection.sqlite)
         if all(course.id != course_id and course.location != location for course in known):
-            found.append(ListedCourse(course_id, location, None, studying=True, trusted=False))
-    return found
+            yield course_id, location

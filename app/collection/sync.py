@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
@@ -92,7 +92,9 @@ def sync(
     show_in_settings(collection)
     sent = _send(collection.sqlite, folder, received)
     now = _LastSync(received.batches, *received.extent)
-    collection.remember({key: msgspec.json.encode(now).decode()})
+    # The sync is done. Without this note, as on a full disk, the next one only reads more.
+    with suppress(RungError):
+        collection.remember({key: msgspec.json.encode(now).decode()})
     return Synced(received.added, sent, received.unread)
 
 
