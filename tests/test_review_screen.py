@@ -332,3 +332,17 @@ def test_plain_mode_asks_again_too(study, rung, logged):
     out = rung("review", "--plain", input="".join(f"{a}\n:submit\n" for a in answers)).out
     assert out.count("Nothing was recorded") == 4
     assert [(event.passed, event.context) for event in logged()] == [(True, 1)]
+
+
+async def test_a_verdict_is_saved_and_then_painted_whole_in_one_frame(study, review, logged):
+    study(code(DOUBLE).replace("Write `f`.", "A long task.\n\n" * 20))
+    async with review() as learner:
+        await learner.sees("def f(x):")
+        await learner.type("return 2 * x")
+        frames = []
+        learner.app.post_display_hook = lambda: frames.append((learner.screen, len(logged())))
+        await learner.press("ctrl+s")
+        await learner.sees("Right on all")
+    frame, saved = next(seen for seen in frames if "Right on all" in seen[0] or seen[1])
+    assert saved == 1
+    assert all(text in frame for text in ("Right on all", "A solution", "Enter Next"))

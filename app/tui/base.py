@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING, cast
 from textual.binding import Binding
 from textual.screen import Screen
 
+from rung.app.tui.backdrop import Backdrop
 from rung.app.tui.pane import Pane
 
 if TYPE_CHECKING:
     from rung.app.tui.app import RungApp
 
 
-class RungScreen(Screen[None], inherit_bindings=False):
+class RungScreen(Screen[None], Backdrop, inherit_bindings=False):
     AUTO_FOCUS = ""
     # These record nothing, so they need not wait to see whether their key is being held.
     HARMLESS_ACTIONS: tuple[str, ...] = ()

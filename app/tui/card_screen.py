@@ -13,6 +13,7 @@ from rung.app.render.lines import Lines, paragraph
 from rung.app.render.palette import Palette
 from rung.app.render.references import links_in
 from rung.app.study.turn import Turn
+from rung.app.tui.backdrop import Backdrop
 from rung.app.tui.cards.choose import view_for
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.keybar import KeyBar
@@ -20,6 +21,10 @@ from rung.app.tui.links import LinkingScreen
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.content.links import Link
+
+
+class _Stage(Container, Backdrop):
+    """Holds the card."""
 
 
 class CardScreen(LinkingScreen):
@@ -50,7 +55,7 @@ class CardScreen(LinkingScreen):
         super().__init__()
         self.status = Page(self.draw_status, id="status")
         self.view: CardView[Any] | None = None
-        self._stage = Container(id="stage")
+        self._stage = _Stage(id="stage")
 
     def compose(self) -> ComposeResult:
         yield self.status

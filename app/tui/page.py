@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 
+from rich.segment import Segment
+from rich.style import Style
 from rich.text import Text
 from textual import events, on
-from textual.geometry import Size
+from textual.geometry import Region, Size
 from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
@@ -33,6 +35,7 @@ class Page(Widget):
         self._draw = draw
         self._drawn_for: tuple[int, Palette] | None = None
         self._lines: Lines = []
+        self._base_style = Style()
 
     @property
     def palette(self) -> Palette:
@@ -66,10 +69,15 @@ class Page(Widget):
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.lines(width))
 
+    def render_lines(self, crop: Region) -> list[Strip]:
+        # Once for all the rows: it is worked out afresh from every ancestor each time.
+        self._base_style = self.rich_style
+        return super().render_lines(crop)
+
     def render_line(self, y: int) -> Strip:
         width = self.size.width
         lines = self.lines(width)
         # Text.render leaves out a Text's own style unless it is wrapped in another.
         line = Text.assemble(lines[y]) if y < len(lines) else Text()
-        strip = Strip(line.render(self.app.console)).apply_style(self.rich_style)
-        return strip.adjust_cell_length(width, self.rich_style)
+        segments = Segment.apply_style(line.render(self.app.console), self._base_style)
+        return Strip(Segment.adjust_line_length(list(segments), width, self._base_style), width)

@@ -6,11 +6,13 @@ from typing import TYPE_CHECKING
 from textual.containers import VerticalScroll
 from textual.widget import Widget
 
+from rung.app.tui.backdrop import Backdrop
+
 if TYPE_CHECKING:
     from textual.widgets import TextArea
 
 
-class Pane(VerticalScroll, can_focus=False, inherit_bindings=False):
+class Pane(VerticalScroll, Backdrop, can_focus=False, inherit_bindings=False):
     """Never focused, so the screen sends it the scrolling keys wherever the cursor is."""
 
     DEFAULT_CSS = """

@@ -1,7 +1,8 @@
 """Code cards: the task and its feedback in one pane, and an editor."""
 
-import asyncio
 from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from functools import lru_cache, partial
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -14,21 +15,39 @@ from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.drafts import Draft
-from rung.app.study.presenting import NOT_RECORDED, detail_lines, hint_lines, titled, verdict_lines
+from rung.app.study.presenting import (
+    NOT_RECORDED,
+    detail_lines,
+    hint_lines,
+    source_lines,
+    titled,
+    verdict_lines,
+    why_lines,
+)
 from rung.app.study.turn import Turn
+from rung.app.tui.background import when_done
 from rung.app.tui.cards.view import NEXT, CardView
 from rung.app.tui.draft_link import LOOK_EVERY_SECONDS, DraftLink
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.editor_key import edit_outside
 from rung.app.tui.keys import settable
+from rung.app.tui.painting import paint_now
 from rung.app.tui.pane import Pane
 from rung.content.errors import RungError
+
+_QUICK_SECONDS = 0.1
+_THREADS = ThreadPoolExecutor(thread_name_prefix="code card")
+
+
+def _explanation(question: CodeQuestion, width: int, palette: Palette) -> Lines:
+    return stacked(why_lines(question, width, palette), source_lines(question, width, palette))
 
 
 class CodeView(CardView[CodeQuestion]):
     BINDINGS = [
-        settable("run", "try_example", "Run example"),
-        settable("submit", "commit", "Submit"),
+        # With priority, they start without passing through the editor first.
+        settable("run", "try_example", "Run example", priority=True),
+        settable("submit", "commit", "Submit", priority=True),
         Binding("escape", "cancel", "Stop", priority=True),
         Binding("ctrl+c", "cancel", show=False, priority=True),
         NEXT,
@@ -38,9 +57,7 @@ class CodeView(CardView[CodeQuestion]):
     ]
 
     def _bring_result_into_view(self) -> None:
-        """With the solution, once there is one."""
-        lines = self.exercise.solution.count("\n") + 3 if self.verdict else 0
-        self.result.reveal_rows(0, self.result.size.height + lines)
+        self.result.reveal_rows()
 
     def __init__(self, question: CodeQuestion, turn: Turn, in_lesson: bool) -> None:
         super().__init__(question, turn)
@@ -54,7 +71,8 @@ class CodeView(CardView[CodeQuestion]):
         # The last run or wrong submission. `verdict` is set only once the card is over.
         self._feedback: Verdict | None = None
         self._outcome = ""
-        self._grading: asyncio.Future[Verdict] | None = None
+        self._grading: Future[Verdict] | None = None
+        self._explanation = lru_cache(maxsize=1)(partial(_explanation, question))
 
     def compose(self) -> ComposeResult:
         task = (self.front, *self.figures(after=False))
@@ -66,6 +84,11 @@ class CodeView(CardView[CodeQuestion]):
     def on_mount(self) -> None:
         self.exercise.warm_up()
         self.set_interval(LOOK_EVERY_SECONDS, self._sync_draft)
+        self.call_after_refresh(self._prepare_explanation)
+
+    def _prepare_explanation(self) -> None:
+        """Highlighting the solution takes longer than grading, and can be done beforehand."""
+        _THREADS.submit(self._explanation, self.front.size.width, self.front.palette)
 
     def on_unmount(self) -> None:
         self.exercise.runner.cancel()
@@ -95,7 +118,20 @@ class CodeView(CardView[CodeQuestion]):
             return paragraph("Running…", width, palette.muted)
         if self._feedback and not self.verdict:
             return verdict_lines(self._feedback, self._outcome, width, palette)
+        if self.verdict:
+            verdict = verdict_lines(self.verdict, self.turn.outcome, width, palette)
+            return stacked(verdict, self._explanation(width, palette))
         return super().draw_result(width, palette)
+
+    def rest(self) -> list[Widget]:
+        """The solution is drawn with the verdict, which saves mounting a widget."""
+        return list(self.figures(after=True))
+
+    def show_result(self) -> None:
+        self.result.display = True
+        self.result.redraw()
+        paint_now(self.result, self._bring_result_into_view)
+        self.refresh_bindings()
 
     def action_try_example(self) -> None:
         self._start(self.exercise.run, self._latest_code(), self._show_feedback)
@@ -120,24 +156,16 @@ class CodeView(CardView[CodeQuestion]):
     def _start(
         self, grade: Callable[[str], Verdict], code: str, then: Callable[[Verdict], None]
     ) -> None:
-        grading = asyncio.ensure_future(asyncio.to_thread(grade, code))
-        self._grading = grading
-        grading.add_done_callback(self._after_grading)
-        self.run_worker(self._wait_for(grading, then))
-
-    def _after_grading(self, grading: asyncio.Future[Verdict]) -> None:
-        # Read it even if nobody is waiting any more, or asyncio would report it.
-        if not grading.cancelled():
-            grading.exception()
-        self.exercise.warm_up()
-
-    async def _wait_for(
-        self, grading: asyncio.Future[Verdict], then: Callable[[Verdict], None]
-    ) -> None:
-        # Most verdicts come at once, and a flash of "Running…" would only delay them.
-        if not (await asyncio.wait([grading], timeout=0.1))[0] and self._grading is grading:
+        self._grading = grading = _THREADS.submit(grade, code)
+        # Most verdicts come at once. Waiting here spares them a flash of "Running…", and leaves
+        # Python to the thread that grades.
+        if wait([grading], timeout=_QUICK_SECONDS).done:
+            self._graded(grading, then)
+        else:
             self.show_result()
-        await asyncio.wait([grading])
+            when_done(self, grading, lambda: self._graded(grading, then))
+
+    def _graded(self, grading: Future[Verdict], then: Callable[[Verdict], None]) -> None:
         if self._grading is grading:
             self._grading = None
             try:
@@ -147,6 +175,9 @@ class CodeView(CardView[CodeQuestion]):
                 self.complain(
                     f"{error} This is not a miss." if isinstance(error, CannotGrade) else str(error)
                 )
+        # Only now, since starting a process would have held up the verdict.
+        if not self.verdict:
+            self.exercise.warm_up()
 
     def _submitted(self, verdict: Verdict, code: str) -> None:
         if verdict.correct:

@@ -17,6 +17,7 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.presenting import hint_lines, source_lines, verdict_lines, why_lines
 from rung.app.study.turn import Turn
+from rung.app.tui.backdrop import Backdrop
 from rung.app.tui.keys import settable
 from rung.app.tui.ordered_keys import takes_typing
 from rung.app.tui.page import Page
@@ -30,7 +31,7 @@ _CONFIDENCES = (None, 90, 70, 50, 30, 10)
 NEXT = Binding("enter,space", "next", "Next")
 
 
-class CardView(VerticalGroup, Generic[Asked], can_focus=True):
+class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
     """The prompt, a way to answer, and the result once the learner has committed."""
 
     DEFAULT_CSS = """
@@ -89,12 +90,15 @@ class CardView(VerticalGroup, Generic[Asked], can_focus=True):
 
                 yield FigureView(live.script.height, live)
 
-    def show_the_rest(self) -> None:
+    def rest(self) -> list[Widget]:
         """What would have given the answer away."""
         rest = list(self.figures(after=True))
         if self.question.card.script("reference"):
             rest.append(Page(partial(source_lines, self.question)))
-        if rest and isinstance(self.result.parent, Widget):
+        return rest
+
+    def show_the_rest(self) -> None:
+        if (rest := self.rest()) and isinstance(self.result.parent, Widget):
             self.result.parent.mount(*rest, after=self.result)
 
     def visible_texts(self) -> list[str]:
