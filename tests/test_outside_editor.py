@@ -201,3 +201,19 @@ def test_a_copy_gets_an_upgrades_fixes_and_keeps_its_edits(installed, collection
 def test_two_sets_of_changes_are_joined(ours, theirs, merged, clashed):
     texts = [text.replace(" ", "\n").encode() for text in ("a b c d", ours, theirs, merged)]
     assert merge_lines(*texts[:3]) == (texts[3], clashed)
+
+
+def test_plain_mode_adds_to_a_draft_rather_than_wiping_it(study, rung, typing, answers):
+    study(code(DOUBLE))
+    typing("def f(x):", ":quit", "    return 2 * x", ":submit")
+    rung("review", "--plain")
+    rung("review", "--plain")
+    assert answers() == [(True, DOUBLE + "\n")]
+
+
+def test_plain_mode_keeps_a_written_answer_as_it_is_typed(study, rung, typing, answers, home):
+    study(div(".recall #w write=true", "Explain", "Answer: x"))
+    typing("First thought", ":quit", "Second", ":submit", "y")
+    rung("review", "--plain")
+    assert "First thought" in rung("review", "--plain").out
+    assert answers() == [(True, "First thought\nSecond")] and not any((home / "drafts").iterdir())

@@ -70,6 +70,8 @@ def _sit_paper(path: Path, trust: bool) -> None:
         folder = str(Path(scratch).resolve())
         unpack_files(paper, Path(folder))
         run_interface(start)
+    # Another window may have handed it in.
+    sittings[0].reload()
     if sittings[0].submission.finished:
         say(f"Finished. Hand in this file: {answers.resolve()}")
     elif sittings[0].submission.started:

@@ -24,6 +24,7 @@ COMMANDS = (
     "At any prompt: :hint, :dunno, :skip, :undo, :quit or :help; :sure 70 notes your confidence."
 )
 _ASIDE = re.compile(r":hint|:help|:dunno|:sure +([1-9][0-9]?|100)%?")
+_END_OF_LINES = "End with :submit on a line of its own."
 _CODE_COMMANDS = (
     "Type the whole answer, imports and def line too. After a command, typing starts afresh. "
     "On a line of its own: :run, :submit, :edit (in $EDITOR), :show, "
@@ -76,7 +77,7 @@ class PlainCard:
         try:
             written = "" if card.write else self._read("Type your answer or just press Enter: ")
             while card.write and not written.strip():
-                written = self._lines()
+                written = self._written()
             self.turn.reveal(written := written.strip())
         except _GaveUp:
             written = None
@@ -96,6 +97,8 @@ class PlainCard:
             while reply not in ("y", "yes", "n", "no", ":dunno"):
                 reply = read_line(f"Did you know it? y{yes} or n{no}: ").strip().lower()
             self.turn.answer(reply.startswith("y"), written or None)
+        if self.turn.draft:
+            self.turn.draft.clear()
         say(self.turn.outcome)
 
     def _graded(self, question: ChoiceQuestion | TypedQuestion[Any]) -> None:
@@ -133,18 +136,30 @@ class PlainCard:
         return set(map(numbers.index, words))
 
     def _lines(self) -> str:
-        say("End with :submit on a line of its own.")
+        say(_END_OF_LINES)
         return "\n".join(iter(lambda: self._read("> ").rstrip(), ":submit"))
+
+    def _written(self) -> str:
+        """A written answer, which goes on from its draft and is saved there line by line."""
+        draft = self.turn.draft or Draft.scratch("text")
+        if text := draft.read() or "":
+            self._print_code("Your draft, which you can add to", text)
+        say(_END_OF_LINES)
+        while (line := self._read("> ").rstrip()) != ":submit":
+            text = draft.saved_elsewhere() or text
+            text = f"{text}\n{line}" if text else line
+            draft.save(text)
+        return text
 
     def _code(self, question: CodeQuestion) -> None:
         exercise = question.exercise
         draft = self.turn.draft or Draft.scratch(exercise.language)
         code = draft.read() or ""
-        if code:
-            self._print_code("Your draft", code)
         say(_CODE_COMMANDS)
-        # A typed line starts the code afresh, unless it follows another or an editor's save.
-        typing = from_editor = False
+        if code:
+            code = self._take_up("Your draft", code)
+        # A typed line starts the code afresh, unless it follows another or the code is from a file.
+        typing, from_file = False, bool(code)
         while True:
             exercise.warm_up()
             try:
@@ -153,14 +168,12 @@ class PlainCard:
                 line = ":solution"
             command = line.strip() if re.fullmatch(r"\s*:[a-z]+\s*", line) else None
             if (saved := draft.saved_elsewhere()) is not None:
-                code, from_editor = saved.rstrip() + "\n", True
-                self._print_code("Saved in your editor", code)
-                say("Lines that you type are now added to it, until :clear.")
+                code, from_file = self._take_up("Saved in your editor", saved), True
                 if command == ":clear":
                     continue
             if command is None:
                 if typing or line.strip():
-                    earlier = code.rstrip(" ") if typing or from_editor else ""
+                    earlier = code.rstrip(" ") if typing or from_file else ""
                     code, typing = f"{earlier}{line}\n", True
                     draft.save(code)
                 continue
@@ -168,7 +181,7 @@ class PlainCard:
             if command == ":next" and self.turn.comes_back:
                 return
             if command == ":clear":
-                code, from_editor = "", False
+                code, from_file = "", False
                 draft.save(code)
             elif command == ":edit":
                 draft.save(code := code or exercise.starter)
@@ -177,6 +190,11 @@ class PlainCard:
                 self._conclude(verdict, code)
                 draft.clear()
                 return
+
+    def _take_up(self, title: str, code: str) -> str:
+        self._print_code(title, code)
+        say("Lines that you type are added to it, until :clear.")
+        return code.rstrip() + "\n"
 
     def _edit(self, draft: Draft) -> None:
         try:

@@ -51,7 +51,7 @@ class ExamSitting:
         )
         self._clock_from: float | None = None
         self._last_seen: bytes | None = None
-        self._read()
+        self.reload()
 
     @property
     def is_taken_over(self) -> bool:
@@ -77,7 +77,7 @@ class ExamSitting:
         The clock runs only while the exam is open, so a crash costs no time.
         """
         self._require_paper()
-        self._read()
+        self.reload()
         if not self.submission.finished:
             self.submission.started = self.submission.started or _now()
             self._clock_from = time.monotonic()
@@ -119,7 +119,8 @@ class ExamSitting:
             if self._on_disk() == data:
                 self._last_seen = data
 
-    def _read(self) -> None:
+    def reload(self) -> None:
+        """Take in the file as it is now, if there is one."""
         self._last_seen = self._on_disk()
         if self._last_seen is None:
             return
