@@ -105,10 +105,11 @@ def after_answer(
     schedule: Schedule, day: Day, passed: bool, rule: Rule = LADDER, taken_ms: int | None = None
 ) -> Schedule:
     """The schedule after an answer that counts."""
-    # The first test is the quick one: a replay does this for every answer.
-    if (schedule.seen_day or 0) > day and is_in_future(schedule.seen_day, day):
+    _, was_due, first_day, seen_day, suspended, _, _, _, passes, misses, _ = schedule
+    # The comparison saves a call, since a replay does this for every answer.
+    if seen_day and seen_day > day and is_in_future(seen_day, day):
         schedule = _brought_back(schedule, day)
-    _, was_due, first_day, _, suspended, _, _, _, passes, misses, _ = schedule
+        first_day = schedule.first_day
     gap, due_day, stability, difficulty, memory_day = rule.moved(schedule, day, passed)
     if was_due is None:
         first_day = day
