@@ -6,7 +6,6 @@ from rung.app.collection.collection import Collection, file_path
 from rung.app.collection.line_merge import merge_lines
 from rung.content.errors import RungError
 from rung.content.files import bundled_courses, is_bundled, location_of, path_of, write_whole
-from rung.db import index
 from rung.db.reading import StoredCard
 
 # Within a copy: the course as it was last installed, to tell edits from an upgrade's changes.
@@ -25,6 +24,9 @@ def editable_file(collection: Collection, card: StoredCard) -> tuple[Path, str]:
 
     The copy has the same id, and so the same history.
     """
+    # Not at the top, since every launch imports this module.
+    from rung.db import index
+
     course = collection.course(card.course)
     location, notice = copy_location(collection, course.location), ""
     if location != course.location:
