@@ -4,6 +4,7 @@ import errno
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import takewhile
 from operator import itemgetter
 from pathlib import Path
 
@@ -118,16 +119,18 @@ def write_whole(
         raise
 
 
-def make_folder(folder: Path, durable: bool = True) -> list[Path]:
-    """Make a folder and any parents that it lacks. Returns the new ones, outermost first."""
-    if folder.is_dir():
-        return []
-    new = [path for path in (*reversed(folder.parents), folder) if not path.exists()]
+def make_folder(folder: Path, durable: bool = True) -> None:
+    """Make a folder and any parents that it lacks."""
+    new = absent_folders(folder)
     folder.mkdir(parents=True, exist_ok=True)
     if durable:
         for path in new:
             sync_folder(path.parent)
-    return new
+
+
+def absent_folders(folder: Path) -> list[Path]:
+    """Those of a folder and its parents that do not exist, innermost first."""
+    return list(takewhile(lambda path: not path.exists(), (folder, *folder.parents)))
 
 
 def sync_folder(folder: Path) -> None:

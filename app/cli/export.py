@@ -21,14 +21,14 @@ def command(folder: Path, query: tuple[str, ...], force: bool, as_json: bool) ->
       rung export out
       rung export out course:spanish
     """
-    from rung.app.collection.exporting import export_cards, export_log
+    from rung.app.collection.exporting import export
 
     if not force and any((folder / name).exists() for name in ("cards.txt", "log.csv")):
         raise RungError(f"{folder} has a cards.txt or log.csv already; --force replaces them.")
     with open_collection() as collection:
         warn(collection.notices())
-        cards = export_cards(collection, " ".join(query), folder)
-        events = export_log(collection, folder / "log.csv")
+        cards, events, missing_pictures = export(collection, " ".join(query), folder)
+    warn(missing_pictures)
     if as_json:
         emit({"cards": cards, "events": events})
     else:

@@ -6,22 +6,21 @@ import io
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
 from datetime import UTC, datetime
-from functools import partial
-from itertools import chain, groupby
-from pathlib import Path
-from typing import Any
+from itertools import groupby
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
 
 from rung.app.collection.collection import Collection, decode_card
 from rung.app.collection.cores import shared_out
+from rung.app.collection.file_changes import FileChanges, changing
 from rung.app.render.html import as_html
 from rung.app.render.references import links_in
 from rung.content.bulk import batches, in_bulk
 from rung.content.cards import Card
 from rung.content.cloze import Cloze
 from rung.content.errors import RungError
-from rung.content.files import path_of, write_whole
+from rung.content.files import path_of
 from rung.content.links import linked_file
 from rung.content.spreadsheet import table_bytes
 from rung.content.text import safe_file_name, spreadsheet_text
@@ -46,20 +45,80 @@ _CONTEXTS = {context.value: context.name.lower() for context in Context}
 _Note = tuple[StoredCard, set[str]]
 
 
+class Exported(NamedTuple):
+    # As many as Anki will make of them.
+    cards: int
+    events: int
+    # A sentence about each.
+    missing_pictures: list[str]
+
+
+class _Pictures:
+    """The pictures that some cards show. Anki keeps all media in one folder."""
+
+    def __init__(self) -> None:
+        # By each one's name in that folder.
+        self.files: dict[str, Path] = {}
+        self.missing: list[str] = []
+
+    def renamed(self, sides: tuple[str, str], stored: StoredCard, card: Card) -> list[str]:
+        """A card's sides, with each picture under its new name."""
+        fields = list(sides)
+        if not any("<img" in field for field in fields):
+            return fields
+        texts = [card.source, card.why] if card.kind == "cloze" else [_front(card), _back(card)]
+        for link in links_in(texts):
+            if link.kind != "image" or link.is_on_the_web:
+                continue
+            try:
+                source = linked_file(link, path_of(stored.location), stored.file)
+            except RungError as error:
+                self.missing.append(f"{stored.name} was exported without a picture: {error}")
+                continue
+            # With the card's folder, since lessons in two folders may each have a "plot.png".
+            name = safe_file_name(
+                f"{stored.course}/{PurePosixPath(stored.file).parent / link.target}"
+            )
+            name += source.suffix
+            self.files[name] = source
+            old = f'src="{html.escape(link.target)}"'
+            fields = [field.replace(old, f'src="{name}"') for field in fields]
+        return fields
+
+
+def export(collection: Collection, query: str, folder: Path) -> Exported:
+    """Write all of the export's files in `folder`, or leave it as it was."""
+    with changing(folder) as changes:
+        cards, missing_pictures = _write_cards(collection, query, changes)
+        events = _write_log(collection, changes)
+        changes.apply()
+    return Exported(cards, events, missing_pictures)
+
+
 @in_bulk()
-def export_cards(collection: Collection, query: str, folder: Path) -> int:
-    """Returns how many cards Anki will make of them."""
+def _write_cards(collection: Collection, query: str, changes: FileChanges) -> tuple[int, list[str]]:
     found, notes = collection.cards(query), []
     decoded = ((stored, decode_card(stored.body)) for stored in found)
     for _, group in groupby(decoded, lambda pair: (pair[0].course, pair[1].note)):
         cards = list(group)
         notes.append((cards[0][0], {card.id for _, card in cards}))
-    rows = shared_out(partial(_anki_rows, folder), batches(notes, _NOTES_AT_ONCE))
-    write_whole(folder / "cards.txt", chain([_ANKI_HEADER.encode()], rows))
-    return len(found)
+    pictures = _Pictures()
+
+    def pieces() -> Iterator[bytes]:
+        yield _ANKI_HEADER.encode()
+        for rows, shown in shared_out(_anki_rows, batches(notes, _NOTES_AT_ONCE)):
+            pictures.files |= shown.files
+            pictures.missing += shown.missing
+            yield rows
+
+    changes.write("cards.txt", pieces())
+    for name, source in pictures.files.items():
+        copy = shutil.copyfile(source, changes.scratch / name)
+        changes.move_in(f"media/{name}", copy, durable=False)
+    return len(found), pictures.missing
 
 
-def export_log(collection: Collection, path: Path) -> int:
+def _write_log(collection: Collection, changes: FileChanges) -> int:
     total = 0
 
     def pieces() -> Iterator[bytes]:
@@ -70,11 +129,12 @@ def export_log(collection: Collection, path: Path) -> int:
             total += rows
             yield piece
 
-    write_whole(path, pieces())
+    changes.write("log.csv", pieces())
     return total
 
 
-def _anki_rows(folder: Path, notes: list[_Note]) -> bytes:
+def _anki_rows(notes: list[_Note]) -> tuple[bytes, _Pictures]:
+    pictures = _Pictures()
     text = io.StringIO()
     writer = csv.writer(text, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
     for stored, ids in notes:
@@ -85,9 +145,9 @@ def _anki_rows(folder: Path, notes: list[_Note]) -> bytes:
             kind = "Basic (and reversed card)" if len(ids) > 1 else "Basic"
             sides = as_html(_front(card)), as_html(_back(card))
         about = [f"rung/{stored.course}/{card.note}", kind, f"Rung::{stored.course}"]
-        fields = [_no_formula(_with_pictures(side, stored, card, folder)) for side in sides]
+        fields = map(_no_formula, pictures.renamed(sides, stored, card))
         writer.writerow([*about, *fields, spreadsheet_text(" ".join(card.tags))])
-    return text.getvalue().encode()
+    return text.getvalue().encode(), pictures
 
 
 def _log_rows(events: list[Any]) -> tuple[int, bytes]:
@@ -122,19 +182,6 @@ def _cloze_html(card: Card, wanted: set[str]) -> str:
     # Anki ends a blank at the first }} and splits it at any ::.
     text = re.sub(r"\}(?=[}\ue004])", "} ", text).replace("::", ":&#58;")
     return text.replace("\ue002", "{{c").replace("\ue003", "::").replace("\ue004", "}}")
-
-
-def _with_pictures(side: str, stored: StoredCard, card: Card, folder: Path) -> str:
-    """Anki keeps all media in one folder."""
-    for link in links_in([card.prompt, card.answer or "", card.why]) if "<img" in side else ():
-        with suppress(RungError):
-            source = linked_file(link, path_of(stored.location), stored.file)
-            if link.kind == "image":
-                name = safe_file_name(f"{stored.course}/{link.target}") + source.suffix
-                (folder / "media").mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(source, folder / "media" / name)
-                side = side.replace(f'src="{html.escape(link.target)}"', f'src="{name}"')
-    return side
 
 
 def _no_formula(cell: str) -> str:
