@@ -20,6 +20,8 @@ class Manifest(NamedTuple):
     problems: tuple[Problem, ...] = ()
     # False when course.toml cannot be read, and so the id is only a guess.
     readable: bool = True
+    # False when the id is only the name of its file or folder.
+    declares_id: bool = False
 
 
 def id_fault(course_id: str) -> str | None:
@@ -71,7 +73,12 @@ def _parse(data: bytes, default_id: str) -> Manifest:
         if key not in _KEYS
     )
     return Manifest(
-        word("id", default_id), word("title"), word("version"), tuple(requires), unknown
+        word("id", default_id),
+        word("title"),
+        word("version"),
+        tuple(requires),
+        unknown,
+        declares_id="id" in values,
     )
 
 

@@ -1,14 +1,20 @@
+import shutil
+import signal
 import stat
 import subprocess
 import threading
 import zipfile
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 from rung.app.collection import fetch
+from rung.app.collection.collection import Collection
+from rung.app.collection.courses import set_trust
+from tests.interrupting import contents, ctrl_c, full_disk, kill, status_of
 from tests.support import recall, write_files
 
 
@@ -66,6 +72,69 @@ def test_a_zip_updates_without_losing_the_learners_edits(rung, tmp_path, home):
     assert rung("update").status == 2 and rung("cards", "course:stats", "--json").json == cards
 
 
+def card_ids(rung, course):
+    return [card["id"] for card in rung("cards", f"course:{course}", "--json").json]
+
+
+@pytest.mark.parametrize("stop", [full_disk, ctrl_c, kill])
+def test_an_update_stopped_at_any_step_loses_nothing(rung, tmp_path, home, stop):
+    first = {"a.md": recall("a"), "b.md": recall("b"), "dropped.md": recall("d")}
+    rung("add", zipped(tmp_path / "stats.zip", first))
+    [root] = home.glob("courses/*/stats")
+    write_files(root, {"a.md": recall("a") + recall("edit"), "own.md": recall("own")})
+    with Collection(home) as collection:
+        set_trust(collection, str(root))
+    second = {"a.md": recall("a") + recall("a2"), "b.md": recall("b"), "more/c.md": recall("c")}
+    newer = zipped(tmp_path / "v2.zip", second)
+    template, before = shutil.copytree(home, tmp_path / "template"), contents(home / "courses")
+
+    def update():
+        return rung("update", "stats", "--from", newer, "--json")
+
+    for step in count():
+        shutil.rmtree(home)
+        shutil.copytree(template, home)
+        if (status := status_of(update, step, stop)) == 0:
+            break
+        assert status == {full_disk: 2, ctrl_c: 130, kill: -signal.SIGKILL}[stop]
+        assert stop is kill or contents(home / "courses") == before
+        assert {"stats/a", "stats/b", "stats/own"} <= set(card_ids(rung, "stats"))
+        with Collection(home) as collection:
+            assert not (collection.is_trusted(str(root)) and "a2" in (root / "a.md").read_text())
+        update()
+        assert card_ids(rung, "stats") == [f"stats/{n}" for n in ("a", "a2", "b", "c", "own")]
+        [edited] = root.parent.glob("your-edits-*/a.md")
+        assert edited.read_text() == recall("a") + recall("edit")
+    assert step > 5
+
+
+def test_an_update_leaves_alone_what_it_does_not_change(rung, tmp_path, home):
+    files = {f"{name}.md": recall(name) for name in "abc"}
+    rung("add", zipped(tmp_path / "stats.zip", files | {"x": "file", "y/z": "in a folder"}))
+    [root] = home.glob("courses/*/stats")
+    (root / "b.md").unlink()
+    (root / "empty").mkdir()
+    zipped(tmp_path / "stats.zip", files | {"d.md": recall("d"), "x/z": "in a folder", "y": "file"})
+    assert rung("update", "--json").json[0]["files"] == ["d.md", "x", "x/z", "y", "y/z"]
+    assert card_ids(rung, "stats") == ["stats/a", "stats/c", "stats/d"]
+    assert (root / "empty").is_dir() and (root / "y").read_text() == "file"
+
+
+@pytest.mark.parametrize("damage", [b"", b'{"a.md": "0', b"[]", b'{"a.md": 1}', b'{"\xff": ""}'])
+def test_a_damaged_record_of_a_fetch_loses_no_edit(rung, tmp_path, home, damage):
+    files = {"a.md": recall("a"), "b.md": recall("b")}
+    rung("add", zipped(tmp_path / "stats.zip", files))
+    [root] = home.glob("courses/*/stats")
+    edits = {"a.md": recall("a") + recall("edit"), "own.md": recall("own")}
+    write_files(root, edits | {".fetched.json": damage})
+    zipped(tmp_path / "stats.zip", files | {"c.md": recall("c")})
+    result = rung("update", "--json")
+    assert ".fetched.json" in result.err
+    assert contents(Path(result.json[0]["edits_kept_in"])) == {"a.md": edits["a.md"].encode()}
+    assert card_ids(rung, "stats") == ["stats/a", "stats/b", "stats/c", "stats/own"]
+    assert rung("update")[1:] == ("stats is up to date.\n", "")
+
+
 def test_a_zip_on_the_web(rung, tmp_path):
     zipped(tmp_path / "web.zip", {"a.md": recall("a")})
     with HTTPServer(
@@ -101,7 +170,7 @@ def test_a_hostile_zip_is_refused_and_leaves_nothing(
     files = {"a.md": recall("a"), entry: "x" * (2000 if entry == "large.md" else 1)}
     result = rung("add", zipped(tmp_path / "bad.zip", files))
     assert result.status == 2 and message in result.err
-    assert list((home / "courses").iterdir()) == [] and not list(tmp_path.rglob("out.md"))
+    assert not (home / "courses").exists() and not list(tmp_path.rglob("out.md"))
 
 
 def test_a_link_in_a_repository_and_a_missing_one_are_refused(rung, tmp_path):

@@ -2,7 +2,7 @@ import click
 
 from rung.app.cli.common import emit, json_option, open_collection, say, warn
 from rung.content.errors import counted
-from rung.content.files import find_course
+from rung.content.files import find_course, path_of
 
 
 @click.command("add", short_help="Study a course, in place.")
@@ -26,9 +26,11 @@ def command(path: str, as_id: str | None, as_json: bool) -> None:
     from rung.app.collection.courses import add_course
     from rung.app.collection.fetch import fetchable
     from rung.app.collection.sharing import add_fetched
+    from rung.content.manifest import read_manifest
     from rung.db import reading
 
     with open_collection() as collection:
+        known_ids = {row.id for row in reading.courses(collection.sqlite)}
         if source := fetchable(path):
             course = add_fetched(collection, source, as_id)
         else:
@@ -37,6 +39,10 @@ def command(path: str, as_id: str | None, as_json: bool) -> None:
         cards = sum(count for course_id, _, count in rungs if course_id == course.id)
         lessons = len(reading.lessons(collection.sqlite, course.number))
         problems = collection.problems(course)
+    own_id = read_manifest(path_of(course.location)).id
+    if not as_id and course.id != own_id and course.id not in known_ids:
+        advice = f"If this is that one rewritten, remove {course.id} and add it with --as {own_id}."
+        warn([f'The id "{own_id}" and its history belong to a course of other cards.', advice])
     warn(problems)
     if as_json:
         emit({"course": course.id, "cards": cards, "problems": [p._asdict() for p in problems]})

@@ -24,7 +24,7 @@ def command(course: str | None, source: str | None, as_json: bool) -> None:
       rung update stats --from ~/Downloads/stats-2.zip
     """
     from rung.app.collection.fetch import fetchable
-    from rung.app.collection.sharing import update_course
+    from rung.app.collection.sharing import AS_FETCHED, update_course
 
     if source and not (course and fetchable(source)):
         raise click.UsageError("--from takes a git URL or a zip file, for one named course.")
@@ -36,6 +36,12 @@ def command(course: str | None, source: str | None, as_json: bool) -> None:
                 results[row.id] = update_course(collection, row, source and fetchable(source))
             except (RungError, OSError) as error:
                 failures.append(f"{row.id}: {error}")
+        warn(
+            f"{name}: its {AS_FETCHED} was damaged or missing, and has been written anew. "
+            "Every file that differed from the new version counted as edited by you."
+            for name, changes in results.items()
+            if changes.record_was_lost
+        )
         warn(collection.notices())
     if as_json:
         emit([{"course": name, **changes._asdict()} for name, changes in results.items()])
@@ -49,12 +55,13 @@ def command(course: str | None, source: str | None, as_json: bool) -> None:
 
 
 def _report(course: str, changes: "Changes") -> None:
+    old, new = changes.versions
     if not changes.files:
         say(f"{course} is up to date.")
-        return
-    old, new = changes.versions
-    versions = f" from version {old} to {new}" * bool(old and new and old != new)
-    say(f"Updated {course}{versions}. Your progress is kept.")
+    elif old and new and old != new:
+        say(f"Updated {course} from version {old} to {new}. Your progress is kept.")
+    else:
+        say(f"Updated {course}. Your progress is kept.")
     for names, noun, verb in (
         (changes.files, "file", "changed"),
         (changes.added, "card", "added"),
@@ -62,7 +69,7 @@ def _report(course: str, changes: "Changes") -> None:
         (changes.removed, "card", "removed"),
     ):
         if names:
-            listed = ", ".join(names[:_NAMES_SHOWN]) + ", …" * (len(names) > _NAMES_SHOWN)
-            say(f"  {counted(len(names), noun)} {verb}: {listed}")
+            shown = names if len(names) <= _NAMES_SHOWN else [*names[:_NAMES_SHOWN], "…"]
+            say(f"  {counted(len(names), noun)} {verb}: {', '.join(shown)}")
     if changes.edits_kept_in:
         say(f"  Files that you had edited are kept in {changes.edits_kept_in}")

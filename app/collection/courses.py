@@ -1,13 +1,16 @@
 """Adding, removing and trusting courses."""
 
+import json
 import os
 import unicodedata
+from itertools import chain, count
 from pathlib import Path
 
 from rung.app.collection.collection import Collection, decode_card
-from rung.content.course import read_course
+from rung.content.course import Course, read_course
 from rung.content.errors import RungError
-from rung.content.files import course_files, location_of, path_of, sync_folder
+from rung.content.files import course_files, is_bundled, location_of, path_of, sync_folder
+from rung.content.likeness import Overlap, Sides, overlap, sides_by_id
 from rung.content.manifest import id_fault, read_manifest
 from rung.content.writing import quick_card, write_manifest
 from rung.db import index, reading
@@ -25,23 +28,17 @@ def add_course(
         raise RungError(f"Rename {root}: its path has characters that cannot be stored.")
     known = reading.courses(collection.sqlite)
     here = next((course for course in known if course.location == location), None)
-    if as_id is not None:
-        course_id = unicodedata.normalize("NFC", as_id)
-    else:
-        course_id = here.id if here else _id_for(collection, root, known)
+    course_id = id_for(collection, root) if as_id is None else unicodedata.normalize("NFC", as_id)
     if message := id_fault(course_id):
         raise RungError(f"Cannot add {root}: {message}.")
     if here and here.studying and here.id != course_id:
         raise RungError(f'{root} is already added as "{here.id}". Remove that first.')
     for other in known:
-        if other.id == course_id and other != here and other.studying and not _is_missing(other):
-            raise RungError(
-                f'The id "{course_id}" belongs to {path_of(other.location)}. '
-                "Give this course another with --as ID."
-                + f" For a new version, use `rung update {course_id} --from`."
-                * bool(other.source)
-            )
+        if other.id == course_id and other != here and not is_missing(other):
+            _require_free_to_take(collection, other, root)
     with collection.database.writing() as connection:
+        if here and here.id != course_id:
+            vacate(collection, here)
         index.save_course(
             connection, course_id, location, source or (here.source if here else None)
         )
@@ -76,22 +73,101 @@ def set_trust(collection: Collection, location: str, trust: bool = True) -> None
         index.set_trust(connection, location, trust)
 
 
-def _id_for(collection: Collection, root: Path, known: list[CourseRow]) -> str:
-    manifest = read_manifest(root)
+def vacate(collection: Collection, course: CourseRow) -> None:
+    """Free a course's place for another. Its id and index stay, to know it by if it returns."""
+    nowhere = f"{course.location}/.replaced-{course.number}/{path_of(course.location).name}"
+    with collection.database.writing() as connection:
+        index.update_course(connection, course, location=nowhere, studying=False)
+
+
+def id_for(collection: Collection, root: Path) -> str:
+    """The id of the known course that the one at `root` continues, or else one of its own."""
+    known, manifest = reading.courses(collection.sqlite), read_manifest(root)
+    location = location_of(root)
+    here = next((course for course in known if course.location == location), None)
+    if here and (here.studying or is_bundled(location) or not manifest.readable):
+        return here.id
     if not manifest.readable:
         raise RungError(f"Cannot tell the course's id: {root}/{manifest.problems[0]}")
-    missing = [course for course in known if _is_missing(course)]
-    if not missing or any(course.id == manifest.id for course in missing):
+    if earlier := _earlier_version(collection, root, here):
+        return earlier.id
+    if any(c.id == manifest.id and c.studying and not is_missing(c) for c in known):
+        # Two courses in use under one name: `add_course` asks for another.
         return manifest.id
-    # A renamed folder has a new default id, so it is known by its cards. Ids alone would not
-    # do: two unrelated decks may both number theirs from 1.
-    cards = {(card.id, card.prompt) for _, card in read_course(root).cards()}
-    for course in missing:
-        had = list(map(decode_card, index.bodies(collection.sqlite, course)))
-        if had and 2 * sum((card.id, card.prompt) in cards for card in had) >= len(had):
-            return course.id
-    return manifest.id
+    return unused_id(collection, manifest.id)
 
 
-def _is_missing(course: CourseRow) -> bool:
+def unused_id(collection: Collection, name: str) -> str:
+    """`name`, or `name-2` and so on: never an id that a course has had, with its history."""
+    taken = {course.id for course in reading.courses(collection.sqlite)}
+    choices = chain([name], (f"{name}-{number}" for number in count(2)))
+    return next(choice for choice in choices if choice not in taken)
+
+
+def is_missing(course: CourseRow) -> bool:
     return not course_files(path_of(course.location))
+
+
+def indexed_sides(collection: Collection, course: CourseRow) -> dict[str, Sides]:
+    """A course's cards as Rung last read them. The index outlasts its files."""
+    return sides_by_id(map(decode_card, index.bodies(collection.sqlite, course)))
+
+
+def overlap_with(collection: Collection, known: CourseRow, new: Course) -> Overlap:
+    """Of cards and lessons, since both have history."""
+    before = indexed_sides(collection, known)
+    for _, _, text, _ in reading.lessons(collection.sqlite, known.number):
+        outline = json.loads(text)
+        before[f"#{outline['id']}"] = Sides(outline["title"], "")
+    after = sides_by_id(card for _, card in new.cards() if card.review)
+    for document in new.documents:
+        if document.lesson:
+            after[f"#{document.lesson.id}"] = Sides(document.lesson.outline.title, "")
+    return overlap(before, after)
+
+
+def _earlier_version(
+    collection: Collection, root: Path, here: CourseRow | None
+) -> CourseRow | None:
+    """The removed or missing course that has the cards of the one at `root`, if there is one."""
+    own_id = read_manifest(root).id
+
+    def is_namesake(course: CourseRow) -> bool:
+        return course.id == own_id or path_of(course.location).name == root.name
+
+    candidates = [
+        course
+        for course in reading.courses(collection.sqlite)
+        if course == here or is_missing(course) or (is_namesake(course) and not course.studying)
+    ]
+    if not candidates:
+        return None
+    new = read_course(root)
+    # The likeliest first.
+    candidates.sort(key=lambda c: (c == here, c.studying, c.id == own_id, c.number), reverse=True)
+    for course in candidates:
+        shared = overlap_with(collection, course, new)
+        if course == here or (course.id == own_id and new.manifest.declares_id):
+            is_same = shared.suits_a_successor()
+        elif is_namesake(course):
+            # With nothing to compare, as when every card was broken, the name decides.
+            is_same = shared.suits_a_namesake() or not shared.old
+        else:
+            is_same = shared.keeps_half()
+        if is_same:
+            return course
+    return None
+
+
+def _require_free_to_take(collection: Collection, holder: CourseRow, root: Path) -> None:
+    """Refuse the id of a course whose files are still there, unless `root` is its successor."""
+    taken = (
+        f'The id "{holder.id}" belongs to {path_of(holder.location)}. '
+        "Give this course another with --as ID."
+    )
+    if holder.studying and holder.source:
+        raise RungError(f"{taken} For a new version, use `rung update {holder.id} --from`.")
+    if holder.studying:
+        raise RungError(taken)
+    if not overlap_with(collection, holder, read_course(root)).suits_a_successor():
+        raise RungError(f"{taken} If it is that course rewritten, delete or move the old files.")

@@ -34,6 +34,10 @@ def fetchable(given: str) -> str | None:
     return str(path.resolve()) if path.suffix.lower() == ".zip" and not path.is_dir() else None
 
 
+def is_url(source: str) -> bool:
+    return bool(_GIT_URL.fullmatch(source))
+
+
 def name_of(source: str) -> str:
     last = re.split(r"[/\\:]", unquote(source).rstrip("/").removesuffix("/.git"))[-1]
     name = re.sub(r"\.(git|zip)$", "", last, flags=re.IGNORECASE)
@@ -42,19 +46,18 @@ def name_of(source: str) -> str:
 
 def fetch(source: str, into: Path) -> None:
     """`into` must not exist yet. Every source becomes a zip, so one set of rules unpacks it."""
-    is_url = bool(_GIT_URL.fullmatch(source))
     with tempfile.TemporaryDirectory(dir=into.parent) as scratch:
         archive = Path(scratch, "course.zip")
-        if is_url and re.match(r"https?://.*\.zip$", source, re.IGNORECASE):
+        if is_url(source) and re.match(r"https?://.*\.zip$", source, re.IGNORECASE):
             _download(source, archive)
-        elif is_url:
+        elif is_url(source):
             repository = os.path.join(scratch, "repository")
             _git(
                 source, scratch, "clone", "--quiet", "--bare", "--depth=1", "--", source, repository
             )
             _git(source, scratch, "-C", repository, "archive", "-0", "-o", str(archive), "HEAD")
         try:
-            with zipfile.ZipFile(archive if is_url else source) as opened:
+            with zipfile.ZipFile(archive if is_url(source) else source) as opened:
                 _unpack(opened, into)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
             raise RungError(f"Cannot unpack {source}: {error}.") from error

@@ -1,27 +1,29 @@
 """Courses that come from a git URL or a zip file, and their updates."""
 
 import json
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from hashlib import file_digest
-from pathlib import Path
+from itertools import count
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rung.app.collection.collection import Collection
-from rung.app.collection.courses import add_course
-from rung.app.collection.fetch import fetch, name_of
+from rung.app.collection.courses import add_course, is_missing, overlap_with, set_trust
+from rung.app.collection.fetch import fetch, is_url, name_of
+from rung.app.collection.file_changes import FileChanges, all_or_nothing, changing
 from rung.app.collection.verification import digest
 from rung.content.course import Course, read_course
 from rung.content.errors import RungError
 from rung.content.files import course_files
 from rung.content.manifest import read_manifest
+from rung.content.side_files import read_side_file
 from rung.db import index, reading
 from rung.db.reading import CourseRow
 
 # Each file's digest as fetched, which shows later what the learner has edited.
-_AS_FETCHED = ".fetched.json"
+AS_FETCHED = ".fetched.json"
+
+# By each file's name in the course.
+_Digests = dict[str, str]
 
 
 class Changes(NamedTuple):
@@ -32,91 +34,194 @@ class Changes(NamedTuple):
     files: list[str]
     # Where the learner's own edits were moved, if the update replaced any.
     edits_kept_in: str | None
+    # If so, every file that differed from the new version counted as edited.
+    record_was_lost: bool = False
 
 
 def add_fetched(collection: Collection, source: str, as_id: str | None) -> CourseRow:
-    known = next((c for c in reading.courses(collection.sqlite) if c.source == source), None)
-    if known and Path(known.location).exists():
-        return add_course(collection, Path(known.location), as_id)
-    # A folder for each source, since trust belongs to the location.
-    root = collection.home.resolve() / "courses" / digest(source) / name_of(source)
-    root = Path(known.location) if known else root
-    while root.exists():
-        root = root.parent.with_name(digest(str(root))) / root.name
-    with _fetched(collection, source, root.name) as fresh:
-        root.parent.mkdir(parents=True, exist_ok=True)
-        fresh.rename(root)
-    try:
-        return add_course(collection, root, as_id, source)
-    except RungError:
-        shutil.rmtree(root.parent)
-        raise
+    """Copy a course into the data folder and study it, or resume the copy that is there."""
+    known = reading.courses(collection.sqlite)
+    copies = [course for course in known if course.source == source and not is_missing(course)]
+    # A URL names one course, but a zip file's path may hold another by now.
+    if copies and (is_url(source) or not Path(source).exists()):
+        return add_course(collection, Path(copies[-1].location), as_id)
+    with changing(collection.home.resolve() / "courses") as changes:
+        fresh = _fetch(source, changes, name_of(source))
+        earlier = _earlier_version(collection, fresh, source, as_id)
+        if earlier and not is_missing(earlier):
+            root = Path(earlier.location)
+            if earlier.source == source:
+                return add_course(collection, root, as_id)
+            if earlier.studying:
+                raise RungError(
+                    f'{source} is a version of "{earlier.id}". To update that, use '
+                    f"`rung update {earlier.id} --from`; to study both, give this one --as ID."
+                )
+            # Else the old copy, with the learner's edits, would be left behind.
+            update_course(collection, earlier, source)
+            return add_course(collection, root)
+        root = _unused_folder(changes.root, source, [c for c in known if c != earlier])
+        with all_or_nothing(collection, "Stopped: nothing was added."):
+            _install(changes, root, fresh)
+            add_course(collection, root, as_id or (earlier.id if earlier else None), source)
+    return collection.course(str(root))
 
 
 def update_course(collection: Collection, course: CourseRow, source: str | None = None) -> Changes:
-    """Progress is untouched: it belongs to the cards' ids."""
+    """Fetch a course again. Progress is untouched: it belongs to the cards' ids."""
     if not course.source:
         raise RungError(f"{course.id} is studied in place, so edits to it show up by themselves.")
     source, root = source or course.source, Path(course.location)
-    with _fetched(collection, source, root.name) as fresh:
-        ours, theirs = read_manifest(root).id, read_manifest(fresh).id
-        if theirs not in (ours, course.id, root.name):
-            raise RungError(f'{source} is the course "{theirs}", not "{ours}": use `rung add`.')
-        record = root / _AS_FETCHED
-        before = json.loads(record.read_text()) if record.exists() else {}
-        after = _digests(fresh)
-        files = sorted(f for f in before.keys() | after.keys() if before.get(f) != after.get(f))
-        changes = _compare(read_course(root), read_course(fresh), files)
-        if files:
-            changes = changes._replace(edits_kept_in=_carry_edits(root, fresh, before, files))
-            root.parent.mkdir(parents=True, exist_ok=True)
-            if root.exists():
-                root.rename(fresh.with_name(fresh.name + ".old"))
-            fresh.rename(root)
-    with collection.database.writing() as connection:
-        index.update_course(connection, course, source=source)
+    with changing(root.parent) as changes:
+        fresh = _fetch(source, changes, root.name)
+        _require_a_version_of(collection, course, fresh, source)
         if source != course.source:
-            index.set_trust(connection, course.location, False)
+            # First, so that not even a kill can leave a stranger's code trusted.
+            set_trust(collection, course.location, False)
+        with all_or_nothing(collection, f"Stopped: {course.id} is as it was."):
+            result = _install(changes, root, fresh)
+            index.update_course(collection.sqlite, course, source=source)
     collection.refresh()
-    return changes
+    return result
 
 
-@contextmanager
-def _fetched(collection: Collection, source: str, name: str) -> Iterator[Path]:
-    """Beside its final place, so that a failure leaves nothing half done."""
-    folder = collection.home / "courses"
-    folder.mkdir(exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder, prefix=".fetching-") as scratch:
-        fresh = Path(scratch, name).resolve()
-        fetch(source, fresh)
-        if not course_files(fresh):
-            raise RungError(f"{source} has no Markdown (.md) files besides a README.")
-        (fresh / _AS_FETCHED).write_text(json.dumps(_digests(fresh)))
-        yield fresh
+def _fetch(source: str, changes: FileChanges, name: str) -> Course:
+    folder = changes.scratch / name
+    fetch(source, folder)
+    if not course_files(folder):
+        raise RungError(f"{source} has no Markdown (.md) files besides a README.")
+    return read_course(folder)
 
 
-def _digests(root: Path) -> dict[str, str]:
+def _earlier_version(
+    collection: Collection, fresh: Course, source: str, as_id: str | None
+) -> CourseRow | None:
+    """The fetched course that this is another copy or version of, if there is one."""
+    fetched = [course for course in reading.courses(collection.sqlite) if course.source]
+    for course in reversed(fetched):
+        if course.source != source:
+            continue
+        if is_url(source) or overlap_with(collection, course, fresh).suits_a_successor():
+            return course
+    if as_id:
+        return None
+    for course in reversed(fetched):
+        if fresh.manifest.declares_id and fresh.manifest.id not in _ids_of(course):
+            continue
+        shared = overlap_with(collection, course, fresh)
+        if shared.suits_a_namesake() if fresh.manifest.id == course.id else shared.suits_any_name():
+            return course
+    return None
+
+
+def _ids_of(course: CourseRow) -> tuple[str, ...]:
+    """The ids that a new version of a course may have."""
+    root = Path(course.location)
+    return read_manifest(root).id, course.id, root.name
+
+
+def _require_a_version_of(
+    collection: Collection, course: CourseRow, fresh: Course, source: str
+) -> None:
+    if fresh.manifest.id not in _ids_of(course):
+        raise RungError(
+            f'{source} is the course "{fresh.manifest.id}", not "{course.id}": use `rung add`.'
+        )
+    # Whatever its author publishes at a course's own URL is that course.
+    if source == course.source and is_url(source):
+        return
+    # The learner's edits, however many, do not make an unchanged zip another course.
+    if read_side_file(Path(course.location, AS_FETCHED), _Digests) == _digests(fresh.root):
+        return
+    if not overlap_with(collection, course, fresh).suits_a_successor():
+        raise RungError(
+            f'{source} is another course: it has few or none of the cards of "{course.id}". '
+            "Use `rung add`."
+        )
+
+
+def _unused_folder(courses: Path, source: str, others: list[CourseRow]) -> Path:
+    """A folder for each source, since trust belongs to the location."""
+    taken = {course.location for course in others}
+    root = courses / digest(source) / name_of(source)
+    while root.exists() or str(root) in taken:
+        root = courses / digest(str(root)) / root.name
+    return root
+
+
+def _install(changes: FileChanges, root: Path, fresh: Course) -> Changes:
+    """Change only the files that the author has changed, so that edits to the others stay.
+
+    The record comes last, so after a kill the next update finishes the job.
+    """
+    is_present = bool(course_files(root))
+    recorded = read_side_file(root / AS_FETCHED, _Digests) if is_present else None
+    before, current, after = recorded or {}, _digests(root), _digests(fresh.root)
+    by_author = [name for name in before | after if before.get(name) != after.get(name)]
+    files = sorted(name for name in by_author if current.get(name) != after.get(name))
+    result = _compare(read_course(root), fresh, files)
+
+    edited = [name for name in files if _is_edited(root, name, before, current)]
+    # Named after this update, so that one which finishes it can still say where they are.
+    aside = root.parent / f"your-edits-{digest(json.dumps([before, after], sort_keys=True))[:8]}"
+    for name in edited:
+        _put_aside(changes, root / name, aside / name)
+    changes.apply()
+
+    place = root.relative_to(changes.root).as_posix()
+    dropped = [name for name in files if name not in after]
+    # The others go last, so that the course is never without files.
+    in_the_way = _in_the_way(dropped, after)
+    for name in in_the_way:
+        changes.remove(f"{place}/{name}")
+    for name in files:
+        if name in after:
+            changes.move_in(f"{place}/{name}", fresh.root / name)
+    for name in set(dropped) - in_the_way:
+        changes.remove(f"{place}/{name}")
+    changes.apply()
+    changes.write(f"{place}/{AS_FETCHED}", [json.dumps(after).encode()])
+    changes.apply()
+    return result._replace(
+        edits_kept_in=str(aside) if aside.exists() else None,
+        record_was_lost=is_present and recorded is None,
+    )
+
+
+def _is_edited(root: Path, name: str, before: _Digests, current: _Digests) -> bool:
+    if name in current:
+        return current[name] != before.get(name)
+    # A file can be there unlisted: through a linked folder, or with its name in another case.
+    return (root / name).is_file()
+
+
+def _put_aside(changes: FileChanges, file: Path, copy: Path) -> None:
+    """Copy a file, though never over a different one that was put aside earlier."""
+    data, first_choice, numbers = file.read_bytes(), copy, count(2)
+    while copy.exists() and copy.read_bytes() != data:
+        copy = first_choice.with_stem(f"{first_choice.stem}-{next(numbers)}")
+    changes.write(copy.relative_to(changes.root).as_posix(), [data])
+
+
+def _in_the_way(dropped: list[str], kept: _Digests) -> set[str]:
+    """The dropped files whose path a kept one needs: for a folder, a file, or in another case."""
+    files = {PurePosixPath(name.casefold()) for name in kept}
+    places = files | {folder for file in files for folder in file.parents}
+    paths = {name: PurePosixPath(name.casefold()) for name in dropped}
+    return {
+        name for name, path in paths.items() if path in places or files.intersection(path.parents)
+    }
+
+
+def _digests(root: Path) -> _Digests:
+    """Of every file but the hidden ones, which no fetch brings."""
     digests = {}
     for path in root.rglob("*"):
-        if path.is_file() and path.name != _AS_FETCHED:
+        name = path.relative_to(root).as_posix()
+        if path.is_file() and "/." not in f"/{name}":
             with path.open("rb") as file:
-                digests[path.relative_to(root).as_posix()] = file_digest(file, "sha256").hexdigest()
+                digests[name] = file_digest(file, "sha256").hexdigest()
     return digests
-
-
-def _carry_edits(
-    root: Path, fresh: Path, fetched: dict[str, str], updated: list[str]
-) -> str | None:
-    """An edit stays unless the update changes the same file, and then it is kept aside."""
-    aside = None
-    for file, current in _digests(root).items():
-        if current != fetched.get(file):
-            if file in updated:
-                aside = aside or tempfile.mkdtemp(dir=root.parent, prefix="your-edits-")
-            target = Path(aside, file) if aside and file in updated else fresh / file
-            target.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy2(root / file, target)
-    return aside
 
 
 def _compare(old: Course, new: Course, files: list[str]) -> Changes:
