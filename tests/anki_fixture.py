@@ -31,7 +31,7 @@ def _message(*fields):
     )
 
 
-def _collection(notes, latest):
+def _collection(notes, latest, guid="g"):
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript("""
             CREATE TABLE col (crt, conf, models, decks);
@@ -59,7 +59,7 @@ def _collection(notes, latest):
         for number, (note_type, fields, cards) in enumerate(notes, 1):
             db.execute(
                 "INSERT INTO notes VALUES (?, ?, ?, ' a::b ', ?)",
-                [number, f"g{number}", note_type, "\x1f".join(fields)],
+                [number, f"{guid}{number}", note_type, "\x1f".join(fields)],
             )
             for order, card in enumerate(cards):
                 due, interval = card.get("due"), card.get("interval", 0)
@@ -68,7 +68,7 @@ def _collection(notes, latest):
                     number * 10 + order,
                     number,
                     order,
-                    CREATED,
+                    CREATED + card.get("touched", 0) * 86_400,
                     2 * bool(due),
                     queue,
                     due or 0,
@@ -102,15 +102,15 @@ def _fill_tables(db):
             )
 
 
-def write_package(path, notes, layout="anki21b", media=()):
-    """A note is its type, its fields and a dict for each card."""
+def write_package(path, notes, layout="anki21b", media=(), guid="g"):
+    """A note is its type, its fields and a dict for each card. Its guid starts with `guid`."""
     latest = layout == "anki21b"
     pack = zstandard.ZstdCompressor(write_content_size=False).compress if latest else bytes
     listing = json.dumps(dict(enumerate(media))).encode()
     if latest:
         listing = _message(*((1, _message((1, name.encode()))) for name in media))
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr(f"collection.{layout}", pack(_collection(notes, latest)))
+        archive.writestr(f"collection.{layout}", pack(_collection(notes, latest, guid)))
         if layout != "anki2":
             archive.writestr("collection.anki2", _collection([(1, ["Decoy", "x"], [{}])], False))
         archive.writestr("media", pack(listing))

@@ -1,11 +1,12 @@
 """Another tool's reviews and due dates as events.
 
-Their identity comes from the source, so that importing again adds none twice.
+Their identity comes from the source, so that importing again adds none twice. A card's schedule
+is that of whichever tool last saw it answered.
 """
 
 import shlex
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import blake2b
@@ -14,6 +15,7 @@ from rung.app.collection.collection import Collection
 from rung.content.formats.notes import Progress
 from rung.db import reading
 from rung.db.arrivals import Arrivals
+from rung.db.imported_events import Logged, logged_cards
 from rung.scheduler.days import Day, study_day
 from rung.scheduler.events import Context, Event, Kind, as_event
 from rung.scheduler.ladder import GAPS_DAYS, LADDER
@@ -22,6 +24,7 @@ _LONG_GAP_DAYS = 2 * GAPS_DAYS[-1]
 _MANY_LONG_GAPS = 30
 _HOUR_MS = 3_600_000
 _TIME_BITS = 42
+_NOTHING_LOGGED = Logged()
 
 
 class History:
@@ -30,6 +33,7 @@ class History:
         self._now_ms, self._today = collection.moment
         self._day_start = collection.settings.day_start
         self._rule = reading.rule_of(collection.sqlite, course_id)
+        self._logged = logged_cards(collection.sqlite, course_id)
         self._course_bits = _hash(course_id) % 2**20 << _TIME_BITS
         self._day_of_hour = cache(self._day_throughout)
 
@@ -38,7 +42,13 @@ class History:
         histories: dict[str, list[Event]] = {}
         for card, standing in progress.items():
             name, number = f"{self._course_id}/{card}", len(histories)
-            if events := self._answers(number, standing) + self._standing(number, name, standing):
+            logged = self._logged.get(name, _NOTHING_LOGGED)
+            events = self._answers(number, standing) if _has_new_answers(standing, logged) else []
+            for kind, given, time_ms in _news(standing, logged):
+                device = _hash(f"{name} {kind} {given} {time_ms}") % 2**62
+                time_ms = max(1, min(time_ms, self._now_ms - 1))
+                events.append(Event(number, time_ms, device, 0, kind, self._today, given=given))
+            if events:
                 histories[name] = sorted(events)
         return Arrivals.of_histories(histories, self._rule)
 
@@ -74,18 +84,6 @@ class History:
                 last_day = day
         return events
 
-    def _standing(self, card: int, name: str, progress: Progress) -> list[Event]:
-        facts: list[tuple[int, str | None]] = [(_SUSPEND, None)] * progress.suspended
-        if progress.is_scheduled:
-            facts.append((_PLACE, f"{progress.due_day} {progress.interval_days}"))
-        elif progress.reviews:
-            facts.append((_RESET, None))
-        time_ms, events = max(1, min(progress.as_of_ms, self._now_ms - 1)), []
-        for kind, given in facts:
-            device = _hash(f"{name} {kind} {given} {progress.as_of_ms}") % 2**62
-            events.append(Event(card, time_ms, device, 0, kind, self._today, given=given))
-        return events
-
     def _day_throughout(self, hour: int) -> Day | None:
         """None if a study day starts within that hour."""
         first = self._day_at(hour * _HOUR_MS)
@@ -96,8 +94,41 @@ class History:
 
 
 # As plain numbers, which sqlite3 binds ten times quicker.
-_ANSWER, _SUSPEND, _PLACE, _RESET = map(int, (Kind.ANSWER, Kind.SUSPEND, Kind.PLACE, Kind.RESET))
+_ANSWER, _PLACE, _RESET = map(int, (Kind.ANSWER, Kind.PLACE, Kind.RESET))
+_SUSPEND, _RESUME = map(int, (Kind.SUSPEND, Kind.RESUME))
 _REVIEW, _RETRY = map(int, (Context.REVIEW, Context.RETRY))
+
+
+def _has_new_answers(progress: Progress, logged: Logged) -> bool:
+    if not progress.reviews:
+        return False
+    last_ms = progress.reviews[-1][0]
+    return (len(progress.reviews), last_ms) != (
+        logged.imported_answers,
+        logged.last_imported_answer_ms,
+    )
+
+
+def _news(progress: Progress, logged: Logged) -> Iterator[tuple[int, str | None, int]]:
+    """The kind, `given` and time of an event for each change in a card since it was imported."""
+    is_from_an_older_file = (
+        progress.changed_ms < max(logged.placing_ms, logged.suspension_ms)
+        or progress.as_of_ms < logged.last_imported_answer_ms
+    )
+    if is_from_an_older_file:
+        return
+    if progress.suspended != logged.suspended:
+        kind = _SUSPEND if progress.suspended else _RESUME
+        yield kind, None, max(progress.changed_ms, logged.suspension_ms + 1)
+    if progress.is_scheduled:
+        kind, given = _PLACE, f"{progress.due_day} {progress.interval_days}"
+    elif progress.reviews:
+        kind, given = _RESET, None
+    else:
+        return
+    is_news = (kind, given) != logged.placing or _has_new_answers(progress, logged)
+    if is_news and progress.as_of_ms >= logged.last_moved_ms:
+        yield kind, given, max(progress.as_of_ms, logged.placing_ms + 1)
 
 
 def _hash(text: str) -> int:

@@ -32,6 +32,9 @@ _CARDS = """SELECT notes.id, mid, tags, flds, cards.id, ord, iif(odid, odid, did
     ORDER BY notes.id, ord"""
 # An ease of 0 is a change made by hand, not an answer.
 _REVIEWS = "SELECT id, ease > 1, time FROM revlog WHERE cid = ? AND ease ORDER BY id"
+_SIZES = "SELECT count(*), coalesce(avg(length(guid)), 0) FROM notes"
+# Anki's own guids are ten random characters. A script that makes a package may just count.
+_SHORTEST_RANDOM_GUID = 8
 _SUSPENDED = -1
 # Above this, `due` is a time in seconds rather than a count of days.
 _SECONDS = 10**9
@@ -58,7 +61,7 @@ def open_anki(path: Path) -> Iterator[Deck]:
             archive = zipfile.ZipFile(path)
             package = Package(archive, Path(scratch))
             reader = _Reader(package)
-            [(size,)] = package.sqlite.execute("SELECT count(*) FROM notes")
+            [(size, guid_length)] = package.sqlite.execute(_SIZES)
 
         def entries() -> Iterator[_Entry]:
             ids = Ids()
@@ -75,7 +78,14 @@ def open_anki(path: Path) -> Iterator[Deck]:
                 package.copy_media(folder)
 
         with archive, closing(package.sqlite):
-            yield Deck(entries(), notes_of, size, copy_media=copy_media)
+            yield Deck(
+                entries(),
+                notes_of,
+                id_of=itemgetter(1),
+                has_global_ids=guid_length >= _SHORTEST_RANDOM_GUID,
+                size=size,
+                copy_media=copy_media,
+            )
 
 
 @contextmanager
@@ -110,6 +120,7 @@ class _Reader:
     def __init__(self, package: Package) -> None:
         self._types, self._decks = package.note_types(), package.decks()
         [(created,)] = package.sqlite.execute("SELECT crt FROM col")
+        self._created_ms = created * 1000
         minutes_west = package.setting("creationOffset")
         there = datetime.fromtimestamp(created - 60 * (minutes_west or 0), UTC)
         self._first_day = (there.astimezone() if minutes_west is None else there).toordinal()
@@ -137,8 +148,10 @@ class _Reader:
             due_day = datetime.fromtimestamp(card.due, UTC).astimezone().toordinal()
         elif card.type:
             due_day = self._first_day + card.due
-        as_of_ms = max(card.changed * 1000, reviews[-1][0] + 1 if reviews else 0)
-        return Progress(due_day, max(1, card.interval), as_of_ms, card.queue == _SUSPENDED, reviews)
+        as_of_ms = reviews[-1][0] + 1 if reviews else min(self._created_ms, card.changed * 1000)
+        changed_ms = max(card.changed * 1000, as_of_ms)
+        suspended = card.queue == _SUSPENDED
+        return Progress(due_day, max(1, card.interval), as_of_ms, changed_ms, suspended, reviews)
 
 
 def _notes_of(blank: Note, kind: NoteType, text: str, progress: dict[int, Progress]) -> list[Note]:

@@ -136,7 +136,8 @@ def _progress(entry: str) -> Progress | None:
         if due != "2000-01-01":
             day, gap = date.fromisoformat(due).toordinal(), max(1, round(float(interval)))
             answered = datetime.fromordinal(day - gap).replace(tzinfo=UTC)
-            return Progress(day, gap, max(1, round(answered.timestamp() * 1000)))
+            answered_ms = max(1, round(answered.timestamp() * 1000))
+            return Progress(day, gap, answered_ms, answered_ms)
     return None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -28,7 +29,10 @@ class Progress(Struct, frozen=True, gc=False):
     # As date ordinals and milliseconds since 1970. A new card has no due day.
     due_day: int | None
     interval_days: int
+    # Just after the answer that earned it this schedule, as nearly as the tool says.
     as_of_ms: int
+    # When anything about it last changed, which may have been no more than a flag or its deck.
+    changed_ms: int
     suspended: bool = False
     # time, passed, milliseconds taken
     reviews: Sequence[tuple[int, bool, int]] = ()
@@ -67,6 +71,10 @@ class Deck:
     entries: Iterable[Any] = ()
     # The slow part. It changes nothing, so other processes can each do it for some entries.
     notes_of: Callable[[list[Any]], Iterable[Note | Skipped]] = iter
+    # The id of an entry's first note, found without the slow part.
+    id_of: Callable[[Any], str] = attrgetter("id")
+    # Whether its ids come from guids, which no unrelated deck has.
+    has_global_ids: bool = False
     # Roughly how many entries there are, for a progress bar.
     size: int = 0
     # Filled while the entries are read.

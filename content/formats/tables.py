@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from rung.content.errors import RungError, did_you_mean
@@ -91,7 +92,7 @@ class _Table:
     def __init__(
         self, text: str, separator: str, directives: dict[str, str], options: TableOptions
     ) -> None:
-        self.deck = Deck(self._entries(), self._notes, text.count("\n"))
+        self.deck = Deck(self._entries(), self._notes, itemgetter(0), size=text.count("\n"))
         self._directives, self._options = directives, options
         self._rows = rows_of(text, separator, strict=True)
         self._headings = [name.strip() for name in directives.get("columns", "").split(separator)]
