@@ -1,7 +1,9 @@
 import csv
+import shutil
 import subprocess
 from contextlib import contextmanager
 from datetime import datetime, timedelta
+from itertools import count
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
@@ -22,6 +24,7 @@ from rung.db import arrivals
 from rung.db.database import Database
 from rung.scheduler.days import study_day
 from tests.anki_fixture import write_package
+from tests.interrupting import contents, ctrl_c, full_disk, kill, status_of
 from tests.support import DOUBLE, RUNG, caches_equal_a_replay, code, div, read, recall, write_files
 
 NOTES = [
@@ -244,6 +247,37 @@ def test_a_text_export_brings_its_pictures_and_lists_those_that_are_missing(load
     result, _ = load("w.txt", "#html:true\n" + "".join(f"<img src={n}>\tx\n" for n in names))
     assert {path.read_text() for path in Path(result["path"], "data").iterdir()} == {"cat", "dog"}
     assert "1 picture could not be found, such as data/fox.png" in result["remarks"][0]
+
+
+def test_a_picture_follows_its_source_unless_it_was_edited(load, rung, tmp_path):
+    deck = "#html:true\n<img src=a.png>\tx\n<img src=b.png>\ty\n"
+    write_files(tmp_path, {"a.png": "a", "b.png": "b"})
+    root = Path(load("w.txt", deck)[0]["path"])
+    write_files(root, {"data/b.png": "touched up"})
+    write_files(tmp_path, {"a.png": "new a", "b.png": "new b"})
+    assert [skipped["where"] for skipped in load("w.txt")[0]["skipped"]] == ["data/b.png"]
+    assert contents(root / "data") == {"a.png": b"new a", "b.png": b"touched up"}
+    other = write_files(tmp_path / "other", {"v.txt": deck.replace("\t", "?\t"), "a.png": "cat"})
+    assert "a different data/a.png" in rung("import", other / "v.txt", "--into", root).err
+
+
+@pytest.mark.parametrize("stop", [full_disk, ctrl_c, kill])
+@pytest.mark.parametrize("is_first", [True, False])
+def test_an_import_stopped_at_any_step_can_be_run_again(load, rung, tmp_path, home, stop, is_first):
+    rung("due")
+    if not is_first:
+        load("w.csv", "a,1\nb,2\nc,3\n")
+    write_files(tmp_path, {"w.csv": "a,one\nb,2\nd,4\n"})
+    template, before = shutil.copytree(home, tmp_path / "template"), contents(home / "imported")
+    for step in count():
+        shutil.rmtree(home)
+        shutil.copytree(template, home)
+        if status_of(lambda: rung("import", tmp_path / "w.csv"), step, stop) == 0:
+            break
+        assert stop is kill or contents(home / "imported") == before
+        result, cards = load("w.csv")
+        assert (result["course"], texts(cards)) == ("w", [("a", "one"), ("b", "2"), ("d", "4")])
+    assert step > 5
 
 
 def test_question_and_cloze_markdown(load):

@@ -2,29 +2,26 @@
 
 import os
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from itertools import chain
 from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from rung.app.collection.collection import Collection
 from rung.app.collection.cores import shared_out
-from rung.app.collection.courses import add_course
-from rung.app.collection.import_files import all_or_nothing, write_files
+from rung.app.collection.courses import add_course, vacate
+from rung.app.collection.file_changes import FileChanges, all_or_nothing, changing
+from rung.app.collection.import_target import Target, find_target, remember_origin
 from rung.app.collection.imported_history import History
 from rung.content.bulk import batches, in_bulk
 from rung.content.errors import RungError, counted
-from rung.content.files import MANIFEST, location_of
-from rung.content.formats.merging import Merge, digest_of
+from rung.content.files import MANIFEST
+from rung.content.formats.merging import RECORD, Merge, digest_of
 from rung.content.formats.notes import Deck, Progress, Skipped
-from rung.content.manifest import read_manifest
 from rung.content.text import printable
 from rung.content.writing import card_text, manifest_text
-from rung.db import reading
 from rung.db.arrivals import Arrivals, Merger
 
 _ENTRIES_AT_ONCE = 1000
@@ -62,20 +59,15 @@ def import_deck(
     into: Path | None,
     progress: Callable[[int, int], None],
 ) -> Imported:
-    name = (
-        "-".join(unicodedata.normalize("NFC", printable(source.stem)).split()).strip(".")
-        or "imported"
-    )
-    root = (into or collection.home / "imported" / name).resolve()
-    if root.exists() and not root.is_dir():
-        raise RungError(f"--into takes a folder, and {root} is a file.")
-    course_id = _course_id(collection, root, name)
-    merge, history = Merge(root, source.name), History(collection, course_id)
+    """Into the course that holds an earlier version of the deck, or else a new one."""
+    target = find_target(collection, deck, source, into)
+    root, course_id = target.root, target.course_id
     cards, reviews, skipped, gaps_days = 0, 0, [], Counter[int]()
     pictures: set[str] = set()
-    with all_or_nothing(collection) as undo:
+    with changing(root) as changes, all_or_nothing(collection, "Stopped: nothing was imported."):
+        merge, history = Merge(root, target.name_in_record), History(collection, course_id)
         events, jobs = Merger(collection.sqlite), batches(deck.entries, _ENTRIES_AT_ONCE)
-        for done, part in enumerate(shared_out(partial(_convert, deck, history), jobs)):
+        for done, part in enumerate(shared_out(partial(_convert, deck, target, history), jobs)):
             progress(done * _ENTRIES_AT_ONCE, deck.size)
             for text in part.texts:
                 merge.take(*text)
@@ -88,32 +80,55 @@ def import_deck(
         if not cards:
             reasons = "".join(f"\n{where}: {reason}" for where, reason in skipped[:10])
             raise RungError(f"{source} is empty: it has no cards to import.{reasons}")
-        manifest = MANIFEST, manifest_text(course_id, printable(source.stem)).encode()
-        files = chain(merge.files(), [manifest] * (not (root / MANIFEST).exists()))
-        write_files(root, files, lambda folder: deck.copy_media(folder, pictures), undo)
+        if not (root / MANIFEST).exists():
+            changes.write(MANIFEST, [manifest_text(course_id, printable(source.stem)).encode()])
+        deck.copy_media(changes.scratch, pictures)
+        _write_files(merge, changes)
         events.finish()
+        if target.displaced:
+            vacate(collection, target.displaced)
         add_course(collection, root, course_id)
-    remarks = deck.remarks + _missing(root, pictures) + history.advice(gaps_days)
+        remember_origin(collection, target, source)
+    remarks = deck.remarks + target.remarks + _missing(root, pictures) + history.advice(gaps_days)
+    if merge.record_is_damaged:
+        remarks.append(
+            f"{root / RECORD} was damaged, and has been written anew. No card was changed or "
+            "removed, but any that you had deleted are back."
+        )
     return Imported(course_id, str(root), cards, reviews, skipped + merge.skipped, remarks)
 
 
-def _convert(deck: Deck, history: History, entries: list[Any]) -> _Converted:
+def _write_files(merge: Merge, changes: FileChanges) -> None:
+    for media in sorted(changes.scratch.glob("data/*")):
+        if merge.takes_media(name := f"data/{media.name}", media):
+            # Syncing thousands of small files would take longer than the rest of the import.
+            changes.move_in(name, media, durable=False)
+    for name, data in merge.files():
+        changes.write(name, [data])
+    changes.apply()
+    # Only now: after a crash, a card that is recorded but not written would count as deleted.
+    changes.write(RECORD, [merge.record()])
+    changes.apply()
+
+
+def _convert(deck: Deck, target: Target, history: History, entries: list[Any]) -> _Converted:
     texts, cards, skipped = [], 0, []
     progress: dict[str, Progress] = {}
     for note in deck.notes_of(entries):
         if isinstance(note, Skipped):
             skipped.append(note)
             continue
+        identity = target.new_ids.get(note.id, note.id)
         try:
-            text, endings = card_text(note.id, note.prompt, note.answer, note.reverse, note.tags)
+            text, endings = card_text(identity, note.prompt, note.answer, note.reverse, note.tags)
         except RungError as error:
             skipped.append(Skipped(note.where, str(error)))
             continue
-        texts.append((note.id, note.where, note.deck, text, digest_of(text.split("\n"))))
+        texts.append((identity, note.where, note.deck, text, digest_of(text.split("\n"))))
         cards += len(endings)
         for ending, standing in note.progress.items() if note.progress else ():
             if ending in endings:
-                progress[note.id + ending] = standing
+                progress[identity + ending] = standing
             else:
                 skipped.append(Skipped(note.where, f"its card {ending[1:]} is empty"))
     reviews = sum(len(card.reviews) for card in progress.values())
@@ -132,16 +147,3 @@ def _missing(root: Path, pictures: set[str]) -> list[str]:
         f"{counted(len(missing), 'picture')} could not be found, such as {missing[0]}. "
         "For a text file, put its pictures beside it and import it again."
     ]
-
-
-def _course_id(collection: Collection, root: Path, name: str) -> str:
-    """Never one that another course has had, since history belongs to the id."""
-    known = reading.courses(collection.sqlite)
-    if here := next((course for course in known if course.location == location_of(root)), None):
-        return here.id
-    if (root / MANIFEST).exists():
-        return read_manifest(root).id
-    taken = {course.id for course in known}
-    return next(
-        n for n in (name, *(f"{name}-{k}" for k in range(2, len(taken) + 3))) if n not in taken
-    )

@@ -1,5 +1,6 @@
 """Works out the course files for an import, leaving alone whatever the user has edited."""
 
+import filecmp
 import json
 from collections import defaultdict
 from collections.abc import Iterator
@@ -14,20 +15,41 @@ from rung.content.errors import RungError
 from rung.content.files import course_files
 from rung.content.formats.notes import Skipped
 from rung.content.scan import divs_in
+from rung.content.side_files import read_side_file
 from rung.content.spreadsheet import read_text
 from rung.content.text import safe_file_name
 
-# For each file imported into the course, a digest of each card as it was last written.
+# For each deck imported into the course, under the name that its file first had, a digest of each
+# card as it was last written. Under that name and a slash, the size and time of each picture.
 RECORD = ".imported.json"
+Record = dict[str, dict[str, str]]
 # Small files keep the next launch after an edit quick.
 _CARDS_IN_A_FILE = 1000
 
 
+def recorded_decks(root: Path) -> Record:
+    """The cards of each deck that was imported into a course. Empty if the record is lost."""
+    return _decks(read_side_file(root / RECORD, Record) or {})
+
+
+def _decks(record: Record) -> Record:
+    return {name: cards for name, cards in record.items() if not name.endswith("/")}
+
+
 class Merge:
     def __init__(self, root: Path, source: str) -> None:
+        """`source` is the deck's name in the record."""
         self._root, self._source = root, source
-        self._record = json.loads(read_text(root / RECORD)) if (root / RECORD).exists() else {}
-        self._before: dict[str, str] = self._record.get(source, {})
+        paths = course_files(root)
+        # A record that has outlasted every card is of no course.
+        record = read_side_file(root / RECORD, Record) if paths else {}
+        self.record_is_damaged = record is None and (root / RECORD).exists()
+        self._record = record or {}
+        self._other_decks = [
+            cards for name, cards in _decks(self._record).items() if name != source
+        ]
+        self._media = self._record.get(f"{source}/", {})
+        self._before = self._record.get(source, {})
         self._after: dict[str, str] = {}
         self.skipped: list[Skipped] = []
         self._lines: dict[str, list[str]] = {}
@@ -36,7 +58,7 @@ class Merge:
         # New cards by deck. Those that fill a file are joined at once, which takes less memory.
         self._new: dict[str, list[str]] = defaultdict(list)
         self._new_files: dict[str, list[bytes]] = defaultdict(list)
-        for name, path in course_files(root).items():
+        for name, path in paths.items():
             document = load_document(root, name, path)
             self._lines[name] = (
                 read_text(Path(path)).replace("\r\n", "\n").replace("\r", "\n").split("\n")
@@ -57,23 +79,35 @@ class Merge:
                 self._new[deck].append(text)
                 if len(self._new[deck]) == _CARDS_IN_A_FILE:
                     self._fill_a_file(deck)
-        elif (current := self._current(identity)) == was != digest:
-            self._replace(identity, text)
-        elif current != digest != was:
-            file = self._places[identity][0]
-            reason = f"it has changed, but you have edited #{identity} in {file}; yours is kept"
-            self.skipped.append(Skipped(where, reason))
-            # So that this is said again until the two agree.
-            self._after[identity] = was or ""
+        elif digest != was and (current := self._current(identity)) != digest:
+            self._update(identity, where, text, current)
+
+    def takes_media(self, name: str, new: Path) -> bool:
+        """Whether to put a picture or sound in the course under this name."""
+        path = self._root / name
+        if path.exists():
+            if filecmp.cmp(path, new, shallow=False):
+                return False
+            if self._other_decks and self._source not in self._record:
+                raise RungError(
+                    f"{self._root} has a different {name}, from another deck. "
+                    "Import this one into a folder of its own."
+                )
+            # An empty one is what a power cut can leave.
+            if _stamp(path) != self._media.get(name) and path.stat().st_size:
+                reason = (
+                    "it differs from the one in the course, which is kept; delete that to take this"
+                )
+                self.skipped.append(Skipped(name, reason))
+                return False
+        self._media[name] = _stamp(new)
+        return True
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Each file to write. Call it after the last `take`."""
-        if len(self._before) > 1 and not self._before.keys() & self._after.keys():
-            raise RungError(
-                f"{self._root} came from another {self._source}, which has no card in common "
-                "with this one. Import this one elsewhere, with --into DIR."
-            )
         for gone in self._before.keys() - self._after.keys():
+            if any(gone in cards for cards in self._other_decks):
+                continue
             if gone in self._places and self._current(gone) == self._before[gone]:
                 name, lines = self._places[gone]
                 front = "".join(self._lines[name][lines][1:2])[:60]
@@ -91,7 +125,28 @@ class Merge:
                 name = next(name for name in names if name not in self._lines)
                 self._lines[name] = []
                 yield name, head.encode() + cards
-        yield RECORD, msgspec.json.encode(self._record | {self._source: self._after})
+
+    def record(self) -> bytes:
+        """The new content of RECORD."""
+        record = self._record | {self._source: self._after}
+        if self._media:
+            record[f"{self._source}/"] = self._media
+        return msgspec.json.encode(record)
+
+    def _update(self, identity: str, where: str, text: str, current: str) -> None:
+        """Replace a card that has changed in the source, unless it has been edited here."""
+        imported = [cards.get(identity) for cards in (self._before, *self._other_decks)]
+        if current in imported:
+            self._replace(identity, text)
+            return
+        card = f"#{identity} in {self._places[identity][0]}"
+        if any(imported):
+            reason = f"it has changed, but you have edited {card}; yours is kept"
+        else:
+            reason = f"it differs from {card}, which is kept; delete that to take this"
+        self.skipped.append(Skipped(where, reason))
+        # So that this is said again until the two agree.
+        self._after[identity] = self._before.get(identity, "")
 
     def _fill_a_file(self, deck: str) -> None:
         self._new_files[deck].append("\n".join(self._new[deck]).encode())
@@ -108,6 +163,12 @@ class Merge:
             place.stop - place.start - 1
         )
         self._changed.add(name)
+
+
+def _stamp(path: Path) -> str:
+    """Shows an edit, without the time that a digest of every picture would take."""
+    status = path.stat()
+    return f"{status.st_size} {status.st_mtime_ns}"
 
 
 def digest_of(lines: list[str]) -> str:
