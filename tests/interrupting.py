@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 import pytest
 
+_RAN_TO_THE_END = 99
+
 
 def full_disk():
     raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
@@ -37,19 +39,22 @@ def stopped_at(step, stop):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("rename", "replace", "fsync"):
             patch.setattr(os, name, counted(getattr(os, name)))
-        yield
+        yield steps
 
 
 def status_of(command, step, stop):
-    """The command's exit status, from a fork, which a kill can end."""
+    """The command's exit status, from a fork, which a kill can end. None if it has no such step."""
     if not (child := os.fork()):
         status = 1
         try:
-            with stopped_at(step, stop):
+            with stopped_at(step, stop) as steps:
                 status = command().status
+            if len(steps) <= step and not status:
+                status = _RAN_TO_THE_END
         finally:
             os._exit(status)
-    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+    return None if status == _RAN_TO_THE_END else status
 
 
 def contents(folder):

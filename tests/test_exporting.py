@@ -23,7 +23,7 @@ def test_an_export_is_all_or_nothing(rung, tmp_path, stop, status, has_earlier_e
     rung("rate", "c/b", "pass")
     before = contents(disk)
     for step in count():
-        if (outcome := status_of(export, step, stop)) == 0:
+        if (outcome := status_of(export, step, stop)) is None:
             break
         assert (outcome, contents(disk)) == (status, before), step
     cards, log, _, picture = (data for _, data in sorted(contents(disk / "new/out").items()))

@@ -272,9 +272,10 @@ def test_an_import_stopped_at_any_step_can_be_run_again(load, rung, tmp_path, ho
     for step in count():
         shutil.rmtree(home)
         shutil.copytree(template, home)
-        if status_of(lambda: rung("import", tmp_path / "w.csv"), step, stop) == 0:
+        status = status_of(lambda: rung("import", tmp_path / "w.csv"), step, stop)
+        if status is None:
             break
-        assert stop is kill or contents(home / "imported") == before
+        assert status <= 0 or contents(home / "imported") == before
         result, cards = load("w.csv")
         assert (result["course"], texts(cards)) == ("w", [("a", "one"), ("b", "2"), ("d", "4")])
     assert step > 5

@@ -94,10 +94,11 @@ def test_an_update_stopped_at_any_step_loses_nothing(rung, tmp_path, home, stop)
     for step in count():
         shutil.rmtree(home)
         shutil.copytree(template, home)
-        if (status := status_of(update, step, stop)) == 0:
+        if (status := status_of(update, step, stop)) is None:
             break
-        assert status == {full_disk: 2, ctrl_c: 130, kill: -signal.SIGKILL}[stop]
-        assert stop is kill or contents(home / "courses") == before
+        # A stop that comes after the commit is too late to matter.
+        assert status in (0, {full_disk: 2, ctrl_c: 130, kill: -signal.SIGKILL}[stop])
+        assert status <= 0 or contents(home / "courses") == before
         assert {"stats/a", "stats/b", "stats/own"} <= set(card_ids(rung, "stats"))
         with Collection(home) as collection:
             assert not (collection.is_trusted(str(root)) and "a2" in (root / "a.md").read_text())

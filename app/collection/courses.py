@@ -110,7 +110,11 @@ def is_missing(course: CourseRow) -> bool:
 
 def indexed_sides(collection: Collection, course: CourseRow) -> dict[str, Sides]:
     """A course's cards as Rung last read them. The index outlasts its files."""
-    return sides_by_id(map(decode_card, index.bodies(collection.sqlite, course)))
+    if bodies := index.bodies(collection.sqlite, course):
+        return sides_by_id(map(decode_card, bodies))
+    # A removed course that a restore has brought back has not been read yet.
+    cards = read_course(path_of(course.location)).cards()
+    return sides_by_id(card for _, card in cards if card.review)
 
 
 def overlap_with(collection: Collection, known: CourseRow, new: Course) -> Overlap:
