@@ -145,7 +145,8 @@ def steps(events: Sequence[Event], rule: Rule = LADDER) -> Iterator[Step]:
     before, events = NEW, in_force(events)
     false_days = _days_that_never_passed(events) if rule.measures_time else {}
     for event in events:
-        if moves(event):
+        # `moves`, spelt out: the call would be a twentieth of a replay's time.
+        if event.kind == _ANSWER and event.context in _CONTEXTS_THAT_MOVE:
             if false_days and before.memory_day and event in false_days:
                 before = before._replace(memory_day=before.memory_day + false_days[event])
             after = after_answer(before, event.day, event.passed or False, rule, event.taken_ms)
@@ -164,12 +165,15 @@ def after_one_more(events: Sequence[Event], day: Day, passed: bool, rule: Rule) 
 
 def _days_that_never_passed(events: Sequence[Event]) -> dict[Event, int]:
     """The answers that a jump of the clock made look late, and by how much."""
+    days = [event.day for event in events if event.passed is not None]
+    if days == sorted(days):
+        return {}
     answers = list(filter(moves, events))
     elapsed = days_elapsed([answer.day for answer in answers])
     return {
-        answer: answer.day - previous.day - days
-        for previous, answer, days in zip(answers, answers[1:], elapsed[1:], strict=False)
-        if answer.day - previous.day > days
+        answer: answer.day - previous.day - real
+        for previous, answer, real in zip(answers, answers[1:], elapsed[1:], strict=False)
+        if answer.day - previous.day > real
     }
 
 
