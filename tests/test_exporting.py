@@ -39,3 +39,8 @@ def test_an_export_brings_every_picture_and_lists_those_that_are_missing(rung, t
     assert result.err == 'c/map was exported without a picture: there is no file "data/map.png"\n'
     [picture] = (tmp_path / "out/media").iterdir()
     assert picture.read_text() == "one" and picture.name in (tmp_path / "out/cards.txt").read_text()
+
+
+def test_an_export_to_a_file_names_the_cause(rung, tmp_path):
+    file = write_files(tmp_path, {"out": "mine"}) / "out"
+    assert "it is a file, not a folder" in rung("export", file).err and file.read_text() == "mine"
