@@ -279,3 +279,10 @@ def test_damaged_lists_do_not_stop_a_restore(rung, home, text):
     ruin_database(home)
     assert rung("restore", "--json").json["files"]["unavailable"] == []
     assert len(events_of(home)) == 1
+
+
+def test_what_a_killed_command_left_unfinished_is_not_backed_up(rung, home):
+    names = ["cards.md", ".cards.md.4242", ".unfinished-x1/cards.md"]
+    write_files(home / "imported/d", dict.fromkeys(names, "text"))
+    rung("rate", CARD, "pass")
+    assert list(file_backups.read_list(backups_in(home)[0])) == ["imported/d/cards.md"]

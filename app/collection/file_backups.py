@@ -26,7 +26,7 @@ _OWN_PLACES = (settings.FILE, "my-cards", "imported", "courses")
 _LIST_SUFFIX = ".files"
 _STORE = "files"
 # What an import, a fetch or `write_whole` has not finished.
-_UNFINISHED = re.compile(r"\.(importing|fetching)-.*|\..+\.\d+")
+_UNFINISHED = re.compile(r"\.(unfinished|importing|fetching)-.*|\..+\.\d+")
 
 
 class SavedFile(NamedTuple):

@@ -10,11 +10,9 @@ from rung.app.collection import file_backups
 from rung.app.collection.collection import DATABASE
 from rung.app.collection.file_backups import FileList, SavedFile, digest_of, stored_path
 from rung.app.collection.refresh import stamp_of
+from rung.app.collection.sharing import AS_FETCHED
 from rung.content.files import write_whole
 from rung.db import backups
-
-# In a fetched course: the names of the files that its source had at the last update.
-_AS_FETCHED = ".fetched.json"
 
 
 class RestoredFiles(msgspec.Struct):
@@ -77,7 +75,7 @@ def _dropped_by_updates(home: Path, backup: Path, files: FileList) -> set[str]:
     """The files that a fetched course had at the backup and no longer has. They are not lost."""
     dropped: set[str] = set()
     for name, saved in files.items():
-        if Path(name).name == _AS_FETCHED:
+        if Path(name).name == AS_FETCHED:
             with suppress(OSError, ValueError, TypeError):
                 then = json.loads(stored_path(backup.parent, saved).read_bytes())
                 now = json.loads((home / name).read_bytes())
