@@ -71,6 +71,12 @@ def code(reference, *extra, cases="yield (int(rng.integers(1, 1000)),)", attribu
 DOUBLE = "def f(x):\n    return 2 * x"
 
 
+def burn(seconds):
+    """One line of Python that uses this much processor time."""
+    now = "__import__('time').process_time"
+    return f"any(map(({now}() + {seconds}).__lt__, iter({now}, None)))"
+
+
 def wait_until(condition, seconds=60):
     """The deadline only ends a test that has failed; nothing is timed."""
     deadline = time.monotonic() + seconds

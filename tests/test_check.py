@@ -4,7 +4,7 @@ import pytest
 
 from rung.app.authoring import check, script_checks
 from rung.app.collection.verification import footer
-from tests.support import DOUBLE, code, div, fence, lesson, predict, read, recall, write_files
+from tests.support import DOUBLE, burn, code, div, fence, lesson, predict, read, recall, write_files
 
 RANDOM = "n = int(rng.integers(100, 999))\n"
 TIED = div(
@@ -58,7 +58,7 @@ PLANTED = {
     "fails": (predict("x = 1\nanswer = 1 / (seed - 2)"), "deck.md:5: the reference script failed"),
     "names the seed": (predict("answer = 1 / (seed - 2)"), "(seed 2)"),
     "warns": (predict("import numpy as np\nnp.log(seed - 3.0)\nanswer = seed"), "RuntimeWarning"),
-    "slow": (predict("import time; time.sleep(0.3); answer = 1", attributes="timeout=1"), "slow"),
+    "slow": (predict(f"{burn(0.3)}\nanswer = 1", attributes="timeout=1"), "slow"),
     "two results": (predict("import os\nanswer = int.from_bytes(os.urandom(6))"), "two results"),
     "code, two results": (code("import os\ndef f(x): return os.urandom(8)"), "two results"),
     "choice": (predict("answer = 'ab'[seed == 3] * 2", "Q\nChoices:\n- aa\n- b"), "(seed 3)"),

@@ -69,6 +69,37 @@ def test_references_cannot_be_read_and_shared_files_cannot_be_written(attempt, t
         assert "PermissionError" in attempt(statement, files)
 
 
+@pytest.mark.parametrize(
+    "statement",
+    [
+        "import asyncio; assert asyncio.run(asyncio.to_thread(abs, -1)) == 1",
+        "from multiprocessing.pool import ThreadPool; assert ThreadPool(2).map(abs, [-1]) == [1]",
+        "import multiprocessing.dummy as m; assert m.Pool(2).map(abs, [-1]) == [1]",
+        "import shutil; shutil.copy('data/n', 'a'); shutil.copy2('a', 'b'); shutil.move('b', 'c')",
+        "import shutil; shutil.copytree('data', 'mine', dirs_exist_ok=True); shutil.rmtree('mine')",
+        "import shutil; shutil.unpack_archive(shutil.make_archive('a', 'zip', 'data'), 'out')",
+        "import pathlib; pathlib.Path('a').touch(); pathlib.Path('a').chmod(0o600)",
+        "import mimetypes; assert mimetypes.guess_type('a.png')[0] == 'image/png'",
+        "import zoneinfo; zoneinfo.ZoneInfo('Asia/Tokyo')",
+        "from dateutil import tz; tz.gettz('Asia/Tokyo'), tz.gettz()",
+    ],
+)
+def test_ordinary_uses_of_the_standard_library_are_allowed(attempt, statement):
+    assert attempt(statement, {"data/n": "1"}).startswith("Right")
+
+
+def test_a_pair_of_sockets_reaches_nothing_else(attempt, tmp_path_factory):
+    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
+        listener.bind(path := str(tmp_path_factory.mktemp("s") / "s"))
+        for statement in (
+            f"socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b'x', {path!r})",
+            f"socket.socketpair()[0].sendto(b'x', {path!r})",
+            f"socket.socketpair()[0].connect({path!r})",
+        ):
+            assert "Error" in attempt(statement)
+        assert select.select([listener], [], [], 0)[0] == []
+
+
 def test_no_reference_is_left_in_a_learners_memory(ask, any_workers):
     exercise = ask(code(DOUBLE + "  # needle-1234"), pool=any_workers).exercise
     search = """
@@ -147,7 +178,7 @@ def test_the_environment_is_scrubbed(ask, any_workers, monkeypatch):
     "reply",
     [
         "m.Reply()",
-        "m.Reply(m.Ready([]))",
+        "m.Reply(m.Ready([], 0, ''))",
         "m.Reply(m.Outcomes([]))",
         "m.Reply(m.Outcomes([m.Outcome(True)] * 99))",
         "{'correct': True, 'result': 'Right'}",

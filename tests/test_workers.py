@@ -11,7 +11,7 @@ import pytest
 
 from rung.app.grading.errors import Cancelled
 from rung.app.grading.workers import Workers
-from tests.support import DOUBLE, code, wait_until
+from tests.support import DOUBLE, burn, code, wait_until
 
 
 @pytest.mark.parametrize(
@@ -19,10 +19,7 @@ from tests.support import DOUBLE, code, wait_until
     [
         ("while True: pass", "still running after 1 s"),
         ("return 9**9**9**9", "still running after 1 s"),
-        (
-            "while True:\n        try: __import__('time').sleep(9)\n        except: pass",
-            "still running",
-        ),
+        ("while True:\n        try: sum(range(10**6))\n        except: pass", "still running"),
         ("while True: print('x' * 10_000)", "printed without end"),
         ("return input('x?')", "input()"),
         ("__import__('sys').exit(0)", "exit()"),
@@ -45,6 +42,41 @@ def test_it_gets_a_plain_message_and_the_next_submission_works(ask, any_workers,
     assert not verdict.correct and message in verdict.summary
     assert len(verdict.feedback) < 10_000
     assert exercise.submit(DOUBLE).correct
+
+
+def test_waiting_does_not_use_up_the_limit_but_cannot_go_on_for_ever(ask, any_workers):
+    card = code(DOUBLE, attributes="timeout=0.4", cases="yield (1,)")
+    exercise = ask(card, pool=any_workers).exercise
+    assert exercise.submit(f"import time\ntime.sleep(0.8)\n{DOUBLE}").correct
+    deaf = "import time\nwhile True:\n    try: time.sleep(9)\n    except: pass"
+    assert "still running" in exercise.submit(deaf).summary
+
+
+def test_code_cannot_give_itself_more_time(ask):
+    exercise = ask(code(DOUBLE, attributes="timeout=0.5")).exercise
+    cheat = f"import signal\nsignal.setitimer(signal.ITIMER_REAL, 0)\n{burn(3)}\n{DOUBLE}"
+    assert "still running" in exercise.submit(cheat).summary
+
+
+@pytest.mark.parametrize(
+    "keep",
+    [
+        "file = open(str(n), 'wb')",
+        "file = tempfile.TemporaryFile(); kept.append(file)",
+        "os.mkdir(str(n), 0o300); file = open(f'{n}/x', 'wb')",
+    ],
+)
+def test_scratch_space_is_capped_in_total(ask, any_workers, keep):
+    filler = f"""
+import os, tempfile, time
+kept = []
+for n in range(10):
+    {keep}
+    file.write(bytes(30 * 2**20)); file.flush()
+time.sleep(60)
+"""
+    exercise = ask(code(DOUBLE), pool=any_workers).exercise
+    assert "MB or 10,000 files" in exercise.submit(filler + DOUBLE).summary
 
 
 def test_an_endless_generator_is_cut_off(ask, any_workers):

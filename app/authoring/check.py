@@ -18,6 +18,7 @@ from rung.app import VERSION
 from rung.app.authoring.bench import Bench
 from rung.app.authoring.text_checks import LIKE_MARKDOWN, text_problems
 from rung.app.collection import verification
+from rung.app.collection.cores import usable_cores
 from rung.app.collection.verification import Record, Verified, cache_path, digest
 from rung.content.cards import Card
 from rung.content.course import Course
@@ -112,7 +113,7 @@ def _run(
 
     # Made here, before the threads could each make their own.
     workers = bench.workers
-    threads = ThreadPoolExecutor(os.cpu_count())
+    threads = ThreadPoolExecutor(usable_cores())
     try:
         started = {threads.submit(check, task.subject): task for task in tasks}
         progress(0, len(tasks))

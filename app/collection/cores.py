@@ -24,6 +24,13 @@ _FEWEST_JOBS = 4
 _MOST_HELPERS = 4
 
 
+def usable_cores() -> int:
+    """How many this process may run on, which in a container can be few of the machine's."""
+    if sys.platform == "linux":
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
 def shared_out(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
     """`map`, with the work done in forks of this process where that is safe and worthwhile.
 
@@ -32,7 +39,7 @@ def shared_out(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[R
     jobs = iter(jobs)
     first = list(islice(jobs, _FEWEST_JOBS))
     can_fork = sys.platform == "linux" and threading.active_count() == 1
-    cores = len(os.sched_getaffinity(0)) if can_fork else 1
+    cores = usable_cores() if can_fork else 1
     if cores == 1 or len(first) < _FEWEST_JOBS:
         return map(work, chain(first, jobs))
     return _in_forks(work, chain(first, jobs), min(cores, _MOST_HELPERS))

@@ -1,6 +1,5 @@
 """Work for each student, on all cores, in memory that does not grow with the class."""
 
-import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +9,7 @@ from itertools import islice
 from typing import TypeVar
 
 from rung.app.authoring.bench import Bench
+from rung.app.collection.cores import usable_cores
 from rung.app.grading.runner import Runner
 
 Job = TypeVar("Job")
@@ -22,8 +22,7 @@ def for_each(
 ) -> Iterator[Result]:
     """Results in order. Each thread keeps one worker for the author's scripts."""
     own, workers = threading.local(), bench.workers
-    cores = os.cpu_count() or 1
-    with ExitStack() as runners, ThreadPoolExecutor(cores) as threads:
+    with ExitStack() as runners, ThreadPoolExecutor(usable_cores()) as threads:
 
         def run(job: Job) -> Result:
             if not hasattr(own, "runner"):

@@ -42,7 +42,7 @@ print(json.dumps({
         lambda: os.truncate(secret, 0),
         lambda: os.chmod(secret, 0o600),
     ),
-    "use the network": refused(socket.socket, socket.socketpair),
+    "use the network": refused(socket.socket, lambda: socket.socket(type=socket.SOCK_DGRAM)),
     "start processes": refused(lambda: subprocess.run([sys.executable, "-S", "-c", ""])),
     "signal processes": refused(signal_the_app),
     "take unlimited memory": refused(take_memory),

@@ -2,6 +2,7 @@
 
 import signal
 import threading
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Self
 from msgspec import MsgspecError, msgpack
 
 from rung.app.grading.errors import Cancelled, CannotGrade
+from rung.app.grading.limits import TOO_MUCH_SCRATCH, Deadline, scratch_is_overfull
 from rung.app.grading.processes import Process, Starter, default_starter
 from rung.app.grading.worker.libraries import PRELOADABLE
 from rung.app.grading.worker.messages import (
@@ -25,30 +27,34 @@ from rung.app.grading.worker.messages import (
     timed_out,
 )
 
-_START_SECONDS = 120
-# A worker stops itself at its time limit. One that cannot is killed this much later.
-_GRACE_SECONDS = 0.25
+_START_SECONDS = 60
+_WATCH_EVERY_SECONDS = 0.05
 _MAX_SPARES = 3
 _decode = msgpack.Decoder(Reply).decode
 
 
 class Worker:
+    """The app's end of one process that runs code."""
+
     def __init__(self, process: Process, setup: Setup) -> None:
         self._process = process
         self.modules = set(setup.modules)
-        self._unconfined: list[str] | None = None
-        self._cancelled = self._late = self._stopped = False
+        self._ready: Ready | None = None
+        self._deadline: Deadline | None = None
+        # The limit that it was killed for passing.
+        self._passed_limit: Failure | None = None
+        self._has_run_code = self._cancelled = self._stopped = False
         with suppress(OSError):
             send(process.requests, setup)
 
     def unconfined(self) -> list[str]:
         """Waits until the worker is up, and returns why any guard is not in place."""
-        if self._unconfined is None:
-            ready = self._exchange(None, _START_SECONDS)
-            if not ready or not isinstance(ready.result, Ready):
+        if not self._ready:
+            reply = self._exchange(None, _START_SECONDS)
+            if not reply or not isinstance(reply.result, Ready):
                 raise CannotGrade("The process that runs code did not start: try `rung doctor`.")
-            self._unconfined = ready.result.unconfined
-        return self._unconfined
+            self._ready = reply.result
+        return self._ready.unconfined
 
     def load(self, modules: Iterable[str]) -> None:
         self.unconfined()
@@ -60,12 +66,26 @@ class Worker:
     def run(self, job: Job) -> Reply:
         """A job that hangs or dies has that as its reply's failure."""
         self.unconfined()
-        if reply := self._exchange(job, job.seconds + _GRACE_SECONDS):
+        self._has_run_code = True
+        if reply := self._exchange(job, job.seconds):
             return reply
-        return Reply(failure=timed_out(job.seconds) if self._late else self._death())
+        return Reply(failure=self._passed_limit or self._death())
+
+    def enforce_limits(self) -> None:
+        """Kill it if it is past a limit. The code inside has no say in this."""
+        ready, deadline = self._ready, self._deadline
+        if self._passed_limit:
+            return
+        if deadline and deadline.has_passed(ready.pid if ready else None):
+            self._passed_limit = timed_out(deadline.seconds)
+        elif ready and self._has_run_code and scratch_is_overfull(ready.scratch, ready.pid):
+            self._passed_limit = TOO_MUCH_SCRATCH
+        if self._passed_limit:
+            self._process.stop()
 
     def is_alive(self) -> bool:
-        return not self._stopped and self._process.is_alive()
+        was_ended = self._stopped or self._cancelled or self._passed_limit
+        return not was_ended and self._process.is_alive()
 
     def cancel(self) -> None:
         self._cancelled = True
@@ -76,9 +96,7 @@ class Worker:
         self._process.close()
 
     def _exchange(self, request: Import | Job | None, seconds: float) -> Reply | None:
-        timer = threading.Timer(seconds, self._time_up)
-        timer.daemon = True
-        timer.start()
+        self._deadline = Deadline(seconds)
         try:
             if request:
                 send(self._process.requests, request)
@@ -89,11 +107,7 @@ class Worker:
                 raise Cancelled from None
             return None
         finally:
-            timer.cancel()
-
-    def _time_up(self) -> None:
-        self._late = True
-        self._process.stop()
+            self._deadline = None
 
     def _death(self) -> Failure:
         self._process.stop()
@@ -117,7 +131,7 @@ class Workers:
         self._lock = threading.Lock()
         self._spares: list[tuple[Path | None, Worker]] = []
         self._leased: set[Worker] = set()
-        self._closed = False
+        self._closed = self._is_watching = False
 
     def __enter__(self) -> Self:
         return self
@@ -150,12 +164,27 @@ class Workers:
                 raise Cancelled
             worker = self._take(course, modules, spare=False)
             self._leased.add(worker)
+            if not self._is_watching:
+                self._is_watching = True
+                threading.Thread(target=self._watch, name="limits", daemon=True).start()
         try:
             yield worker
         finally:
             with self._lock:
                 self._leased.discard(worker)
             worker.close()
+
+    def _watch(self) -> None:
+        """Runs for as long as any worker is leased."""
+        while True:
+            time.sleep(_WATCH_EVERY_SECONDS)
+            with self._lock:
+                leased = list(self._leased)
+                if not leased:
+                    self._is_watching = False
+                    return
+            for worker in leased:
+                worker.enforce_limits()
 
     def _take(self, course: Path | None, modules: Iterable[str], spare: bool) -> Worker:
         wanted = PRELOADABLE.intersection(modules)

@@ -2,10 +2,13 @@
 
 import ctypes
 import errno
+import mimetypes
 import os
 import site
+import socket
 import sys
 import sysconfig
+import zoneinfo
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -13,27 +16,31 @@ from typing import Any
 
 import rung.app
 import rung.content
+from rung.app.grading.worker import stand_ins
+from rung.app.grading.worker.messages import MAX_FILE_BYTES
 
 MEMORY_BYTES = 2 * 2**30
-FILE_BYTES = 64 * 2**20
 
 _SYSTEM_FILES = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /nix/store /etc/ld.so.cache
     /usr/share/zoneinfo /usr/share/fonts /dev/urandom /dev/zero /proc/cpuinfo /proc/meminfo
-    /sys/devices/system/cpu /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu"""
+    /sys/devices/system/cpu /sys/fs/cgroup/cpu.max /sys/fs/cgroup/cpu
+    /etc/localtime /etc/timezone /etc/os-release /usr/share/locale"""
 # Any call not listed here fails with EPERM, so one that a later kernel adds is refused too.
 _SYSTEM_CALLS = """
     read write readv writev pread64 pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
-    recvfrom sendto stat fstat lstat newfstatat statx fstatfs access faccessat faccessat2
+    recvfrom sendto getsockname getpeername getsockopt shutdown eventfd2
+    stat fstat lstat newfstatat statx fstatfs access faccessat faccessat2
     readlink readlinkat getdents64 getcwd chdir fchdir mkdir mkdirat rmdir unlink unlinkat
-    rename renameat renameat2 ftruncate fsync fdatasync flock umask sendfile
+    rename renameat renameat2 ftruncate fsync fdatasync flock umask sendfile copy_file_range
     mmap munmap mremap mprotect madvise brk msync mbind membarrier
     futex rseq set_robust_list set_tid_address sched_yield sched_getaffinity getcpu
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall setitimer getitimer
-    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait
+    poll ppoll select pselect6 epoll_create1 epoll_ctl epoll_wait epoll_pwait epoll_pwait2
     nanosleep clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage
     getrandom getpid gettid getppid getuid geteuid getgid getegid getrlimit uname sysinfo
     exit exit_group"""
 _CLONE_THREAD = 0x10000
+_SOCKET_TYPE_BITS = 0xF
 
 
 def confine(scratch: Path, shared: list[Path], private: list[Path]) -> list[str]:
@@ -42,6 +49,7 @@ def confine(scratch: Path, shared: list[Path], private: list[Path]) -> list[str]
         return ["confinement needs Linux"]
     # Finding libseccomp runs a program, which is impossible once files are limited.
     prepare()
+    stand_ins.install(scratch)
     missing = []
     for name, guard in (
         ("resource limits", _limit_resources),
@@ -60,6 +68,7 @@ def prepare() -> None:
     try:
         import landlock  # noqa: F401
 
+        _library_folders()
         _system_call_filter()
     except Exception:
         pass  # The guard that needs it meets the same error, and reports it.
@@ -71,7 +80,7 @@ def _limit_resources() -> None:
     mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     for limit, most in (
         (resource.RLIMIT_AS, mapped + MEMORY_BYTES),
-        (resource.RLIMIT_FSIZE, FILE_BYTES),
+        (resource.RLIMIT_FSIZE, MAX_FILE_BYTES),
         (resource.RLIMIT_NOFILE, 256),
         (resource.RLIMIT_CORE, 0),
     ):
@@ -103,8 +112,10 @@ def _limit_files(scratch: Path, shared: list[Path], private: list[Path]) -> None
     os.close(rules._fd)
 
 
+@cache
 def _library_folders() -> set[Path]:
     folders = [*_SYSTEM_FILES.split(), sysconfig.get_path("stdlib"), *site.getsitepackages()]
+    folders += [*map(str, mimetypes.knownfiles), *zoneinfo.TZPATH]
     # Conda and uv keep the C libraries of the standard library here.
     folders.append(os.path.join(sys.base_prefix, "lib"))
     folders.append(os.path.join(sys.prefix, "lib"))
@@ -151,6 +162,12 @@ def _system_call_filter() -> Any:
     # Threads, but no processes. A filter cannot see clone3's flags; ENOSYS makes libc use clone.
     allow("clone", seccomp.Arg(0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
     rules.add_rule(seccomp.ERRNO(errno.ENOSYS), "clone3")
+    # asyncio wakes itself through such a pair. Unlike datagram sockets, it can reach nothing else.
+    is_stream = seccomp.Arg(1, seccomp.MASKED_EQ, _SOCKET_TYPE_BITS, socket.SOCK_STREAM)
+    allow("socketpair", seccomp.Arg(0, seccomp.EQ, socket.AF_UNIX), is_stream)
+    # shutil copies a file without its extended attributes where there are none to be had.
+    for call in ("listxattr", "llistxattr", "flistxattr"):
+        rules.add_rule(seccomp.ERRNO(errno.ENOTSUP), call)
     allow("prlimit64", seccomp.Arg(0, seccomp.EQ, 0), seccomp.Arg(2, seccomp.EQ, 0))
     # Not F_SETOWN, which would have the kernel signal another process.
     for name in "DUPFD DUPFD_CLOEXEC GETFD SETFD GETFL SETFL GETLK SETLK SETLKW".split():  # noqa: SIM905

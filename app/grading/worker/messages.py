@@ -10,6 +10,10 @@ from rung.app.render.figure.spec import Figure, Setting
 
 # Room for the largest result, with bytes spelt in hexadecimal, and its printed output.
 MAX_REPLY_BYTES = 3 * MAX_BYTES
+MAX_FILE_BYTES = 64 * 2**20
+# A limit is on processor time, which a busy machine does not use up. Code that only sleeps or
+# waits is stopped after this many times as long by the clock.
+WALL_CLOCK_FACTOR = 10
 _LENGTH = struct.Struct("<Q")
 
 
@@ -115,6 +119,8 @@ Request = Setup | Import | RunProgram | MakeVariant | RunCell | Draw | MakeCases
 class Ready(Tagged):
     # Each guard that could not be put in place, and why.
     unconfined: list[str]
+    pid: int
+    scratch: str
 
 
 class Variant(Tagged):
@@ -143,6 +149,7 @@ class Reply(Struct):
     failure: Failure | None = None
     printed: str = ""
     warnings: list[Failure] = []
+    # Of processor time.
     seconds: float = 0.0
 
 

@@ -18,7 +18,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from rung.app.grading.worker.convert import TooLarge, clean
-from rung.app.grading.worker.messages import Failure, Reply, timed_out
+from rung.app.grading.worker.messages import WALL_CLOCK_FACTOR, Failure, Reply, timed_out
 from rung.app.grading.worker.values import MAX_BYTES, MAX_ITEMS
 
 # Each script has a name of its own, and errors are told in terms of the latest.
@@ -44,14 +44,13 @@ class Output(io.TextIOBase):
 
     def __init__(self) -> None:
         self._kept: list[str] = []
-        self._pending = self._total = 0
+        self._pending = 0
 
     def write(self, text: str) -> int:
         if self._pending < KEPT_OUTPUT_CHARACTERS:
             self._kept.append("" + text[: KEPT_OUTPUT_CHARACTERS - self._pending])
         self._pending += len(text)
-        self._total += len(text)
-        if self._total > MAX_OUTPUT_CHARACTERS:
+        if self._pending > MAX_OUTPUT_CHARACTERS:
             raise Stop(Failure("size", "It printed without end, and was stopped."))
         return len(text)
 
@@ -82,56 +81,72 @@ class Run:
     """The surroundings of one job: its clock, its output and its reply."""
 
     def __init__(self, seconds: float) -> None:
-        self.seconds = seconds
-        self.deadline = time.monotonic() + seconds
         self.output = Output()
         self.reply = Reply()
+        self.is_out_of_time = False
+        self._seconds = seconds
         self._is_timed = False
 
     def time_up(self) -> NoReturn:
-        raise Stop(timed_out(self.seconds))
-
-    def _on_alarm(self, _number: int, frame: FrameType | None) -> None:
-        if not self._is_timed:
-            return
-        # On the way into the guarded block or out of it, nothing would catch the Stop.
-        in_contextlib = frame and frame.f_globals.get("__name__") == "contextlib"
-        if in_contextlib or (frame and frame.f_code.co_qualname in ("Run.guarded", "Run._alarm")):
-            signal.setitimer(signal.ITIMER_REAL, 0.001)
-        else:
-            self.time_up()
+        self.is_out_of_time = True
+        raise Stop(timed_out(self._seconds))
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
         """Whatever the block raises becomes the reply's failure."""
         sys.stdin, sys.stdout, sys.stderr = _NoInput(), self.output, Output()
-        started = time.perf_counter()
+        started = time.process_time()
         with warnings.catch_warnings(record=True, action="default") as caught:
             warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
             warnings.filterwarnings("ignore", category=ResourceWarning)
             try:
-                with self._alarm():
+                with self.limited_to(self._seconds):
                     yield
             except BaseException as error:
                 self.reply.failure = describe(error)
-        self.reply.seconds = time.perf_counter() - started
+        self.reply.seconds = time.process_time() - started
         self.reply.printed += self.output.take()
         self.reply.warnings = [_warning(warning) for warning in (caught or [])[:5]]
 
     @contextmanager
-    def _alarm(self) -> Iterator[None]:
-        """Stopping from inside can name the line that was running. The app kills what resists."""
+    def limited_to(self, seconds: float) -> Iterator[None]:
+        """Replaces any limit so far. Stopping from inside can name the line that was running.
+
+        The app kills what resists.
+        """
         if sys.platform == "win32":
             yield
             return
+        self._seconds, self.is_out_of_time = seconds, False
+        self._processor_deadline = time.process_time() + seconds
+        self._wall_deadline = time.monotonic() + seconds * WALL_CLOCK_FACTOR
         signal.signal(signal.SIGALRM, self._on_alarm)
         self._is_timed = True
-        signal.setitimer(signal.ITIMER_REAL, self.seconds)
+        signal.setitimer(signal.ITIMER_REAL, seconds)
         try:
             yield
         finally:
             self._is_timed = False
             signal.setitimer(signal.ITIMER_REAL, 0)
+
+    def _on_alarm(self, _number: int, frame: FrameType | None) -> None:
+        if not self._is_timed:
+            return
+        left = min(
+            self._processor_deadline - time.process_time(), self._wall_deadline - time.monotonic()
+        )
+        if left > 0 or _is_entering_or_leaving_a_guard(frame):
+            signal.setitimer(signal.ITIMER_REAL, max(left, 0.001))
+        else:
+            self.time_up()
+
+
+def _is_entering_or_leaving_a_guard(frame: FrameType | None) -> bool:
+    """There, nothing would catch a Stop."""
+    return frame is not None and (
+        frame.f_globals.get("__name__") == "contextlib"
+        or frame.f_code.co_qualname in ("Run.guarded", "Run.limited_to", "Run._on_alarm")
+    )
 
 
 def seed_globals(seed: int) -> None:

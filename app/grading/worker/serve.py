@@ -62,7 +62,7 @@ def _set_up(setup: Setup, scratch: Path) -> Ready:
     unconfined = confine(scratch, shared, private) if setup.confine else ["it is switched off"]
     if setup.spare:
         libraries.rehearse(setup.modules)
-    return Ready(unconfined)
+    return Ready(unconfined, os.getpid(), str(scratch))
 
 
 if __name__ == "__main__":

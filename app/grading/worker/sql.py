@@ -3,7 +3,6 @@
 import datetime as dt
 import re
 import sqlite3
-import time
 from collections.abc import Mapping
 from contextlib import closing
 from typing import Any
@@ -80,14 +79,14 @@ def query(source: str, tables: Tables, run: Run, encoder: Encoder) -> Rows:
         database.execute("PRAGMA query_only=ON")
         database.set_authorizer(lambda action, *_: int(action == sqlite3.SQLITE_ATTACH))
         # Python's alarm cannot interrupt SQLite by itself.
-        database.set_progress_handler(lambda: time.monotonic() > run.deadline, 10_000)
+        database.set_progress_handler(lambda: run.is_out_of_time, 10_000)
         try:
             cursor = database.execute(source)
             if not cursor.description:
                 raise Stop(Failure("syntax", "Write one SELECT query: this gives no result."))
             return as_rows([column[0] for column in cursor.description], cursor, encoder)
         except sqlite3.Error as error:
-            if time.monotonic() > run.deadline:
+            if run.is_out_of_time:
                 run.time_up()
             raise Stop(Failure("syntax", f"SQLite says: {error}")) from None
 
