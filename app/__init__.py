@@ -1,3 +1,3 @@
 """Rung's use cases and the fronts that call them."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

@@ -16,6 +16,10 @@ class Tolerance(Struct, frozen=True):
     absolute: float = 0.0
     relative: float = 0.0
 
+    def around(self, size: float) -> float:
+        """How far an answer may be from a number of this size."""
+        return max(self.absolute, self.relative * size)
+
 
 class Script(Struct, frozen=True, omit_defaults=True):
     role: str
@@ -64,6 +68,12 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     unit: str = ""
     raises: str = ""
     ordered: bool = False
+    # Whether what the code prints counts, and its arguments after the call. None: as the
+    # reference suggests.
+    printed: bool | None = None
+    arguments: bool | None = None
+    # None: unless a predict card's choices are fixed text.
+    shuffle: bool | None = None
     # The answer must be written down before it is revealed.
     write: bool = False
     # False for a card that is asked only inside its lesson.

@@ -16,9 +16,9 @@ def doubts_about(card: Card) -> list[Fault]:
     if card.kind not in ("type", "choice", "predict"):
         return []
     messages = [
-        f"Markdown takes part of the answer {text} for emphasis: put it in backticks"
+        f"the answer {text} is taken as written, though it could be emphasis: put it in backticks"
         for text in card.accepted
-        if _in_prose(_SWALLOWED_AS_MARKUP, text)
+        if has_false_emphasis(text)
     ]
     if card.kind == "choice" and any(choice.text.startswith("[] ") for choice in card.choices):
         messages.append('a choice starts with "[]": an empty box is "[ ]", with a space')
@@ -26,6 +26,11 @@ def doubts_about(card: Card) -> list[Fault]:
         for text in (card.prompt, card.why, *card.hints, *(c.text for c in card.choices)):
             messages += false_placeholders(text)
     return [Fault(card.line, message) for message in messages]
+
+
+def has_false_emphasis(text: str) -> bool:
+    """Whether Markdown would swallow marks that belong to the text, as in __init__ or a*b*c."""
+    return bool(_in_prose(_SWALLOWED_AS_MARKUP, text))
 
 
 def false_placeholders(text: str) -> list[str]:

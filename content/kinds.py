@@ -1,8 +1,6 @@
 """What each kind of card needs, and the cards that one div makes."""
 
-import ast
 import re
-import warnings
 from collections.abc import Callable
 
 from msgspec import Struct
@@ -16,6 +14,7 @@ from rung.content.options import read_options
 from rung.content.parts import Parts, split_parts
 from rung.content.placeholders import placeholders
 from rung.content.scan import Div
+from rung.content.starters import top_level_functions
 
 MAX_CARD_CHARACTERS = 100_000
 MAX_CLOZE_NUMBERS = 200
@@ -194,32 +193,22 @@ def _code(card: Card, parts: Parts) -> list[Card]:
             in_python = script.role in ("cases", "check")
             _require_language(script, "python" if in_python else reference.language)
     if reference.language == "sql":
-        if card.raises:
-            raise Fault(card.line, "raises is for Python cards")
+        if card.raises or card.printed or card.arguments:
+            raise Fault(card.line, "raises, printed and arguments are for Python cards")
         return [card]
     if card.ordered:
         raise Fault(card.line, "ordered is for SQL cards; a Python list is always ordered")
     if not starter:
         raise Fault(card.line, "a code card needs a starter script, which names the function")
-    return [replace(card, function=_last_function(starter))]
+    functions = top_level_functions(starter.source)
+    if not functions:
+        raise Fault(starter.line, "the starter defines no function for the learner to write")
+    return [replace(card, function=functions[-1])]
 
 
 def _require_language(script: Script, language: str) -> None:
     if script.language != language:
         raise Fault(script.line, f"this {script.role} script must be {language}")
-
-
-def _last_function(starter: Script) -> str:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            body = ast.parse(starter.source).body
-        names = [node.name for node in body if isinstance(node, ast.FunctionDef)]
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        # A starter may be unfinished on purpose.
-        names = re.findall(r"^def\s+(\w+)", starter.source, re.MULTILINE)
-    if not names:
-        raise Fault(starter.line, "the starter defines no function for the learner to write")
-    return names[-1]
 
 
 class _Rules(Struct, frozen=True):

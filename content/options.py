@@ -9,7 +9,6 @@ from rung.content.cards import Kind, Tolerance
 from rung.content.errors import Fault, did_you_mean
 
 MAX_TIMEOUT_SECONDS = 600
-NEAR_ZERO = 1e-9
 
 
 def words(text: str) -> tuple[str, ...]:
@@ -23,10 +22,15 @@ def _flag(text: str) -> bool:
 
 
 def _tolerance(text: str) -> Tolerance:
-    size = float(text.removesuffix("%"))
-    if not 0 <= size < math.inf:
+    """A number, a percentage, or one of each."""
+    bounds = re.sub(r"\s+%", "%", text).split()
+    relative = [float(bound[:-1]) / 100 for bound in bounds if bound.endswith("%")]
+    absolute = [float(bound) for bound in bounds if not bound.endswith("%")]
+    if not bounds or len(relative) > 1 or len(absolute) > 1:
         raise ValueError
-    return Tolerance(NEAR_ZERO, size / 100) if text.endswith("%") else Tolerance(size)
+    if not all(0 <= size < math.inf for size in relative + absolute):
+        raise ValueError
+    return Tolerance(sum(absolute, 0.0), sum(relative, 0.0))
 
 
 def _seconds(text: str) -> float:
@@ -48,6 +52,9 @@ _READERS: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "write": ("write", _flag, "true or false"),
     "review": ("review", _flag, "true or false"),
     "ordered": ("ordered", _flag, "true or false"),
+    "printed": ("printed", _flag, "true or false"),
+    "arguments": ("arguments", _flag, "true or false"),
+    "shuffle": ("shuffle", _flag, "true or false"),
     "tolerance": ("tolerance", _tolerance, "a number such as 0.02 or a percentage such as 5%"),
     "timeout": ("timeout_seconds", _seconds, f"seconds, up to {MAX_TIMEOUT_SECONDS}"),
     "unit": ("unit", str.strip, "text"),
@@ -55,8 +62,9 @@ _READERS: dict[str, tuple[str, Callable[[str], Any], str]] = {
 }
 _ALLOWED: dict[Kind, tuple[str, ...]] = {
     "recall": ("reverse", "write"),
-    "predict": ("tolerance", "unit", "timeout"),
-    "code": ("tolerance", "raises", "ordered", "timeout"),
+    "choice": ("shuffle",),
+    "predict": ("tolerance", "unit", "shuffle", "timeout"),
+    "code": ("tolerance", "raises", "ordered", "printed", "arguments", "timeout"),
 }
 
 

@@ -3,6 +3,7 @@ import math
 from collections import Counter, namedtuple
 from decimal import Decimal
 from fractions import Fraction
+from itertools import permutations
 
 import numpy as np
 import pandas as pd
@@ -11,24 +12,27 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec import msgpack
 
+from rung.app.grading.closeness import Closeness
 from rung.app.grading.compare import Comparison
 from rung.app.grading.show import shown
-from rung.app.grading.worker.convert import Encoder, revive
-from rung.app.grading.worker.values import Value
+from rung.app.grading.worker.convert import Encoder
+from rung.app.grading.worker.revive import revive
+from rung.app.grading.worker.values import Rows, Value
 from rung.content.cards import Tolerance
 
 nan, inf = math.nan, math.inf
 FRAME = pd.DataFrame({"a": [1, 2], "b": ["x", None]}, index=["p", "q"])
+NOON = pd.Timestamp("2026-01-02 12:00", tz="UTC")
 
 
-def sent(thing):
-    return msgpack.decode(msgpack.encode(Encoder().encode(thing)), type=Value)
+def sent(thing, with_forms=False):
+    return msgpack.decode(msgpack.encode(Encoder(with_forms).encode(thing)), type=Value)
 
 
 def difference(got, expected, tolerance=None):
     got, expected = sent(got), sent(expected)
     assert shown(got) and shown(expected)
-    return Comparison(tolerance).difference(got, expected)
+    return Comparison(Closeness(tolerance)).difference(got, expected)
 
 
 class Liar:
@@ -50,6 +54,10 @@ class Liar:
         (np.array(2.5), 2.5),
         (Decimal("0.1"), 0.1),
         (Fraction(1, 3), 1 / 3),
+        (0.1, Decimal("0.10")),
+        (Decimal("2.50"), Fraction(5, 2)),
+        (Decimal("NaN"), nan),
+        (NOON.to_pydatetime(), NOON),
         (1e-12, 0.0),
         (nan, np.nan),
         (10**40, 10**40),
@@ -91,6 +99,14 @@ def test_the_same_value_written_another_way_matches(got, expected):
         (10**9 + 1, 10**9, "got 1000000001"),
         (np.array([2**62 + 1]), np.array([2**62]), "At [0]"),
         pytest.param(10**500, 1.0, "huge", id="huge"),
+        (float(10**22 + 300_000), 10**22 + 300_000, "Expected 1000"),
+        (np.array([2.0**60]), np.array([2**60 + 1]), "At [0]"),
+        (Decimal("123456.83"), Decimal("123456.78"), "Expected 123456.78, got 123456.83"),
+        (Fraction(10**7 + 1, 3 * 10**7), Fraction(1, 3), "Expected 1/3"),
+        (0.0, Decimal("1E-20"), "Expected 1E-20"),
+        (5.004e-7, 5e-7, "got 5.004e-07"),
+        (NOON.tz_convert("Asia/Tokyo"), NOON, "got 2026-01-02T21:00:00+09:00"),
+        (pd.Series([NOON]).dt.tz_convert("Asia/Tokyo"), pd.Series([NOON]), "At [0]"),
         (nan, 1.0, "got nan"),
         (1e308, inf, "Expected inf"),
         (np.array([-inf]), np.array([inf]), "At [0]"),
@@ -130,6 +146,81 @@ def test_an_authors_tolerance_applies_to_numbers_but_not_to_truth_or_labels():
     assert difference([4, np.array([2.9])], [3, np.array([2])], wide) is None
     assert difference(False, True, wide)
     assert difference(pd.Series([1], index=[1]), pd.Series([1]), wide)
+
+
+DAYS = pd.date_range("2026-01-02", periods=2, name="day")
+TYPED = pd.DataFrame(
+    {
+        "small": np.array([1, 2], "int8"),
+        "gap": pd.array([1, None], "Int32"),
+        "flag": pd.array([True, None], "boolean"),
+        "text": pd.array(["a", None], "string"),
+        "any": pd.Series(["a", 1], dtype=object),
+        "grade": pd.Categorical(["b", None], ["c", "b"], ordered=True),
+        "bin": pd.cut([1, 5], [0, 2, 9]),
+        "when": DAYS.tz_localize("Asia/Tokyo"),
+        "month": DAYS.to_period("M"),
+        "wait": DAYS - DAYS[0],
+    }
+)
+
+
+@pytest.mark.parametrize(
+    "frame",
+    [
+        TYPED,
+        TYPED.iloc[:0],
+        TYPED.iloc[::-1],
+        TYPED.set_axis(DAYS),
+        TYPED.set_index(["small", "when"]),
+        TYPED.set_index(["small", "bin"]).T.iloc[:0],
+        *(TYPED.set_index(column) for column in TYPED),
+    ],
+)
+def test_a_check_is_given_tables_with_their_own_dtypes_and_indexes(frame):
+    revived = revive(sent(frame, with_forms=True))
+    pd.testing.assert_frame_equal(revived, frame, check_index_type=True, check_column_type=True)
+    column = frame.iloc[:, 0]
+    pd.testing.assert_series_equal(revive(sent(column, with_forms=True)), column)
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [
+        np.array([[1, 2]], "int8"),
+        np.array([0.1], "float32"),
+        np.zeros((0, 3), "uint16"),
+        np.array(["a", "bc"]),
+        np.array(["2026-01-02", "NaT"], "datetime64[D]"),
+        np.array([1, "a"], object),
+        np.float32(0.1),
+        np.int8(3),
+    ],
+    ids=repr,
+)
+def test_a_check_is_given_arrays_with_their_own_dtypes(thing):
+    np.testing.assert_array_equal(revive(sent(thing, with_forms=True)), thing, strict=True)
+
+
+points = st.tuples(*[st.sampled_from([0.0, 1.0, 2.0, 3.0])] * 2)
+
+
+@given(st.lists(st.tuples(points, points), max_size=5))
+def test_rows_match_if_there_is_any_way_to_pair_them(pairs):
+    got, expected = [ours for ours, _ in pairs], [theirs for _, theirs in pairs]
+    can_be_paired = any(np.allclose(order, expected, rtol=0, atol=1) for order in permutations(got))
+    rows = (Rows(["a", "b"], [sent(row) for row in side]) for side in (got, expected))
+    assert (Comparison(Closeness(Tolerance(1))).difference(*rows) is None) == can_be_paired
+
+
+@pytest.mark.parametrize("last", [0, -1])
+def test_unordered_floats_are_not_compared_each_with_each(monkeypatch, last):
+    comparisons, real = [], Comparison._matches
+    monkeypatch.setattr(Comparison, "_matches", lambda *pair: comparisons.append(1) or real(*pair))
+    # Noise in the first place puts these in the opposite order.
+    expected = {(0.3 + n * 2e-16, float(n)) for n in range(3000)}
+    got = {(0.3 - n * 2e-16, float(n or last)) for n in range(3000)}
+    assert bool(difference(got, expected)) == bool(last) and len(comparisons) <= 6000
 
 
 leaves = (

@@ -99,7 +99,7 @@ def test_marking_reruns_and_one_student_cannot_spoil_the_batch(exam):
     ]
     assert exam.totals() == {"007": "7.0", "../x": "0.0", "B": "3.0", "b": ""}
     feedback = (exam.out / "feedback" / f"{safe_file_name('B')}.txt").read_text()
-    assert "3 of 10" in feedback and "2 of 4 cases" in feedback and "Mind the sign" in feedback
+    assert "3 of 10" in feedback and "of 250 cases" in feedback and "Mind the sign" in feedback
     assert "Mind the sign. (1)" in (exam.out / "items.csv").read_text()
 
 

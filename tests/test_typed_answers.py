@@ -1,10 +1,13 @@
+from fractions import Fraction
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rung.app.grading.errors import ScriptFailed, Unreadable
 from rung.app.grading.numbers import read_number
-from tests.support import div, fence, predict
+from rung.app.grading.pose import pose
+from tests.support import div, fence, predict, read
 
 
 @pytest.mark.parametrize(
@@ -35,7 +38,7 @@ from tests.support import div, fence, predict
     ],
 )
 def test_numbers_as_people_type_them(number, spellings):
-    assert [read_number(text) for text in spellings] == [number] * len(spellings)
+    assert {read_number(text) for text in spellings} == {Fraction(str(number))}
 
 
 @pytest.mark.parametrize(
@@ -60,7 +63,7 @@ def test_any_float_reads_back(number):
 @given(st.text("0123456789.,/%e-+ ½²'x^"))
 def test_any_text_is_a_number_or_asked_again(text):
     try:
-        assert isinstance(read_number(text), int | float)
+        assert isinstance(read_number(text), Fraction)
     except Unreadable as error:
         assert str(error)
 
@@ -76,11 +79,22 @@ def test_any_text_is_a_number_or_asked_again(text):
         ("`__init__`", ["__init__"], ["_init"]),
         ("1. FC Köln", ["1. fc köln"], ["FC Köln"]),
         ("it’s", ["it's"], ["its"]),
+        ("1914–1918", ["1914-1918", "1914—1918", "1914−1918"], ["1914 1918"]),
+        ("Lima.", ["Lima", "lima."], ["Lima.."]),
+        ("Lima", ["Lima."], ["Lima?"]),
+        ("git add .", ["git add ."], ["git add"]),
+        ("`1.`", ["1."], ["1"]),
     ],
 )
 def test_type_cards(ask, answer, right, wrong):
     question = ask(div(".type #t", "Q", f"Answer: {answer}"))
     assert [text for text in right + wrong if question.grade(text).correct] == right
+
+
+@pytest.mark.parametrize(("answer", "without_marks"), [("__init__", "init"), ("2*x*y", "2xy")])
+def test_marks_that_only_look_like_emphasis_must_be_typed(answer, without_marks):
+    question = pose(read(div(".type #t", "Q", f"Answer: {answer}")).cards[0], 1, None)
+    assert question.grade(answer).correct and not question.grade(without_marks).correct
 
 
 def test_a_choice_needs_the_exact_set_and_is_shuffled_by_seed(ask):
@@ -99,7 +113,13 @@ def test_a_choice_needs_the_exact_set_and_is_shuffled_by_seed(ask):
         ("rng.integers(200, 201)", "", "exact", ["200", "200.0"], ["200.1"]),
         ("0.5", "tolerance=0.02", "±0.02", ["0.52", "48%"], ["0.521"]),
         ("-40", "tolerance=5%", "within 5%", ["-42"], ["40", "-43"]),
-        ("1e-17", "", "within 1%", ["0"], ["0.001"]),
+        ("1.6e-17", "tolerance=5%", "within 5%", ["1.65e-17"], ["0", "-5e-10", "2e-17"]),
+        ("1e-17", 'tolerance="1% 1e-9"', "within 1%", ["0"], ["0.001"]),
+        ("5e-8", "", "within 1%", ["5.04e-8"], ["5.09e-8"]),
+        ("10**20 + 1", "", "exact", ["100000000000000000001"], ["1e20"]),
+        ("__import__('decimal').Decimal('19.99')", "", "exact", ["19.99", "19,990000"], ["20"]),
+        ("__import__('decimal').Decimal(1) / 3", "", "within 1%", ["0.333"], ["0.3"]),
+        ("__import__('fractions').Fraction(1, 3)", "", "exact", ["1/3", "2/6"], ["0.333"]),
         ("25.0", 'unit="%"', "within 1%", ["25", "25%"], ["0.25"]),
     ],
 )
@@ -109,6 +129,66 @@ def test_a_prediction_is_right_within_its_tolerance(
     question = ask(predict(f"answer = {answer}", attributes=attributes))
     assert instruction in question.instruction
     assert [text for text in right + wrong if question.grade(text).correct] == right
+
+
+RESIDUALS = """
+import numpy as np
+x, y = rng.normal(size=(2, 30)).round({digits}) * {scale}
+residuals = y - np.polyval(np.polyfit(x, y, 1), x)
+answer = residuals.{total}()
+"""
+
+
+@pytest.mark.parametrize("attributes", ["", "tolerance=5%"])
+@pytest.mark.parametrize(
+    ("digits", "scale", "total"), [(12, 1, "sum"), (1, 1, "mean"), (2, 10**6, "sum")]
+)
+def test_zero_is_right_for_rounding_noise(ask, attributes, digits, scale, total):
+    card = predict(RESIDUALS.format(digits=digits, scale=scale, total=total), attributes=attributes)
+    for seed in range(8):
+        question = ask(card, seed)
+        assert question.grade("0").correct and not question.grade("0.001").correct
+        assert question.solution()[0].text == "0" and "%" in question.instruction
+
+
+@pytest.mark.parametrize(
+    "value",
+    ["7 * 6.626e-34 * 5e14", "0.5**40", "np.sin(np.pi)", "np.round(rng.random() + 1) / 1e19"],
+)
+def test_a_tiny_answer_that_may_be_real_is_not_graded_until_the_author_says(ask, value):
+    reference = f"import numpy as np\nanswer = {value}"
+    with pytest.raises(ScriptFailed, match="write tolerance=1% if it is real"):
+        ask(predict(reference))
+    assert not ask(predict(reference, attributes="tolerance=1%")).grade("0").correct
+    assert ask(predict(reference, attributes='tolerance="1% 1e-9"')).grade("0").correct
+
+
+def test_computed_choices_are_shuffled_and_fixed_ones_keep_their_order(ask):
+    def places(choices, attributes=""):
+        card = predict("a, b, answer = 1, 2, 1", "Q", f"Choices:\n{choices}", attributes=attributes)
+        return {min(ask(card, seed).right) for seed in range(12)}
+
+    assert places("- {{ a }}\n- {{ b }}\n- None of these") == {0, 1}
+    assert places("- {{ a }}\n- {{ b }}", "shuffle=false") == places("- 1\n- 2") == {0}
+    assert places("- 1\n- 2", "shuffle=true") == {0, 1}
+
+
+@pytest.mark.parametrize(
+    ("text", "stays_last"),
+    [
+        ("All of the above", True),
+        ("*None of the above.*", True),
+        ("all of these are true", True),
+        ("Neither", True),
+        ("`None`", False),
+        ("All of the residuals", False),
+    ],
+)
+def test_a_choice_about_the_others_stays_last(ask, text, stays_last):
+    card = div(".choice #c", "Q", f"Choices:\n- [ ] a\n- [x] {text}\n- [ ] b")
+    places = {min(ask(card, seed).right) for seed in range(20)}
+    assert places == ({2} if stays_last else {0, 1, 2})
+    assert ask(card.replace("#c", "#c shuffle=false")).right == {1}
 
 
 def test_a_seed_gives_the_same_variant_and_other_seeds_do_not(ask):

@@ -1,13 +1,16 @@
 """What running the scripts of a card or a lesson can show to be wrong with it."""
 
+import math
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from rung.app.authoring.bench import Bench
 from rung.app.authoring.text_checks import drawing_faults
 from rung.app.grading.errors import ScriptFailed, Unreadable
 from rung.app.grading.exercise import Exercise
+from rung.app.grading.judge import undecided_error
 from rung.app.grading.notebook import LiveFigure, Notebook
 from rung.app.grading.pose import pose
 from rung.app.grading.questions import (
@@ -132,17 +135,14 @@ def _faults_of(question: Question, first: bool) -> Iterator[Fault]:
     if not isinstance(question, CodeQuestion):
         return
     exercise, card = question.exercise, question.card
-    if not any(exercise.judge([exercise.expected[0]] * len(exercise.expected))):
-        cases = card.script("cases")
-        assert cases
-        yield Fault(cases.line, "the cases are so weak that a constant passes")
-    for script, outcomes in exercise.mistakes:
-        if not any(exercise.judge(outcomes)):
-            yield Fault(script.line, "the cases cannot tell this mistake from the reference")
-        elif stopped := next(
-            (o.failure for o in outcomes if o.failure and o.failure.kind != "exception"), None
-        ):
-            yield Fault(script.line, f"this mistake can never match an answer: {stopped.message}")
+    # A learner meets the further cases too, so those have the last word on any weakness.
+    if first or any(_weaknesses(exercise)):
+        exercise.widen()
+        yield from _weaknesses(exercise)
+    for doubt in exercise.suite.doubts:
+        yield Fault(doubt.line, f"on a rare case, which is left out, {doubt}")
+    if exercise.suite.undecided is not None:
+        yield Fault((error := undecided_error(exercise.suite)).line, str(error))
     reference, starter = card.script("reference"), card.script("starter")
     if reference and card.ordered and not exercise.attempt(reference.source, backwards=True).passed:
         yield Fault(
@@ -152,19 +152,42 @@ def _faults_of(question: Question, first: bool) -> Iterator[Fault]:
         yield Fault(starter.line, "the starter already passes")
 
 
+def _weaknesses(exercise: Exercise) -> Iterator[Fault]:
+    suite = exercise.suite
+    judge = exercise.judge(suite)
+    if not any(judge.faults([suite.expected[0]] * len(suite.expected))):
+        cases = exercise.card.script("cases")
+        assert cases
+        yield Fault(cases.line, "the cases are so weak that a constant passes")
+    for script, outcomes in exercise.mistakes():
+        stopped = [outcome.failure for outcome in outcomes if outcome.is_fatal]
+        if not any(judge.faults(outcomes)):
+            yield Fault(script.line, "the cases cannot tell this mistake from the reference")
+        elif stopped and stopped[0]:
+            yield Fault(
+                script.line, f"this mistake can never match an answer: {stopped[0].message}"
+            )
+
+
 def _repeats(question: Question, again: Question) -> bool:
     if isinstance(question, CodeQuestion) and isinstance(again, CodeQuestion):
         return _same_exercise(question.exercise, again.exercise)
     if isinstance(question, NumberQuestion) and isinstance(again, NumberQuestion):
         # Summing in another order may move the last digits.
-        close = abs(question.answers[0] - again.answers[0]) <= 1e-9 * (1 + abs(again.answers[0]))
+        close = math.isclose(question.answers[0], again.answers[0], abs_tol=1e-9)
         return close and question.prompt == again.prompt
     return (question.prompt, _answer(question)) == (again.prompt, _answer(again))
 
 
 def _same_exercise(one: Exercise, other: Exercise) -> bool:
-    shown = [[(case.arguments, case.tables) for case in e.cases] for e in (one, other)]
-    return shown[0] == shown[1] and one.same_results(one.expected, other.expected)
+    """As far as their core cases go, since only one of them may have the further ones."""
+    core = one.suite.core
+    ours, theirs = (exercise.suite.cases[0] for exercise in (one, other))
+    if (ours.arguments, ours.tables, core) != (theirs.arguments, theirs.tables, other.suite.core):
+        return False
+    # Two runs may differ in the last digits, and so in all of a value that is only noise.
+    judge = other.judge(replace(other.suite, closeness=other.suite.lenient_closeness))
+    return judge.same_results(one.suite.expected[:core], other.suite.expected[:core])
 
 
 def _answer(question: Question) -> Any:

@@ -1,27 +1,28 @@
 """A paper for each student, and the key to them all."""
 
 import os
-import posixpath
 import random
 import tempfile
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from secrets import token_hex
-from urllib.parse import unquote
 
 from rung.app.authoring.bench import Bench
 from rung.app.authoring.check import library_versions
-from rung.app.exams.drawing import Drawable, Exam, indexed, read_exam, undrawn
+from rung.app.exams import given_files
+from rung.app.exams.drawing import Exam, indexed, read_exam, undrawn
 from rung.app.exams.papers import KEY_FILE, Dealt, Key, Paper, Seat, item_for, save
 from rung.app.exams.parallel import Progress, for_each
 from rung.app.exams.roster import Student
 from rung.app.grading.errors import ScriptFailed
+from rung.app.grading.exercise import Exercise
 from rung.app.grading.pose import new_seed, pose
 from rung.app.grading.runner import Runner
-from rung.app.grading.worker.libraries import imported_by
 from rung.app.render.references import links_in
 from rung.content.course import read_course
-from rung.content.errors import Fault, RungError, did_you_mean
-from rung.content.files import location_of, read_course_file
+from rung.content.errors import RungError, did_you_mean
+from rung.content.files import location_of
 from rung.content.manifest import read_manifest
 from rung.content.spans import without_comments
 from rung.content.text import safe_file_name
@@ -33,18 +34,22 @@ class Builder:
         self._requires = read_manifest(root).requires
         versions = library_versions(self._requires)
         self.key = Key(
-            location_of(root), versions, {}, {}, [], build=token_hex(8), title=exam.title
+            location_of(root),
+            versions,
+            {},
+            {},
+            [],
+            list(files),
+            build=token_hex(8),
+            title=exam.title,
         )
 
     def paper(self, student: Student, runner: Runner) -> tuple[Paper, Seat]:
         seat = Seat(student, token_hex(12), [])
         items = []
         for (card, file, lesson), points in self._exam.deal(random.Random()):
-            seed = new_seed()
-            try:
+            with _blaming(file, seed := new_seed()):
                 question = pose(card, seed, lambda: runner)
-            except ScriptFailed as error:
-                raise RungError(f"{file}:{error.line}: {error} (seed {seed})") from error
             folder = os.path.dirname(file) if links_in([question.prompt]) else ""
             items.append(item_for(question, points, folder))
             seat.items.append(Dealt(card.id, seed, points, items[-1].fingerprint))
@@ -73,9 +78,9 @@ def build_exam(
             f"{out} holds an exam already, and its key must not be lost: use a new folder."
         )
     exam = _find_exam(bench.root, exam_id)
-    for drawable in (drawable for pool in exam.pools for drawable in pool.cards):
-        _require_listed(drawable, exam, bench.root)
-    builder = Builder(exam, bench.root, {n: _shared(bench.root, n) for n in exam.plan.files})
+    files = given_files.read_files(bench.root, exam.plan.files)
+    _require_right_files(exam, bench, files)
+    builder = Builder(exam, bench.root, files)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as scratch:
         papers = Path(scratch, "papers")
@@ -103,21 +108,24 @@ def _find_exam(root: Path, exam_id: str) -> Exam:
     return exam
 
 
-def _shared(root: Path, name: str) -> bytes:
+def _require_right_files(exam: Exam, bench: Bench, files: dict[str, bytes]) -> None:
+    """Students must have all that they need, and nothing that does the work for them."""
+    given_files.require_own_imports_listed(bench.root, files)
+    drawables = {drawable.card.id: drawable for pool in exam.pools for drawable in pool.cards}
+    with given_files.folder_of(files) as folder:
+        for drawable in drawables.values():
+            given_files.require_listed(drawable, bench.root, files)
+            if drawable.card.kind == "code":
+                with _blaming(drawable.file, seed := new_seed()):
+                    exercise = Exercise(drawable.card, seed, bench.runner())
+                    exercise.learners_runner = Runner(bench.workers, folder, bench.trusted)
+                    given_files.require_inputs_usable(exercise, bench.root, files)
+                    given_files.require_no_solution(exercise, files)
+
+
+@contextmanager
+def _blaming(file: str, seed: int) -> Iterator[None]:
     try:
-        if not (root / name).resolve().is_relative_to(root / PurePosixPath(name).parts[0]):
-            raise Fault(1, "this is a link out of its folder")
-        return read_course_file(root, root / name)
-    except Fault as fault:
-        raise RungError(f"The exam lists {name}: {fault.message}.") from None
-
-
-def _require_listed(drawable: Drawable, exam: Exam, root: Path) -> None:
-    """A student has only the files that the exam lists."""
-    card, folder = drawable.card, os.path.dirname(drawable.file)
-    needed = [f"lib/{m}.py" for s in card.scripts_of("starter") for m in imported_by(s.source)]
-    images = (link for link in links_in([card.prompt]) if link.kind == "image")
-    needed += [posixpath.normpath(posixpath.join(folder, unquote(link.target))) for link in images]
-    for name in needed:
-        if (root / name).is_file() and name not in exam.plan.files:
-            raise RungError(f'The card #{card.id} needs {name}: list it under "files" in the exam.')
+        yield
+    except ScriptFailed as error:
+        raise RungError(f"{file}:{error.line}: {error} (seed {seed})") from error

@@ -7,13 +7,17 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
-from rung.app.exams.papers import KEY_FILE, Key, Seat, load
+from rung.app.exams.papers import KEY_FILE, Key, Paper, Seat, load
 from rung.app.exams.scoring import Score
+from rung.content.course import Course
 from rung.content.errors import RungError
+from rung.content.exam import is_shared_file
 from rung.content.files import write_whole
 from rung.content.text import safe_file_name
 
 Stored = TypeVar("Stored")
+
+_FURTHER_CASES_FILE = "cases.json"
 
 
 class Marked(Struct):
@@ -62,6 +66,29 @@ class Markbook:
 
     def everyone(self) -> Iterator[tuple[Seat, list[Score] | None]]:
         return ((seat, self.final(seat)) for seat in self.key.seats)
+
+    def further_cases(self) -> dict[str, int]:
+        """How many each code card had when it was first marked."""
+        return self._read(self.folder / _FURTHER_CASES_FILE, dict[str, int]) or {}
+
+    def note_further_cases(self, card: str, count: int) -> None:
+        """The number depends on the machine's speed, and a regrade must not move with that."""
+        counts = self.further_cases() | {card: count}
+        write_whole(self.folder / _FURTHER_CASES_FILE, msgspec.json.encode(counts), durable=False)
+
+    def given_files(self, course: Course) -> list[str]:
+        """Those of lib/ and data/ that the papers carry."""
+        if self.key.files is not None:
+            return self.key.files
+        # A key from before 0.3 does not say.
+        for path in (self.folder / "papers").glob("*.paper.json"):
+            return [name for name in load(path, Paper).files if is_shared_file(name)]
+        for matter in (document.front_matter for document in course.documents):
+            if matter.plan and self.key.title in (matter.title, matter.exam):
+                return list(matter.plan.files)
+        raise RungError(
+            f"To tell which files students had, put a paper in {self.folder / 'papers'}."
+        )
 
     def _path(self, kind: str, seat: Seat) -> Path:
         return self.folder / kind / f"{safe_file_name(seat.student.id)}.json"

@@ -7,10 +7,12 @@ from pathlib import Path
 from rung.app.authoring.bench import Bench
 from rung.app.authoring.check import library_versions
 from rung.app.collection.verification import digest
+from rung.app.exams.given_files import folder_of, read_files
 from rung.app.exams.markbook import Markbook, Marked
 from rung.app.exams.papers import Seat, Submission, load
 from rung.app.exams.parallel import Progress, for_each
 from rung.app.exams.scoring import score
+from rung.app.exams.shared_exercises import SharedExercises
 from rung.app.grading.runner import Runner
 from rung.content.course import read_course
 from rung.content.errors import RungError
@@ -32,8 +34,9 @@ class Outcome:
 
 
 def mark_submissions(
-    book: Markbook, files: list[Path], bench: Bench, progress: Progress
+    book: Markbook, files: list[Path], bench: Bench, progress: Progress, practice: bool = False
 ) -> Outcome:
+    """Students' code has only the files that their papers had; in `practice`, the course's."""
     key, outcome = book.key, Outcome()
     course = read_course(bench.root)
     cards = {card.id: card for _, card in course.cards()}
@@ -57,12 +60,17 @@ def mark_submissions(
             same = before and before.answers[position] == after.answers[position]
             earlier = before.scores[position] if before and same else None
             now, original = cards.get(dealt.card), key.cards[dealt.card]
-            after.scores.append(score(dealt, answer, now, original, earlier, runner))
+            after.scores.append(
+                score(dealt, answer, now, original, earlier, runner, shared.exercise_for)
+            )
         return seat, before, after
 
-    for seat, before, after in for_each(chosen, mark, bench, progress):
-        book.save_scores(seat, after)
-        _note(outcome, seat, before, after, by_hand=set(book.marks(seat, after)))
+    given = {} if practice else read_files(bench.root, book.given_files(course))
+    with folder_of(given) as folder:
+        shared = SharedExercises(book, bench, None if practice else (folder, given))
+        for seat, before, after in for_each(chosen, mark, bench, progress):
+            book.save_scores(seat, after)
+            _note(outcome, seat, before, after, by_hand=set(book.marks(seat, after)))
     return outcome
 
 

@@ -8,6 +8,8 @@ from msgspec import Struct
 
 from rung.app.collection.verification import digest
 from rung.app.exams.roster import Student
+from rung.app.grading.exercise import Example
+from rung.app.grading.noise import ANY_TINY_VALUE, Noise
 from rung.app.grading.questions import (
     ChoiceQuestion,
     CodeQuestion,
@@ -37,9 +39,10 @@ class Task(Struct):
     example: bytes
     # Many results are right, and the check that knows which is in the key.
     open_ended: bool
+    noise: Noise = ANY_TINY_VALUE
 
-    def known(self) -> tuple[Case, Outcome]:
-        return msgspec.msgpack.decode(self.example, type=tuple[Case, Outcome])
+    def known(self) -> Example:
+        return Example(*msgspec.msgpack.decode(self.example, type=tuple[Case, Outcome]), self.noise)
 
 
 class Item(Struct, omit_defaults=True):
@@ -66,7 +69,7 @@ class Item(Struct, omit_defaults=True):
         """Of what was asked. A fix to the answer or the tolerance leaves it the same."""
         asked: list[object] = [self.prompt, self.choices, self.unit]
         if self.task:
-            case, _ = self.task.known()
+            case = self.task.known().case
             asked += [self.task.card.function, case.arguments, case.tables]
         return digest(repr(asked), *(data for _, data in self.figures))
 
@@ -125,6 +128,8 @@ class Key(File, tag="key"):
     # The lesson that each card belongs to, if any.
     lessons: dict[str, str]
     seats: list[Seat]
+    # Those of lib/ and data/ that the papers carry.
+    files: list[str] | None = None
 
 
 Loaded = TypeVar("Loaded", bound=File)
@@ -175,6 +180,7 @@ def item_for(question: Question, points: float, folder: str = "") -> Item:
         item.kind = "output" if isinstance(question, OutputQuestion) else item.kind
         item.instruction, item.unit = question.instruction, card.unit
     elif isinstance(question, CodeQuestion):
+        suite = question.exercise.suite
         shown = Card(
             id="",
             note="",
@@ -186,15 +192,24 @@ def item_for(question: Question, points: float, folder: str = "") -> Item:
             tolerance=card.tolerance,
             raises=card.raises,
             ordered=card.ordered,
+            printed=suite.counts_printing,
+            arguments=suite.counts_arguments,
             timeout_seconds=card.timeout_seconds,
         )
-        expected = question.exercise.expected[0]
-        # Not what the reference printed, nor its traceback.
-        failure = expected.failure and Failure("exception", card.raises, types=(card.raises,))
-        example = msgspec.msgpack.encode(
-            (question.exercise.cases[0], Outcome(expected.value, failure))
+        expected = suite.expected[0]
+        # Not the reference's traceback, nor what it printed only to debug.
+        outcome = Outcome(
+            expected.value,
+            expected.failure and Failure("exception", card.raises, types=(card.raises,)),
+            expected.printed if suite.counts_printing else "",
+            expected.arguments if suite.counts_arguments else None,
         )
-        item.kind, item.task = "code", Task(shown, example, bool(card.script("check")))
+        example = msgspec.msgpack.encode((suite.cases[0], outcome))
+        open_ended = bool(card.script("check"))
+        item.kind, item.task = (
+            "code",
+            Task(shown, example, open_ended, suite.lenient_closeness.noise),
+        )
     return item
 
 

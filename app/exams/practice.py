@@ -120,7 +120,9 @@ class Practice:
 
         def mark() -> object:
             with closing(bench):
-                return mark_submissions(book, [self.answers], bench, lambda done, total: None)
+                return mark_submissions(
+                    book, [self.answers], bench, lambda done, total: None, practice=True
+                )
 
         return mark
 

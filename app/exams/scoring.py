@@ -1,11 +1,16 @@
 """One answer's score, found by asking the card again with the student's seed."""
 
+import random
+from collections.abc import Callable
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rung.app.exams.papers import Dealt, item_for, picked
 from rung.app.grading.errors import Cancelled, CannotGrade, NeedsTrust, Unreadable
+from rung.app.grading.exercise import Exercise
 from rung.app.grading.pose import pose
-from rung.app.grading.questions import ChoiceQuestion, CodeQuestion, Question, TypedQuestion
+from rung.app.grading.questions import ChoiceQuestion, Question, TypedQuestion
 from rung.app.grading.runner import Runner
 from rung.content.cards import Card
 from rung.content.errors import counted
@@ -36,44 +41,67 @@ def score(
     original: Card,
     earlier: Score | None,
     runner: Runner,
+    exercise_for: Callable[[Card], Exercise | None],
 ) -> Score:
     """`now` is the card as the course has it, and `earlier` this same answer's last score."""
     if earlier and not now:
         # The key's copy may be the very one that a fix has since put right.
         return earlier
+    card, flag = now or original, PROMPT_CHANGED
     try:
-        question = pose(now or original, dealt.seed, lambda: runner)
-        if _is_as_seen(question, dealt):
+        if card.kind == "code":
+            if exercise := exercise_for(card):
+                return _graded_code(exercise, answer)
+        elif question := _as_seen(card, dealt, runner):
             return _graded(question, answer, original)
-        flag = PROMPT_CHANGED
     except (NeedsTrust, Cancelled):
         raise
     except CannotGrade as error:
         flag = f"it could not be rerun: {error}"
     if not earlier and now and now != original:
-        earlier = score(dealt, answer, None, original, None, runner)
+        earlier = score(dealt, answer, None, original, None, runner, exercise_for)
     kept = earlier or Score(None, unmarked(original.prompt), answer[:_MAX_KEPT_CHARACTERS])
     kept.flag = flag
     return kept
 
 
-def _is_as_seen(question: Question, dealt: Dealt) -> bool:
-    return item_for(question, dealt.points).fingerprint == dealt.fingerprint
+def _as_seen(card: Card, dealt: Dealt, runner: Runner) -> Question | None:
+    """The question on the student's paper, if the card still asks it."""
+    variants = [card]
+    if card.choices:
+        # Papers from before 0.3 have a choice card's all shuffled, and a predict card's not at all.
+        order = random.Random(dealt.seed).sample(card.choices, len(card.choices))
+        choices = tuple(order) if card.kind == "choice" else card.choices
+        variants.append(replace(card, choices=choices, shuffle=False))
+    for variant in variants:
+        question = pose(variant, dealt.seed, lambda: runner)
+        if item_for(question, dealt.points).fingerprint == dealt.fingerprint:
+            return question
+    return None
+
+
+def _unscored(prompt: str, answer: str) -> Score:
+    return Score(0.0, unmarked(prompt), answer.strip("\n")[:_MAX_KEPT_CHARACTERS])
+
+
+def _graded_code(exercise: Exercise, answer: str) -> Score:
+    result = _unscored(exercise.card.prompt, answer)
+    result.right = exercise.solution
+    if answer.strip() not in ("", exercise.starter.strip()):
+        attempt = exercise.attempt(answer)
+        verdict = exercise.verdict_on(attempt)
+        attempt = exercise.case_by_case(answer, attempt)
+        passed = 0 if attempt.failure else attempt.faults.count(None)
+        tried = len(attempt.suite.cases if attempt.failure else attempt.faults)
+        result.share, result.mistake = attempt.share, verdict.advice
+        result.feedback = f"{passed} of {counted(tried, 'case')} right."
+        result.feedback += "" if verdict.correct else f" {verdict.feedback}"
+    return result
 
 
 def _graded(question: Question, answer: str, original: Card) -> Score:
-    result = Score(0.0, unmarked(question.prompt), answer.strip("\n")[:_MAX_KEPT_CHARACTERS])
-    if isinstance(question, CodeQuestion):
-        result.right = question.exercise.solution
-        if answer.strip() not in ("", question.exercise.starter.strip()):
-            attempt = question.exercise.attempt(answer)
-            verdict = question.exercise.verdict_on(attempt)
-            passed = 0 if attempt.failure else attempt.faults.count(None)
-            cases = len(question.exercise.cases)
-            result.share, result.mistake = passed / cases, verdict.advice
-            result.feedback = f"{passed} of {counted(cases, 'case')} right."
-            result.feedback += "" if verdict.correct else f" {verdict.feedback}"
-    elif isinstance(question, ChoiceQuestion | TypedQuestion):
+    result = _unscored(question.prompt, answer)
+    if isinstance(question, ChoiceQuestion | TypedQuestion):
         result.right = question.solution()[0].text
         try:
             if isinstance(question, TypedQuestion):

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from rung.app.grading.numbers import Number, is_close
+from rung.app.grading.closeness import Closeness
+from rung.app.grading.pairing import find_unpaired, order
 from rung.app.grading.show import brief, elements, kind_of, scalar, shape_of
 from rung.app.grading.worker.convert import as_numpy
 from rung.app.grading.worker.values import (
@@ -19,13 +20,9 @@ from rung.app.grading.worker.values import (
     Rows,
     Series,
     Value,
+    number_in,
 )
-from rung.content.cards import Tolerance
 from rung.content.errors import counted
-from rung.content.options import NEAR_ZERO
-
-_FLOATS = Tolerance(NEAR_ZERO, 1e-6)
-_EXACT = Tolerance()
 
 
 class Difference(NamedTuple):
@@ -41,17 +38,17 @@ class Difference(NamedTuple):
 
 
 class Comparison:
-    def __init__(self, tolerance: Tolerance | None = None, ordered_rows: bool = False) -> None:
-        self._tolerance = tolerance
+    def __init__(self, closeness: Closeness, ordered_rows: bool = False) -> None:
+        self._closeness = closeness
         self._ordered_rows = ordered_rows
 
     def difference(self, got: Value, expected: Value) -> Difference | None:
-        got_number, expected_number = _number(got), _number(expected)
+        got_number, expected_number = number_in(got), number_in(expected)
         if got_number is not None and expected_number is not None:
-            tolerance = self._tolerance_for(got_number, expected_number)
-            return (
-                None if is_close(got_number, expected_number, tolerance) else _unlike(got, expected)
-            )
+            is_close = self._closeness.accepts(got_number, expected_number)
+            return None if is_close else _unlike(got, expected)
+        if got == expected and not isinstance(expected, Opaque):
+            return None
         match got, expected:
             case Items("set" | "view"), Items("set" | "view") if _either_is_a_set(got, expected):
                 return self._unordered(got.items, expected.items, "element")
@@ -62,24 +59,18 @@ class Comparison:
             case Pairs(), Pairs():
                 return self._dicts(got, expected)
             case Series(), Series():
-                return _labels(got.index, expected.index, "index") or self._column(
+                return self._labels(got.index, expected.index, "index") or self._column(
                     got.values, expected.values, expected.index
                 )
             case Frame(), Frame():
                 return self._frames(got, expected)
             case Rows(), Rows():
                 return self._rows(got, expected)
-            case str() | Atom() | None, _ if got == expected:
-                return None
         return _unlike(got, expected)
 
-    def _tolerance_for(self, got: Number, expected: Number) -> Tolerance:
-        if isinstance(expected, bool):
-            return _EXACT
-        if not isinstance(expected, int):
-            return self._tolerance or _FLOATS
-        # A reference may return 0 or a sum as an int, where a float's rounding is no fault.
-        return self._tolerance or (_EXACT if isinstance(got, int) else Tolerance(NEAR_ZERO))
+    def _of_labels(self) -> "Comparison":
+        """The author's tolerance is for values, and not for the keys and labels that name them."""
+        return Comparison(self._closeness.for_labels())
 
     def _sequences(
         self, got: Array | Items | Series | Frame, expected: Array | Items
@@ -106,15 +97,8 @@ class Comparison:
         got = got.values if isinstance(got, Series) else got
         if isinstance(got, Array) and isinstance(expected, Array):
             ours, theirs = as_numpy(got), as_numpy(expected)
-            tolerance = self._tolerance_for(ours.flat[0].item(), theirs.flat[0].item())
             # numpy narrows the search; the rule itself is the one for single numbers.
-            close = ours == theirs
-            if tolerance != _EXACT and theirs.dtype.kind in "fc":
-                with np.errstate(all="ignore"):
-                    allowed = np.maximum(tolerance.absolute, tolerance.relative * abs(theirs * 1.0))
-                    close |= (abs(ours * 1.0 - theirs) <= allowed) & np.isfinite(theirs)
-            close |= np.isnan(ours) & np.isnan(theirs)
-            for position in map(tuple, np.argwhere(~close)):
+            for position in map(tuple, np.argwhere(~self._closeness.surely_accepts(ours, theirs))):
                 pair = scalar(ours[position].item()), scalar(theirs[position].item())
                 if difference := self.difference(*pair):
                     yield ", ".join(map(str, position)), difference
@@ -134,7 +118,8 @@ class Comparison:
 
     def _frames(self, got: Frame, expected: Frame) -> Difference | None:
         labels = Items("list", got.labels), Items("list", expected.labels)
-        if difference := _labels(*labels, "columns") or _labels(got.index, expected.index, "index"):
+        difference = self._labels(*labels, "columns")
+        if difference := difference or self._labels(got.index, expected.index, "index"):
             return difference
         for label, ours, theirs in zip(expected.labels, got.columns, expected.columns, strict=True):
             if difference := self._column(ours, theirs, expected.index):
@@ -143,9 +128,9 @@ class Comparison:
 
     def _dicts(self, got: Pairs, expected: Pairs) -> Difference | None:
         keys = [[key for key, _ in side.pairs] for side in (got, expected)]
-        if difference := Comparison()._unordered(keys[0], keys[1], "key"):
+        if difference := self._of_labels()._unordered(keys[0], keys[1], "key"):
             return difference
-        in_key_order = (sorted(side.pairs, key=lambda p: _order(p[0])) for side in (got, expected))
+        in_key_order = (sorted(side.pairs, key=lambda p: order(p[0])) for side in (got, expected))
         for (_, ours), (key, theirs) in zip(*in_key_order, strict=True):
             if difference := self.difference(ours, theirs):
                 return difference.under(f"[{brief(key)}]")
@@ -155,6 +140,8 @@ class Comparison:
         if len(got.labels) != len(expected.labels):
             wanted = counted(len(expected.labels), "column")
             return Difference(f"expected {wanted}, got {len(got.labels)}")
+        if got.rows == expected.rows:
+            return None
         difference = self._unordered(got.rows, expected.rows, "row")
         if difference or not self._ordered_rows:
             return difference
@@ -166,49 +153,72 @@ class Comparison:
     def _unordered(
         self, got: Sequence[Value], expected: Sequence[Value], noun: str
     ) -> Difference | None:
-        """Duplicates count. Equal ones cancel first, and the rest pair off within tolerance."""
-        spare, wanted = _without(got, expected), _without(expected, got)
+        """Each must have a partner of its own, so duplicates count."""
         if len(got) != len(expected):
+            spare, wanted = _without(got, expected), _without(expected, got)
             counts = f"expected {counted(len(expected), noun)}, got {len(got)}"
             if spare and wanted:
                 return Difference(counts)
             fault = "is one too many" if spare else "is missing"
             return Difference(f"{counts}: {brief((spare or wanted)[0])} {fault}")
-        spare.sort(key=_order, reverse=True)
-        for item in sorted(wanted, key=_order):
-            last_first = reversed(range(len(spare)))
-            match = next((i for i in last_first if not self.difference(spare[i], item)), None)
-            if match is None:
-                return Difference(f"expected the {noun} {brief(item)}, got {brief(spare[-1])}")
-            del spare[match]
-        return None
+        unpaired = find_unpaired(got, expected, self._closeness, self._matches)
+        if not unpaired:
+            return None
+        ours, theirs = unpaired
+        return Difference(f"expected the {noun} {brief(theirs)}, got {brief(ours)}")
+
+    def _matches(self, got: Value, expected: Value) -> bool:
+        return not self.difference(got, expected)
+
+    def _labels(self, got: Array | Items, expected: Array | Items, name: str) -> Difference | None:
+        if not self._of_labels().difference(got, expected):
+            return None
+        ours, theirs = elements(got), elements(expected)
+        if name == "index" and len(ours) != len(theirs):
+            return Difference(f"expected {counted(len(theirs), 'row')}, got {len(ours)}")
+        shuffled = not self._of_labels()._unordered(ours, theirs, "label")
+        fault = "the right labels in another order" if shuffled else "other labels"
+        return Difference(f"{fault} in the {name}: expected {brief(expected)}, got {brief(got)}")
 
 
 def find_opaque(value: Value) -> Opaque | None:
     """The first part of a result that cannot be compared."""
+    if isinstance(value, Opaque):
+        return value
+    return next(filter(None, map(find_opaque, _parts_of(value))), None)
+
+
+def floats_in(value: Value) -> list[float]:
+    """Every float of a result, in an order that rounding does not change."""
     match value:
-        case Items(_, parts):
-            pass
-        case Pairs(pairs):
-            parts = [part for pair in pairs for part in pair]
-        case Series(index, values):
-            parts = [index, values]
-        case Frame(index, labels, columns):
-            parts = [index, *labels, *columns]
+        case float():
+            return [value]
+        case Atom("complex", text):
+            return [abs(complex(text))]
+        case Array("float64"):
+            return list(as_numpy(value).ravel().tolist())
+        case Array("complex128"):
+            return list(abs(as_numpy(value)).ravel().tolist())
+        case Items("set", items):
+            parts = sorted(items, key=order)
         case _:
-            return value if isinstance(value, Opaque) else None
-    return next(filter(None, map(find_opaque, parts)), None)
+            parts = _parts_of(value)
+    return [number for part in parts for number in floats_in(part)]
 
 
-def _labels(got: Array | Items, expected: Array | Items, name: str) -> Difference | None:
-    if not Comparison().difference(got, expected):
-        return None
-    ours, theirs = elements(got), elements(expected)
-    if name == "index" and len(ours) != len(theirs):
-        return Difference(f"expected {counted(len(theirs), 'row')}, got {len(ours)}")
-    shuffled = not Comparison()._unordered(ours, theirs, "label")
-    fault = "the right labels in another order" if shuffled else "other labels"
-    return Difference(f"{fault} in the {name}: expected {brief(expected)}, got {brief(got)}")
+def _parts_of(value: Value) -> list[Value]:
+    match value:
+        case Items(_, items):
+            return items
+        case Pairs(pairs):
+            return [part for pair in pairs for part in pair]
+        case Series(index, values):
+            return [index, values]
+        case Frame(index, labels, columns):
+            return [index, *labels, *columns]
+        case Rows(_, rows):
+            return list(rows)
+    return []
 
 
 def _unlike(got: Value, expected: Value) -> Difference:
@@ -221,38 +231,15 @@ def _either_is_a_set(got: Items, expected: Items) -> bool:
     return "set" in (got.kind, expected.kind) or got.kind == expected.kind
 
 
-def _number(value: Value) -> Number | None:
-    if isinstance(value, Atom):
-        return value.number()
-    return value if isinstance(value, int | float) else None
-
-
 def _without(values: Sequence[Value], others: Sequence[Value]) -> list[Value]:
-    unmatched = Counter(map(_order, others))
+    unmatched = Counter(map(order, others))
     kept = []
     for value in values:
-        key = _order(value)
+        key = order(value)
         unmatched[key] -= 1
         if unmatched[key] < 0:
             kept.append(value)
     return kept
-
-
-def _order(value: Value) -> tuple[int, Any]:
-    """A key that sorts any mix of values, and is equal only for equal ones."""
-    number = _number(value)
-    if number is not None:
-        return (0, (number.real, number.imag)) if number == number else (1, 0)
-    match value:
-        case None | str():
-            return (2, 0) if value is None else (3, value)
-        case Atom(kind, text):
-            return 4, (kind, text)
-        case Items("set", items):
-            return 5, tuple(sorted(map(_order, items)))
-        case Items() | Array():
-            return 6, tuple(map(_order, elements(value)))
-    return 7, id(value)
 
 
 def _capital(text: str) -> str:

@@ -1,35 +1,56 @@
-"""Code cards: the learner's results against the reference's, on the same fresh inputs."""
+"""A code card, ready to be answered: the learner's code and the reference on the same inputs."""
 
-from functools import cached_property
+import threading
+from collections import defaultdict
+from contextlib import suppress
+from statistics import fmean
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rung.app.grading import feedback
-from rung.app.grading.compare import Comparison, find_opaque
-from rung.app.grading.errors import ScriptFailed
-from rung.app.grading.runner import Runner, script_failed
+from rung.app.grading.closeness import Closeness
+from rung.app.grading.errors import CannotGrade
+from rung.app.grading.judge import Judge
+from rung.app.grading.noise import Noise
+from rung.app.grading.reference import Reference
+from rung.app.grading.runner import Runner
+from rung.app.grading.suite import Suite, hold_job
 from rung.app.grading.verdict import Detail, Verdict
 from rung.app.grading.worker.messages import (
     Case,
     Cases,
+    DescribeCase,
+    Enough,
     Failure,
-    MakeCases,
+    Hold,
     Outcome,
-    Outcomes,
-    Reply,
-    RunCheck,
     Solve,
+    outcomes_in,
 )
 from rung.app.grading.workers import Worker
 from rung.content.cards import Card, Script
 from rung.content.errors import counted
 
 MAX_CODE_CHARACTERS = 200_000
-# Beyond any seed that is shown, so no visible example is another showing's hidden input.
-_HIDDEN_SEED_OFFSET = 2**32
+# Slow code is spared the rest of the further cases once they have taken this share of its limit.
+_SHARE_OF_LIMIT_FOR_FURTHER_CASES = 0.25
+_LEAST_SECONDS_FOR_A_CASE = 0.02
 _NOT_REACHED = Outcome(failure=Failure("exit", "It was stopped before this input."))
 
 
+class Example(NamedTuple):
+    """All that an exam paper knows of an exercise's cases."""
+
+    case: Case
+    expected: Outcome
+    noise: Noise
+
+
 class Attempt(NamedTuple):
+    """What some code did on a suite."""
+
+    suite: Suite
     # One for each case that was tried.
     outcomes: list[Outcome]
     # Why each is wrong; None where it is right.
@@ -42,207 +63,194 @@ class Attempt(NamedTuple):
     def passed(self) -> bool:
         return not self.failure and not any(self.faults)
 
+    @property
+    def share(self) -> float:
+        """Each `yield` of the cases script counts equally, however many inputs it can give."""
+        if self.failure:
+            return 0.0
+        core = self.suite.cases[: self.suite.core]
+        places = max(case.place for case in core) + 1
+        passes = defaultdict(list)
+        for case, fault in zip(self.suite.cases, self.faults, strict=False):
+            passes[case.place % places].append(fault is None)
+        return fmean(map(fmean, passes.values()))
+
 
 class Exercise:
-    """Making one draws the cases and runs the reference, so a verdict needs one more run.
+    """Making one runs the reference on the core cases. The further ones wait until they are needed.
 
-    An exam paper has neither script, and gives the `known` example instead.
+    An exam paper has no scripts but the starter, and gives the `known` example instead.
     """
 
-    def __init__(
-        self, card: Card, seed: int, runner: Runner, known: tuple[Case, Outcome] | None = None
-    ) -> None:
+    def __init__(self, card: Card, seed: int, runner: Runner, known: Example | None = None) -> None:
         self.card, self.seed, self.runner = card, seed, runner
+        # Marking replaces this with one that has only the files that the students had.
+        self.learners_runner = runner
         reference, starter = card.script("reference"), card.script("starter")
         self.solution = reference.source if reference else ""
         self.language = "python" if card.function else "sql"
         self.starter = starter.source + "\n" if starter else ""
-        self._comparison = Comparison(card.tolerance, card.ordered)
-        self._check_passes_with: set[object] = {True}
-        self.cases, self.expected = ([known[0]], [known[1]]) if known else self._draw()
-        if check := card.script("check"):
-            self._calibrate(check)
+        self._widening, self._warming, self._running_mistakes = (threading.Lock() for _ in range(3))
+        self._mistakes: tuple[Suite, list[tuple[Script, list[Outcome]]]] | None = None
+        self._described: dict[bytes, Case] = {}
+        self._reference = None if known else Reference(card, seed, runner)
+        if self._reference:
+            self.suite = self._reference.core_suite()
+        elif known:
+            closeness = Closeness(card.tolerance, known.noise)
+            self.suite = Suite(card, [known.case], [known.expected], 1, closeness)
+        if self.suite.unreached:
+            self.widen()
 
-    def _draw(self) -> tuple[list[Case], list[Outcome]]:
-        card, seed = self.card, self.seed
-        reference, cases = card.script("reference"), card.script("cases")
-        assert reference and cases
-        with self.runner.worker(cases.source, reference.source) as worker:
-            seeds = [seed, seed + _HIDDEN_SEED_OFFSET]
-            job = MakeCases(cases.source, seed, card.timeout_seconds, seeds, not card.function)
-            made = self.runner.run_script(worker, cases, job).result
-            if not isinstance(made, Cases) or not made.cases:
-                raise ScriptFailed(cases.line, "the cases script gave no result")
-            self.cases = made.cases
-            return made.cases, self._run_reference(worker, reference)
+    def widen(self, count: int | None = None) -> None:
+        """Add the further cases, if they are not there yet."""
+        with self._widening:
+            if self._reference and self.suite.further_tried is None:
+                self.suite = self._reference.widened(self.suite, count)
 
     def warm_up(self) -> None:
-        """Have a worker waiting, with the libraries that a solution is likely to use."""
-        self.runner.keep_ready(script.source for script in self.card.scripts)
+        """Do in the background whatever a verdict needs, short of running the answer."""
+        threading.Thread(target=self._warm_up, name="warm-up", daemon=True).start()
 
     @property
     def example(self) -> tuple[Detail, ...]:
-        return *self._inputs(0), feedback.result("Expected", self.expected[0])
+        suite = self.suite
+        return *feedback.inputs(self.card, suite.cases[0]), *feedback.expected(suite, 0)
 
     def run(self, code: str) -> Verdict:
         """Try the visible example only."""
-        attempt = self.attempt(code, count=1)
+        attempt = self.attempt(code, example_only=True)
         if not attempt.passed:
             return self._explain(attempt, show_inputs=False)
-        got = attempt.outcomes[0]
-        details = (feedback.result("Got", got), *feedback.printed(attempt.printed + got.printed))
+        details = feedback.got(attempt.suite, attempt.outcomes[0], attempt.printed)
         return Verdict(True, "The example passes. Submit to try fresh inputs.", details)
 
     def submit(self, code: str) -> Verdict:
         if code.strip() in ("", self.starter.strip()):
             return Verdict(False, "Write your answer first.", ask_again=True)
+        self.widen()
         return self.verdict_on(self.attempt(code))
 
     def verdict_on(self, attempt: Attempt) -> Verdict:
         if attempt.passed:
-            return Verdict(True, f"Right on all {counted(len(self.cases), 'case')}.")
+            return Verdict(True, f"Right on all {counted(len(attempt.outcomes), 'case')}.")
+        judge = self.judge(attempt.suite)
         advice = (
             script.message
-            for script, outcomes in ([] if attempt.failure else self.mistakes)
-            if self.same_results(attempt.outcomes, outcomes)
+            for script, outcomes in ([] if attempt.failure else self.mistakes())
+            if judge.same_results(attempt.outcomes, outcomes)
         )
         return self._explain(attempt, show_inputs=True)._replace(advice=next(advice, ""))
 
-    def attempt(self, code: str, count: int | None = None, backwards: bool = False) -> Attempt:
-        """Run code in a worker of its own, on the first `count` cases, and judge each result."""
+    def attempt(self, code: str, example_only: bool = False, backwards: bool = False) -> Attempt:
+        """Run code in a worker of its own on the cases drawn so far, and judge each result."""
+        suite = self.suite
         if len(code) > MAX_CODE_CHARACTERS:
             failure = Failure("size", f"It is over {MAX_CODE_CHARACTERS:,} characters long.")
-            return Attempt([], [], failure, "")
-        job = self._solve(code, count)
-        job.backwards = backwards
-        with self.runner.worker(code, alone=True) as worker:
-            reply = worker.run(job)
-        outcomes = _outcomes(reply, len(job.cases))
-        return Attempt(outcomes, self.judge(outcomes), reply.failure, reply.printed)
+            return Attempt(suite, [], [], failure, "")
+        hold = hold_job(self.card, suite.cases, backwards=True) if backwards else suite.hold
+        job = self._solve(code, suite, 1 if example_only else suite.core)
+        return self._attempt(suite, hold, job, go_further=not example_only)
 
-    def judge(self, outcomes: list[Outcome]) -> list[str | None]:
-        pairs = list(zip(outcomes, self.expected, strict=False))
-        returned = [
-            i for i, (got, want) in enumerate(pairs) if not got.failure and not want.failure
-        ]
-        if check := self.card.script("check"):
-            checked = list(map(self._fault_from_check, self._run_check(check, outcomes, returned)))
-        else:
-            checked = [self._fault(*pairs[i]) for i in returned]
-        faults = dict(zip(returned, checked, strict=True))
-        return [faults[i] if i in faults else self._raised(*pair) for i, pair in enumerate(pairs)]
+    def case_by_case(self, code: str, attempt: Attempt) -> Attempt:
+        """For partial credit. If a case ended the run, as a loop does, give each its own time."""
+        could_not_load = attempt.failure and attempt.failure.kind != "timeout"
+        if could_not_load or not any(outcome.is_fatal for outcome in attempt.outcomes):
+            return attempt
+        suite = attempt.suite
+        job = self._solve(code, suite, len(suite.cases))
+        job.seconds_each = max(job.seconds / len(suite.cases), _LEAST_SECONDS_FOR_A_CASE)
+        job.seconds += job.seconds_each * len(suite.cases)
+        return self._attempt(suite, suite.hold, job, go_further=False)
 
-    @cached_property
+    def judge(self, suite: Suite) -> Judge:
+        return Judge(suite, self._reference.check if self._reference else None)
+
     def mistakes(self) -> list[tuple[Script, list[Outcome]]]:
-        """What each known wrong solution gives. Run only once an answer has been wrong."""
-        results = []
-        for script in self.card.scripts_of("mistake"):
-            with self.runner.worker(script.source) as worker:
-                reply = worker.run(self._solve(script.source))
-            results.append((script, _outcomes(reply, len(self.cases))))
-        return results
+        """What each known wrong solution gives."""
+        with self._running_mistakes:
+            suite = self.suite
+            if not self._mistakes or self._mistakes[0] is not suite:
+                scripts = self.card.scripts_of("mistake")
+                self._mistakes = suite, [(s, self._run_mistake(s, suite)) for s in scripts]
+            return self._mistakes[1]
 
-    def same_results(self, ours: list[Outcome], theirs: list[Outcome]) -> bool:
-        return all(
-            bool(a.failure and b.failure and a.failure.types and a.failure.types == b.failure.types)
-            if a.failure or b.failure
-            else not self._fault(a, b)
-            for a, b in zip(ours, theirs, strict=True)
-        )
+    def _run_mistake(self, script: Script, suite: Suite) -> list[Outcome]:
+        with self.runner.worker(script.source, *self._sources_of("cases")) as worker:
+            job = self._solve(script.source, suite, suite.core)
+            return _run(worker, suite.hold, job, len(suite.cases))[0]
 
-    def _solve(self, source: str, count: int | None = None) -> Solve:
-        cases = [case.pickled for case in self.cases[:count]]
-        return Solve(source, self.seed, self.card.timeout_seconds, self.card.function, cases)
+    def _warm_up(self) -> None:
+        # Whatever fails here fails again, and is reported, when it is needed.
+        with self._warming, suppress(CannotGrade):
+            self.widen()
+            sources = [script.source for script in self.card.scripts]
+            self.runner.keep_ready(sources, self.suite.hold)
+            self.mistakes()
+            # For the check, or to write out the input that an answer fails on.
+            self.runner.keep_ready(sources)
 
-    def _run_reference(self, worker: Worker, reference: Script) -> list[Outcome]:
-        reply = self.runner.run_script(worker, reference, self._solve(reference.source))
-        outcomes = _outcomes(reply, len(self.cases))
-        for outcome in outcomes:
-            if outcome.failure and self.card.raises not in outcome.failure.types:
-                raise script_failed(reference, outcome.failure)
-            if opaque := find_opaque(outcome.value):
-                raise ScriptFailed(
-                    reference.line,
-                    f"the reference returns a {opaque.type_name}, which cannot be compared: "
-                    "return numbers, text, containers, arrays or tables",
-                )
-        return outcomes
+    def _attempt(self, suite: Suite, hold: Hold, job: Solve, go_further: bool) -> Attempt:
+        sources = job.source, *self._sources_of("cases")
+        with self.learners_runner.worker(*sources, alone=True, holding=hold) as worker:
+            stop = len(suite.cases) if go_further else job.stop
+            outcomes, failure, printed = _run(worker, hold, job, stop)
+        return Attempt(suite, outcomes, self.judge(suite).faults(outcomes), failure, printed)
 
-    def _fault(self, got: Outcome, expected: Outcome) -> str | None:
-        try:
-            difference = self._comparison.difference(got.value, expected.value)
-        except RecursionError:
-            return "The result is nested too deeply."
-        return str(difference) if difference else None
+    def _sources_of(self, role: str) -> list[str]:
+        return [script.source for script in self.card.scripts_of(role)]
 
-    def _raised(self, got: Outcome, expected: Outcome) -> str | None:
-        """The fault, where at least one side raised."""
-        if not expected.failure:
-            return got.failure.message if got.failure else None
-        if got.failure and self.card.raises in got.failure.types:
-            return None
-        instead = f" Instead: {got.failure.message}" if got.failure else ""
-        return f"It should raise {self.card.raises} on this input.{instead}"
-
-    def _run_check(self, check: Script, got: list[Outcome], indexes: list[int]) -> list[Outcome]:
-        if not indexes:
-            return []
-        triples = [(got[i].value, self.expected[i].value, self.cases[i].pickled) for i in indexes]
-        with self.runner.worker(check.source) as worker:
-            job = RunCheck(check.source, self.seed, self.card.timeout_seconds, triples)
-            results = _outcomes(self.runner.run_script(worker, check, job), len(triples))
-        for result in results:
-            # No answer can cause these, so they are the author's.
-            if result.failure and {"NameError", "ImportError"} & set(result.failure.types):
-                raise script_failed(check, result.failure)
-        return results
-
-    def _calibrate(self, check: Script) -> None:
-        """A check must accept the reference. After that, most errors are the answer's doing."""
-        returned = [i for i, outcome in enumerate(self.expected) if not outcome.failure]
-        results = self._run_check(check, self.expected, returned)
-        if all(result.value is None for result in results):
-            # It is written with assert, so returning nothing is its way of passing.
-            self._check_passes_with.add(None)
-        for result in results:
-            if result.failure:
-                raise script_failed(check, result.failure)
-            if self._fault_from_check(result):
-                raise ScriptFailed(check.line, "the check rejects the reference's own result")
-
-    def _fault_from_check(self, result: Outcome) -> str | None:
-        rejected = "The result does not meet the card's conditions."
-        if result.failure and "AssertionError" in result.failure.types:
-            return result.failure.message.partition(": ")[2] or rejected
-        if result.failure:
-            return f"The card's check cannot use this result ({result.failure.message})."
-        if isinstance(result.value, str):
-            return result.value or rejected
-        passed = isinstance(result.value, bool | None) and result.value in self._check_passes_with
-        return None if passed else rejected
-
-    def _inputs(self, index: int) -> tuple[Detail, ...]:
-        return feedback.inputs(self.cases[index], self.card.function, self.starter)
+    def _solve(self, source: str, suite: Suite, stop: int) -> Solve:
+        job = Solve(source, self.seed, self.card.timeout_seconds, self.card.function, 0, stop)
+        job.arguments = "always" if suite.counts_arguments else "never"
+        job.with_forms = bool(self.card.script("check"))
+        return job
 
     def _explain(self, attempt: Attempt, show_inputs: bool) -> Verdict:
         if attempt.failure:
             return feedback.stopped(attempt.failure, attempt.printed)
-        wrong = [i for i, fault in enumerate(attempt.faults) if fault]
-        reached = [i for i in wrong if attempt.outcomes[i] is not _NOT_REACHED] or wrong
-        index = min(reached, key=lambda i: len(self.cases[i].pickled))
-        expected_label = "One right answer" if self.card.script("check") else "Expected"
-        return feedback.wrong(
-            str(attempt.faults[index]),
-            attempt.outcomes[index],
-            self.expected[index],
-            expected_label,
-            self._inputs(index) if show_inputs else (),
-            attempt.printed,
-        )
+        cases = attempt.suite.cases
+        wrong = [at for at, fault in enumerate(attempt.faults) if fault]
+        reached = [at for at in wrong if attempt.outcomes[at] is not _NOT_REACHED] or wrong
+        smallest = min(reached, key=lambda at: len(cases[at].pickled))
+        given = feedback.inputs(self.card, self._describe(cases[smallest])) if show_inputs else ()
+        fault, got = str(attempt.faults[smallest]), attempt.outcomes[smallest]
+        return feedback.wrong(attempt.suite, smallest, fault, got, given, attempt.printed)
+
+    def _describe(self, case: Case) -> Case:
+        """Writing out every input ahead of need would take longer than running them all."""
+        if case.arguments or case.tables:
+            return case
+        if case.pickled not in self._described:
+            seconds, is_sql = self.card.timeout_seconds, not self.card.function
+            with self.runner.worker(*self._sources_of("cases")) as worker:
+                result = worker.run(DescribeCase("", 0, seconds, case.pickled, is_sql)).result
+            self._described[case.pickled] = result.cases[0] if isinstance(result, Cases) else case
+        return self._described[case.pickled]
 
 
-def _outcomes(reply: Reply, count: int) -> list[Outcome]:
-    """Exactly `count` of them, whatever the worker sent."""
-    outcomes = reply.result.outcomes[:count] if isinstance(reply.result, Outcomes) else []
+def _run(
+    worker: Worker, hold: Hold, job: Solve, stop: int
+) -> tuple[list[Outcome], Failure | None, str]:
+    """The job's own cases and then the rest up to `stop`: outcomes, failure and first output."""
+    if failure := worker.hold(hold):
+        raise CannotGrade(f"The card's inputs cannot be unpacked: {failure.message}")
+    reply = worker.run(job)
+    # Exactly as many as were asked for, whatever the worker sent.
+    outcomes = outcomes_in(reply)[: job.stop]
     rest = Outcome(failure=reply.failure) if reply.failure else _NOT_REACHED
-    return outcomes + [rest] * (count - len(outcomes))
+    outcomes += [rest] * (job.stop - len(outcomes))
+    if stop == job.stop or reply.failure or any(outcome.is_fatal for outcome in outcomes):
+        return outcomes, reply.failure, reply.printed
+    # However late a further case begins, it has the whole limit, as it would among the core.
+    spare = job.seconds * _SHARE_OF_LIMIT_FOR_FURTHER_CASES
+    enough = Enough(spare, wall_seconds=job.seconds)
+    further = worker.run(
+        replace(
+            job, start=job.stop, stop=stop, seconds=job.seconds + spare, enough=enough, goes_on=True
+        )
+    )
+    outcomes += outcomes_in(further)[: stop - job.stop]
+    if further.failure:
+        outcomes = [*outcomes, Outcome(failure=further.failure)][:stop]
+    return outcomes, further.failure, reply.printed

@@ -2,16 +2,16 @@
 
 import cmath
 import re
+import sys
 import unicodedata
 from fractions import Fraction
 
 from rung.app.grading.errors import Unreadable
-from rung.content.cards import Tolerance
-
-Number = int | float | complex
+from rung.app.grading.worker.values import Number
 
 _MAX_CHARACTERS = 400
-_DASHES = str.maketrans(dict.fromkeys("−–—‐‑﹣", "-") | {"⁄": "/", "∕": "/", "’": "'"})
+DASHES = dict.fromkeys("−–—‐‑‒―﹣", "-")
+_KEYBOARD_FORMS = str.maketrans(DASHES | {"⁄": "/", "∕": "/", "’": "'"})
 _DECIMAL = re.compile(r"(?P<digits>[\d.,'_ ]*\d[.,]?)(?:e(?P<exponent>[-+]?\d{1,3}))?")
 _TIMES_TEN = re.compile(r" ?[×x*·] ?10 ?(?:\^|\*\*) ?")
 SUPERSCRIPT = re.compile(r"[⁺⁻⁰¹²³⁴-⁹]+")
@@ -22,8 +22,8 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<gap>[.,'_ ])\d{3}(?:(?P=gap)\d{3})*")
 _EDGE = 1 + 1e-9
 
 
-def read_number(typed: str, unit: str = "") -> int | float:
-    """Raises Unreadable rather than guess."""
+def read_number(typed: str, unit: str = "") -> Fraction:
+    """Exactly as typed. Raises Unreadable rather than guess."""
     text = typed.strip()
     if len(text) > _MAX_CHARACTERS:
         raise Unreadable("That is too long to be a number.")
@@ -40,14 +40,18 @@ def read_number(typed: str, unit: str = "") -> int | float:
     try:
         size = _fraction(_TIMES_TEN.sub("e", re.sub(r"^[-+] ?", "", text)))
         number = sign * size / (100 if percent else 1)
-        return int(number) if number.denominator == 1 and float(number) else float(number)
+        if abs(number) > sys.float_info.max:
+            raise OverflowError
+        return number
     except (ValueError, ZeroDivisionError, OverflowError):
         examples = "0.25, 1/4, 25% or 2.5e-1"
         raise Unreadable(f'"{typed.strip()}" is not a number. Try one like {examples}.') from None
 
 
 def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).translate(_DASHES).casefold().split())
+    return " ".join(
+        unicodedata.normalize("NFKC", text).translate(_KEYBOARD_FORMS).casefold().split()
+    )
 
 
 def _fraction(text: str) -> Fraction:
@@ -81,13 +85,21 @@ def _with_point(digits: str) -> str:
     return whole[0].replace(whole["gap"], "") + rest.replace(",", ".")
 
 
-def is_close(got: Number, expected: Number, tolerance: Tolerance) -> bool:
+def size_of(number: Number) -> float:
+    """Raises OverflowError for an integer beyond any float."""
+    return abs(complex(number))
+
+
+def is_close(got: Number, expected: Number, allowed: float) -> bool:
+    """Whether they differ by at most `allowed`. NaN matches NaN."""
     if got == expected:
         return True
     try:
         if not (cmath.isfinite(got) and cmath.isfinite(expected)):
             return cmath.isnan(got) and cmath.isnan(expected)
-        allowed = max(tolerance.absolute, tolerance.relative * abs(expected))
-        return bool(allowed) and abs(got - expected) <= allowed * _EDGE
+        if isinstance(got, float) and isinstance(expected, int | Fraction):
+            # Otherwise the subtraction would round a large integer to a float first.
+            got = Fraction(got)
+        return bool(allowed) and size_of(got - expected) <= allowed * _EDGE
     except OverflowError:
         return False

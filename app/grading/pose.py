@@ -5,8 +5,10 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 from rung.app.grading.questions import ChoiceQuestion, CodeQuestion, Question, TextQuestion
+from rung.app.grading.shuffling import shuffled
 from rung.app.render.inline import plain_text
 from rung.content.cards import Card
+from rung.content.doubts import has_false_emphasis
 
 if TYPE_CHECKING:
     from rung.app.grading.runner import Runner
@@ -41,9 +43,9 @@ def _question(card: Card, seed: int, runner: Callable[[], "Runner"]) -> Question
 
         return CodeQuestion(card=card, seed=seed, exercise=Exercise(card, seed, runner()), **texts)
     if card.kind == "type":
-        answers = [plain_text(text) for text in card.accepted]
+        answers = [text if has_false_emphasis(text) else plain_text(text) for text in card.accepted]
         return TextQuestion(card=card, seed=seed, answers=answers, **texts)
     if card.kind == "choice":
-        choices = random.Random(seed).sample(card.choices, len(card.choices))
+        choices = list(card.choices) if card.shuffle is False else shuffled(card.choices, seed)
         return ChoiceQuestion(card=card, seed=seed, choices=choices, **texts)
     return Question(card=card, seed=seed, **texts)

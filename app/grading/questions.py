@@ -5,20 +5,23 @@ import unicodedata
 from abc import ABC, abstractmethod
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from fractions import Fraction
 from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rung.app.grading.errors import Unreadable
-from rung.app.grading.numbers import SUPERSCRIPT, is_close, read_number
+from rung.app.grading.noise import NEAR_ZERO
+from rung.app.grading.numbers import DASHES, SUPERSCRIPT, is_close, read_number, size_of
 from rung.app.grading.verdict import Detail, Verdict
 from rung.app.render.inline import plain_text
 from rung.content.cards import Card, Choice, Tolerance
-from rung.content.options import NEAR_ZERO
 
 if TYPE_CHECKING:
     from rung.app.grading.exercise import Exercise
     from rung.app.grading.notebook import LiveFigure
 
-_KEYBOARD_FORMS = str.maketrans("‘’“”−", "''\"\"-")
+_KEYBOARD_FORMS = str.maketrans(DASHES | dict.fromkeys("‘’", "'") | dict.fromkeys("“”", '"'))
+# Not the last dot of "git add ." or of "1, 2, ...".
+_CLOSING_STOP = re.compile(r"""(?<=[\w)\]"'%])[.。]$""")
 _SUPERSCRIPT_AFTER_DIGIT = re.compile(rf"(?<=\d){SUPERSCRIPT.pattern}")
 Answer = TypeVar("Answer")
 
@@ -74,9 +77,11 @@ class TextQuestion(TypedQuestion[str]):
         # R² can be typed as R^2 or R2, but 10² is not 102.
         flat = _SUPERSCRIPT_AFTER_DIGIT.sub(r"^\g<0>", answer)
         forms = [answer, unicodedata.normalize("NFKC", flat)]
-        # What looks like markup, as in __init__, may be meant as it is written.
-        forms += [text for text in self.card.accepted if plain_text(text) == answer]
-        return _comparable(typed) in map(_comparable, forms)
+        written = [text for text in self.card.accepted if plain_text(text) == answer]
+        # In code, as in the float `1.`, a last dot is not a full stop.
+        normal = _comparable if any(text.endswith(".`") for text in written) else _without_stop
+        # What looks like markup may be meant as it is written.
+        return normal(typed) in map(normal, forms + written)
 
     def solution(self) -> tuple[Detail, ...]:
         first, *others = self.answers
@@ -101,11 +106,14 @@ class OutputQuestion(TypedQuestion[str]):
 
 
 @dataclass(kw_only=True)
-class NumberQuestion(TypedQuestion[int | float]):
+class NumberQuestion(TypedQuestion[int | float | Fraction]):
+    # How far from zero is still zero, under a relative tolerance.
+    zero: float = NEAR_ZERO
+
     @property
     def tolerance(self) -> Tolerance:
-        exact = isinstance(self.answers[0], int)
-        return self.card.tolerance or (Tolerance() if exact else Tolerance(NEAR_ZERO, 0.01))
+        is_float = isinstance(self.answers[0], float)
+        return self.card.tolerance or Tolerance(relative=0.01 if is_float else 0.0)
 
     @property
     def instruction(self) -> str:
@@ -116,19 +124,26 @@ class NumberQuestion(TypedQuestion[int | float]):
             return f"A number, to within ±{self.tolerance.absolute:g}{unit}"
         return "The exact number"
 
-    def matches(self, typed: str, answer: int | float) -> bool:
-        return is_close(read_number(typed, self.card.unit), answer, self.tolerance)
+    def matches(self, typed: str, answer: int | float | Fraction) -> bool:
+        number = read_number(typed, self.card.unit)
+        allowed = self.tolerance.around(size_of(answer))
+        if not answer and self.tolerance.relative:
+            allowed = max(allowed, self.zero)
+        return is_close(float(number) if isinstance(answer, float) else number, answer, allowed)
 
     def solution(self) -> tuple[Detail, ...]:
         return (Detail("Real value", self.written(self.answers[0]) + self._unit),)
 
-    def written(self, number: int | float) -> str:
+    def written(self, number: int | float | Fraction) -> str:
         """In few digits, but enough that typing it back would be right."""
-        if isinstance(number, int):
-            return str(number)
+        if not isinstance(number, float):
+            decimal = repr(float(number))
+            is_decimal = number.denominator > 1 and Fraction(decimal) == number
+            return decimal if is_decimal else str(number)
         texts = (f"{number:.{digits}g}" for digits in range(4, 18))
         fits = (t for t in texts if "e+" not in t or abs(number) >= 1e15)
-        return next(text for text in fits if is_close(float(text), number, self.tolerance))
+        allowed = self.tolerance.around(abs(number))
+        return next(text for text in fits if is_close(float(text), number, allowed))
 
     @property
     def _unit(self) -> str:
@@ -193,6 +208,10 @@ def _comparable(text: str) -> str:
     text = SUPERSCRIPT.sub(r"^\g<0>", text)
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", text).casefold())
     return " ".join(folded.translate(_KEYBOARD_FORMS).split())
+
+
+def _without_stop(text: str) -> str:
+    return _CLOSING_STOP.sub("", _comparable(text))
 
 
 def _verdict(correct: bool, details: tuple[Detail, ...], advice: str) -> Verdict:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from rung.app.grading.errors import CannotGrade, NeedsTrust, ScriptFailed
 from rung.app.grading.selftest import self_test
 from rung.app.grading.worker.libraries import imported_by
-from rung.app.grading.worker.messages import Failure, Job, Reply
+from rung.app.grading.worker.messages import Failure, Hold, Job, Reply
 from rung.app.grading.workers import Worker, Workers
 from rung.content.cards import Script
 from rung.content.errors import Fault
@@ -36,21 +36,29 @@ class Runner:
         self._libraries: dict[frozenset[str], set[str]] = {}
         self.observations: list[Observation] = []
 
-    def keep_ready(self, sources: Iterable[str]) -> None:
+    def keep_ready(self, sources: list[str], holding: Hold | None = None) -> None:
+        """Have a worker waiting. With `holding`, wait until it has unpacked those cases."""
+        if holding and self._workers.has_spare_holding(holding):
+            return
         self._workers.keep_ready(self.course, self._modules(sources))
+        if holding:
+            with self.worker(*sources, alone=True) as worker:
+                worker.hold(holding)
 
     def cancel(self) -> None:
         for worker in list(self._busy):
             worker.cancel()
 
     @contextmanager
-    def worker(self, *sources: str, alone: bool = False) -> Iterator[Worker]:
+    def worker(
+        self, *sources: str, alone: bool = False, holding: Hold | None = None
+    ) -> Iterator[Worker]:
         """A fresh worker, with the libraries that `sources` import already loaded.
 
         A learner's code asks to be `alone`, even where the author's scripts share a worker.
         """
         modules = self._modules(sources)
-        with self._lease(modules, alone) as worker:
+        with self._lease(modules, alone, holding) as worker:
             self._busy.add(worker)
             try:
                 self._require_course()
@@ -64,8 +72,10 @@ class Runner:
             finally:
                 self._busy.discard(worker)
 
-    def _lease(self, modules: set[str], alone: bool) -> AbstractContextManager[Worker]:
-        return self._workers.lease(self.course, modules)
+    def _lease(
+        self, modules: set[str], alone: bool, holding: Hold | None
+    ) -> AbstractContextManager[Worker]:
+        return self._workers.lease(self.course, modules, holding)
 
     def run_script(self, worker: Worker, script: Script, job: Job) -> Reply:
         """Run one of the author's scripts; its failure is theirs."""
@@ -122,12 +132,14 @@ class SharingRunner(Runner):
     def close(self) -> None:
         self._leases.close()
 
-    def _lease(self, modules: set[str], alone: bool) -> AbstractContextManager[Worker]:
+    def _lease(
+        self, modules: set[str], alone: bool, holding: Hold | None
+    ) -> AbstractContextManager[Worker]:
         if alone:
-            return super()._lease(modules, alone)
+            return super()._lease(modules, alone, holding)
         if not self._shared or not self._shared.is_alive():
             self._leases.close()
-            self._shared = self._leases.enter_context(super()._lease(modules, alone))
+            self._shared = self._leases.enter_context(super()._lease(modules, alone, None))
         return nullcontext(self._shared)
 
 

@@ -62,7 +62,7 @@ def shape_of(value: Value) -> tuple[int, ...]:
 
 def kind_of(value: Value) -> str:
     match value:
-        case Atom("int" | "complex") | int() | float():
+        case Atom("int" | "decimal" | "fraction" | "complex" | "numpy") | int() | float():
             return "a number"
         case Atom(kind):
             return "bytes" if kind == "bytes" else f"a {kind}"
@@ -104,6 +104,8 @@ def _inline(value: Value, depth: int) -> str:
             return repr(value[:_FULL_CHARACTERS])
         case Atom("int", text):
             return str(int(text, 16)) if len(text) < 400 else "(a huge integer)"
+        case Atom("numpy", text):
+            return text.partition(" ")[2]
         case Atom(kind, text):
             return {"bytes": f"bytes {text}", "duration": f"{text} s"}.get(kind, text)
         case Opaque() | Series() | Frame() | Rows():

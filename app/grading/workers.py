@@ -17,6 +17,7 @@ from rung.app.grading.worker.libraries import PRELOADABLE
 from rung.app.grading.worker.messages import (
     MAX_REPLY_BYTES,
     Failure,
+    Hold,
     Import,
     Job,
     Ready,
@@ -39,6 +40,8 @@ class Worker:
     def __init__(self, process: Process, setup: Setup) -> None:
         self._process = process
         self.modules = set(setup.modules)
+        # The cases that it has unpacked, if it has run nothing since.
+        self.held: Hold | None = None
         self._ready: Ready | None = None
         self._deadline: Deadline | None = None
         # The limit that it was killed for passing.
@@ -66,10 +69,18 @@ class Worker:
     def run(self, job: Job) -> Reply:
         """A job that hangs or dies has that as its reply's failure."""
         self.unconfined()
-        self._has_run_code = True
+        self._has_run_code, self.held = True, None
         if reply := self._exchange(job, job.seconds):
             return reply
         return Reply(failure=self._passed_limit or self._death())
+
+    def hold(self, job: Hold) -> Failure | None:
+        """Have it unpack these cases, unless it has."""
+        if self.held is not job:
+            if failure := self.run(job).failure:
+                return failure
+            self.held = job
+        return None
 
     def enforce_limits(self) -> None:
         """Kill it if it is past a limit. The code inside has no say in this."""
@@ -152,17 +163,24 @@ class Workers:
         """Start a worker now for a `lease` that is coming. Does not wait for it."""
         with self._lock:
             if not self._closed:
-                self._spares.append((course, self._take(course, modules, spare=True)))
-                if len(self._spares) > _MAX_SPARES:
-                    self._spares.pop(0)[1].close()
+                self._add_spare(course, self._take(course, modules, None, spare=True))
+
+    def has_spare_holding(self, cases: Hold) -> bool:
+        with self._lock:
+            return any(worker.held is cases and worker.is_alive() for _, worker in self._spares)
 
     @contextmanager
-    def lease(self, course: Path | None, modules: Iterable[str] = ()) -> Iterator[Worker]:
-        """A worker that has run nothing yet, and is killed afterwards."""
+    def lease(
+        self, course: Path | None, modules: Iterable[str] = (), holding: Hold | None = None
+    ) -> Iterator[Worker]:
+        """A worker that has run nothing yet, or has only unpacked the cases of `holding`.
+
+        It is killed afterwards, unless that is all it has done by then too.
+        """
         with self._lock:
             if self._closed:
                 raise Cancelled
-            worker = self._take(course, modules, spare=False)
+            worker = self._take(course, modules, holding, spare=False)
             self._leased.add(worker)
             if not self._is_watching:
                 self._is_watching = True
@@ -172,27 +190,40 @@ class Workers:
         finally:
             with self._lock:
                 self._leased.discard(worker)
-            worker.close()
+                is_kept = worker.held and worker.is_alive() and not self._closed
+                if is_kept:
+                    self._add_spare(course, worker)
+            if not is_kept:
+                worker.close()
 
     def _watch(self) -> None:
-        """Runs for as long as any worker is leased."""
+        """Runs for as long as any worker may be running code."""
         while True:
             time.sleep(_WATCH_EVERY_SECONDS)
             with self._lock:
-                leased = list(self._leased)
-                if not leased:
+                watched = [*self._leased, *(worker for _, worker in self._spares if worker.held)]
+                if not watched:
                     self._is_watching = False
                     return
-            for worker in leased:
+            for worker in watched:
                 worker.enforce_limits()
 
-    def _take(self, course: Path | None, modules: Iterable[str], spare: bool) -> Worker:
+    def _add_spare(self, course: Path | None, worker: Worker) -> None:
+        self._spares.append((course, worker))
+        if len(self._spares) > _MAX_SPARES:
+            self._spares.pop(0)[1].close()
+
+    def _take(
+        self, course: Path | None, modules: Iterable[str], holding: Hold | None, spare: bool
+    ) -> Worker:
         wanted = PRELOADABLE.intersection(modules)
-        for place, worker in self._spares:
-            if place == course and wanted <= worker.modules and worker.is_alive():
-                self._spares.remove((place, worker))
-                return worker
-        private = self._private + [str(course)] * bool(course)
+        for held in (holding, None):
+            for place, worker in self._spares:
+                suits = place == course and worker.held is held and wanted <= worker.modules
+                if suits and worker.is_alive():
+                    self._spares.remove((place, worker))
+                    return worker
+        private = [*self._private, str(course)] if course else self._private
         setup = Setup(
             str(course) if course else None, private, sorted(wanted), self._confine, spare
         )

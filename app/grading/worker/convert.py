@@ -1,4 +1,4 @@
-"""Python, numpy and pandas objects to tagged values, and back."""
+"""Python, numpy and pandas objects as tagged values."""
 
 import dataclasses
 import datetime as dt
@@ -8,21 +8,23 @@ import numbers
 import sys
 from collections.abc import Iterator, Mapping, MappingView, Sequence, Set, ValuesView
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
 from rung.app.grading.worker.values import (
+    EXACT_NUMBER,
     MAX_BYTES,
     MAX_ITEMS,
     Array,
     Atom,
+    Form,
     Frame,
     Items,
     ItemType,
     Opaque,
     Pairs,
-    Rows,
     Series,
     Value,
 )
@@ -49,22 +51,28 @@ def clean(text: str) -> str:
 class Encoder:
     """Encodes the results of one run, within one size limit."""
 
-    def __init__(self) -> None:
-        self._items = self._bytes = 0
+    def __init__(self, with_forms: bool = False) -> None:
+        self._with_forms = with_forms
+        self.items = self.bytes = 0
 
     def encode(self, thing: Any, depth: int = 0) -> Value:
         self._spend(items=1)
         if thing is None or type(thing) in (bool, float):
             return thing  # type: ignore[no-any-return]
+        if type(thing) is int and thing.bit_length() < 64:
+            return thing
         if depth > _MAX_DEPTH:
-            return Opaque("structure that is too deeply nested")
+            return self._opaque("structure that is too deeply nested")
         if isinstance(thing, enum.Enum):
             return self.encode(thing.value, depth + 1)
         if isinstance(thing, str | bytes | bytearray):
             self._spend(size=len(thing))
             return clean(str(thing)) if isinstance(thing, str) else Atom("bytes", thing.hex())
         if isinstance(thing, np.ndarray):
-            return self._array(thing, depth)
+            encoded = self._array(thing, depth)
+            if self._with_forms and thing.ndim and isinstance(encoded, Array | Items):
+                encoded.form = Form("ndarray", str(thing.dtype), thing.shape)
+            return encoded
         if type(thing).__module__.startswith("pandas"):
             return self._pandas(thing, depth)
         return self._scalar_or_container(thing, depth)
@@ -77,6 +85,11 @@ class Encoder:
             return _time(thing)
         if isinstance(thing, np.bool_):
             return bool(thing)
+        if self._with_forms and isinstance(thing, np.integer | np.floating):
+            return Atom("numpy", f"{thing.dtype} {thing.item()}")
+        if isinstance(thing, Decimal | Fraction) and EXACT_NUMBER.fullmatch(text := str(thing)):
+            self._spend(size=len(text))
+            return Atom("decimal" if isinstance(thing, Decimal) else "fraction", text)
         if isinstance(thing, numbers.Integral):
             whole = int(thing)
             self._spend(size=whole.bit_length() // 4)
@@ -99,7 +112,14 @@ class Encoder:
         if type(thing).__module__.startswith("scipy.sparse") and hasattr(thing, "toarray"):
             self._spend(size=math.prod(thing.shape))
             return self.encode(thing.toarray(), depth)
-        return Opaque(type(thing).__name__)
+        return self._object(thing, depth)
+
+    def _object(self, thing: Any, depth: int) -> Value:
+        """Anything that is none of the types above."""
+        return self._opaque(type(thing).__name__)
+
+    def _opaque(self, type_name: str) -> Value:
+        return Opaque(type_name)
 
     def _all(self, things: Any, depth: int) -> list[Value]:
         return [self.encode(thing, depth + 1) for thing in things]
@@ -122,13 +142,16 @@ class Encoder:
             return math.nan
         if isinstance(thing, pd.DataFrame):
             columns = [self._column(column, depth) for _, column in thing.items()]
-            return Frame(self._column(thing.index, depth), self._all(thing.columns, depth), columns)
+            index, labels = self._column(thing.index, depth), self._all(thing.columns, depth)
+            header = self._column(thing.columns, depth) if self._with_forms else None
+            return Frame(index, labels, columns, header)
         if isinstance(thing, pd.Series):
             return Series(self._column(thing.index, depth), self._column(thing, depth))
         if isinstance(thing, pd.Index | pd.api.extensions.ExtensionArray):
             return self._column(thing, depth)
         if isinstance(thing, pd.Interval):
-            return self.encode((thing.left, thing.right, thing.closed), depth)
+            ends = self._all((thing.left, thing.right, thing.closed), depth)
+            return Items("tuple", ends, Form("Interval", "") if self._with_forms else None)
         if isinstance(thing, pd.Period):
             return Atom("period", str(thing))
         return self._scalar_or_container(thing, depth)
@@ -137,62 +160,70 @@ class Encoder:
         if isinstance(column.dtype, np.dtype) and column.dtype.kind in _ITEM_TYPES:
             encoded = self._array(column.to_numpy(), depth)
             assert isinstance(encoded, Array | Items)
-            return encoded
-        # Which of None, NaN and NA marks a gap depends on the dtype, and dtypes do not count.
-        return Items("list", [math.nan if v is None else v for v in self._all(column, depth)])
+        else:
+            # Which of None, NaN and NA marks a gap depends on the dtype, and dtypes do not count.
+            cells = self._all(column, depth)
+            encoded = Items("list", [math.nan if cell is None else cell for cell in cells])
+        if self._with_forms:
+            encoded.form = self._form_of(column, depth + 1)
+        return encoded
+
+    def _form_of(self, column: Any, depth: int) -> Form:
+        pd = sys.modules["pandas"]
+        form = Form("column", str(column.dtype))
+        if isinstance(column, pd.Index):
+            form.container = "RangeIndex" if isinstance(column, pd.RangeIndex) else "Index"
+            form.names = self._all(column.names, depth)
+            form.frequency = getattr(column, "freqstr", None)
+        elif isinstance(column, pd.Series):
+            form.names = [self.encode(column.name, depth)]
+        if isinstance(column, pd.MultiIndex):
+            levels = map(column.get_level_values, range(column.nlevels))
+            form.container = "MultiIndex"
+            form.parts = [self._column(level, depth) for level in levels]
+        elif isinstance(column.dtype, pd.CategoricalDtype):
+            form.parts = [self._column(column.dtype.categories, depth)]
+            form.ordered = bool(column.dtype.ordered)
+        return form
 
     def _spend(self, items: int = 0, size: int = 0) -> None:
-        self._items += items
-        self._bytes += size
-        if self._items > MAX_ITEMS or self._bytes > MAX_BYTES:
+        self.items += items
+        self.bytes += size
+        if self.items > MAX_ITEMS or self.bytes > MAX_BYTES:
             raise TooLarge
+
+
+class ArgumentEncoder(Encoder):
+    """Encodes arguments after a call. Unlike results, they may be objects of any class."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._enclosing: set[int] = set()
+
+    def _scalar_or_container(self, thing: Any, depth: int) -> Value:
+        # How far an iterator has been read is no change to it.
+        if isinstance(thing, Iterator):
+            return self._opaque("iterator")
+        return super()._scalar_or_container(thing, depth)
+
+    def _object(self, thing: Any, depth: int) -> Value:
+        if callable(thing) or not hasattr(thing, "__dict__") or id(thing) in self._enclosing:
+            return super()._object(thing, depth)
+        self._enclosing.add(id(thing))
+        attributes = self.encode(vars(thing), depth)
+        self._enclosing.remove(id(thing))
+        return attributes
+
+    def _opaque(self, type_name: str) -> Value:
+        return f"<{type_name}>"
 
 
 def _time(thing: Any) -> Value:
     if isinstance(thing, dt.timedelta):
         return Atom("duration", repr(round(thing.total_seconds(), 6)))
-    if isinstance(thing, dt.datetime) and thing.tzinfo:
-        thing = thing.astimezone(dt.UTC)
     # A date is the same as its midnight, which is all that pandas can hold.
     return Atom("time", thing.isoformat().removesuffix("T00:00:00"))
 
 
 def as_numpy(array: Array) -> Any:
     return np.frombuffer(array.data, array.item_type).reshape(array.shape)
-
-
-def revive(value: Value, hashable: bool = False) -> Any:
-    """Ordinary objects again, for an author's `check`."""
-    match value:
-        case Array():
-            return as_numpy(value).copy()
-        case Items(kind, items):
-            things = [revive(item, hashable or kind == "set") for item in items]
-            if kind == "set":
-                return frozenset(things) if hashable else set(things)
-            return tuple(things) if hashable or kind == "tuple" else things
-        case Pairs(pairs):
-            return {revive(key, hashable=True): revive(item) for key, item in pairs}
-        case Rows(_, rows):
-            return [revive(row) for row in rows]
-        case Series() | Frame():
-            return _revive_pandas(value)
-        case Atom("bytes", text):
-            return bytes.fromhex(text)
-        case Atom("duration", text):
-            return dt.timedelta(seconds=float(text))
-        case Atom("time", text):
-            return (dt.datetime if text[4] == "-" else dt.time).fromisoformat(text)
-        case Atom(kind, text):
-            return text if kind == "period" else value.number()
-    return value
-
-
-def _revive_pandas(value: Series | Frame) -> Any:
-    import pandas as pd
-
-    index = pd.Index(revive(value.index))
-    if isinstance(value, Series):
-        return pd.Series(revive(value.values), index)
-    frame = pd.DataFrame(dict(enumerate(map(revive, value.columns))), index)
-    return frame.set_axis([revive(label, hashable=True) for label in value.labels], axis=1)

@@ -9,7 +9,7 @@ import time
 import traceback
 import warnings
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from types import FrameType, ModuleType, SimpleNamespace
@@ -18,13 +18,18 @@ from typing import Any, NoReturn
 import numpy as np
 
 from rung.app.grading.worker.convert import TooLarge, clean
-from rung.app.grading.worker.messages import WALL_CLOCK_FACTOR, Failure, Reply, timed_out
+from rung.app.grading.worker.messages import (
+    KEPT_OUTPUT_CHARACTERS,
+    WALL_CLOCK_FACTOR,
+    Failure,
+    Reply,
+    timed_out,
+)
 from rung.app.grading.worker.values import MAX_BYTES, MAX_ITEMS
 
 # Each script has a name of its own, and errors are told in terms of the latest.
 _file_names = deque(["<script>"] * 2, maxlen=2)
 _script_numbers = count()
-KEPT_OUTPUT_CHARACTERS = 20_000
 MAX_OUTPUT_CHARACTERS = 50 * 10**6
 _MAX_MESSAGE_CHARACTERS = 1000
 _MAX_FRAMES = 6
@@ -169,6 +174,13 @@ def execute_in(variables: dict[str, Any], source: str) -> None:
     _file_names.append(file := f"<script {next(_script_numbers)}>")
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
     exec(compile(source, file, "exec", dont_inherit=True), variables)
+
+
+def function_named(name: str, variables: dict[str, Any]) -> Callable[..., Any]:
+    function: Callable[..., Any] | None = variables.get(name)
+    if not callable(function):
+        raise Stop(Failure("missing", f"It must define a function called {name}."))
+    return function
 
 
 def describe(error: BaseException) -> Failure:

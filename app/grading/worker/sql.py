@@ -4,7 +4,6 @@ import datetime as dt
 import re
 import sqlite3
 from collections.abc import Mapping
-from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -58,37 +57,41 @@ def as_rows(labels: list[str], rows: Any, encoder: Encoder) -> Rows:
     return Rows(labels, [Items("tuple", [encoder.encode(cell) for cell in row]) for row in rows])
 
 
-def require_query(source: str, tables: Tables) -> None:
-    """Stops the run, as Python's own syntax error does, unless SQLite can compile the query."""
-    with closing(sqlite3.connect(":memory:")) as database:
-        for name, table in tables.items():
-            _create(database, name, {label: [] for label in table})
-        try:
-            database.execute(f"EXPLAIN {source}")
-        except sqlite3.Error as error:
-            if _DOES_NOT_PARSE.search(str(error)):
-                raise Stop(Failure("syntax", f"SQLite says: {error}")) from None
+def database_of(tables: Tables, backwards: bool) -> sqlite3.Connection:
+    """A database that holds the tables, and can only be read."""
+    database = sqlite3.connect(":memory:")
+    database.execute("PRAGMA temp_store=MEMORY")
+    for name, table in tables.items():
+        if backwards:
+            table = {label: column[::-1] for label, column in table.items()}
+        _create(database, name, table)
+    database.commit()
+    database.execute("PRAGMA query_only=ON")
+    database.set_authorizer(lambda action, *_: int(action == sqlite3.SQLITE_ATTACH))
+    return database
 
 
-def query(source: str, tables: Tables, run: Run, encoder: Encoder) -> Rows:
-    with closing(sqlite3.connect(":memory:")) as database:
-        database.execute("PRAGMA temp_store=MEMORY")
-        for name, table in tables.items():
-            _create(database, name, table)
-        database.commit()
-        database.execute("PRAGMA query_only=ON")
-        database.set_authorizer(lambda action, *_: int(action == sqlite3.SQLITE_ATTACH))
-        # Python's alarm cannot interrupt SQLite by itself.
-        database.set_progress_handler(lambda: run.is_out_of_time, 10_000)
-        try:
-            cursor = database.execute(source)
-            if not cursor.description:
-                raise Stop(Failure("syntax", "Write one SELECT query: this gives no result."))
-            return as_rows([column[0] for column in cursor.description], cursor, encoder)
-        except sqlite3.Error as error:
-            if run.is_out_of_time:
-                run.time_up()
+def require_query(source: str, database: sqlite3.Connection) -> None:
+    """Stops the run, as Python's own syntax error does, unless SQLite can parse the query."""
+    try:
+        database.execute(f"EXPLAIN {source}")
+    except sqlite3.Error as error:
+        if _DOES_NOT_PARSE.search(str(error)):
             raise Stop(Failure("syntax", f"SQLite says: {error}")) from None
+
+
+def query(source: str, database: sqlite3.Connection, run: Run, encoder: Encoder) -> Rows:
+    # Python's alarm cannot interrupt SQLite by itself.
+    database.set_progress_handler(lambda: run.is_out_of_time, 10_000)
+    try:
+        cursor = database.execute(source)
+        if not cursor.description:
+            raise Stop(Failure("syntax", "Write one SELECT query: this gives no result."))
+        return as_rows([column[0] for column in cursor.description], cursor, encoder)
+    except sqlite3.Error as error:
+        if run.is_out_of_time:
+            run.time_up()
+        raise Stop(Failure("syntax", f"SQLite says: {error}")) from None
 
 
 def _create(database: sqlite3.Connection, name: str, table: dict[str, list[Any]]) -> None:

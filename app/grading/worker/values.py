@@ -1,6 +1,8 @@
 """Results as plain tagged data. They cross from a worker to the app, and are never pickles."""
 
 import math
+import re
+from fractions import Fraction
 from typing import Literal
 
 from msgspec import Struct
@@ -8,27 +10,57 @@ from msgspec import Struct
 MAX_ITEMS = 1_000_000
 MAX_BYTES = 32 * 2**20
 
+Number = int | float | complex | Fraction
 ItemType = Literal["bool", "int64", "uint64", "float64", "complex128"]
 _ITEM_BYTES = {"bool": 1, "complex128": 16}
+# Of a Decimal or a Fraction. Bounded, since 1E+999999999 would take hours to write out.
+EXACT_NUMBER = re.compile(r"-?\d{1,2000}(/\d{1,2000}|(\.\d{1,2000})?(E[-+]\d{1,3})?)")
 
 
-class Tagged(Struct, tag=True, array_like=True, gc=False):
-    pass
+class Tagged(Struct, tag=True, array_like=True, gc=False, repr_omit_defaults=True):
+    """A paper's fingerprint holds the repr, so a new field must not show at its default."""
 
 
 class Atom(Tagged):
     """A scalar that MessagePack lacks, in one canonical spelling."""
 
-    kind: Literal["int", "complex", "bytes", "time", "duration", "period"]
+    # A "numpy" scalar is its dtype and its value, such as "int8 3".
+    kind: Literal[
+        "int", "decimal", "fraction", "complex", "numpy", "bytes", "time", "duration", "period"
+    ]
     text: str
 
     def __post_init__(self) -> None:
-        self.number()
+        try:
+            self.number()
+        except ArithmeticError as error:
+            raise ValueError("it is not a number") from error
 
-    def number(self) -> int | complex | None:
-        if self.kind == "int":
-            return int(self.text, 16)
-        return complex(self.text) if self.kind == "complex" else None
+    def number(self) -> Number | None:
+        match self.kind:
+            case "int":
+                return int(self.text, 16)
+            case "complex":
+                return complex(self.text)
+            case "decimal" | "fraction":
+                return _exact_number(self.text)
+            case "numpy":
+                dtype, _, digits = self.text.partition(" ")
+                return float(digits) if dtype.startswith("float") else int(digits)
+        return None
+
+
+class Form(Tagged):
+    """The numpy or pandas type of a sequence, which only an author's `check` is told."""
+
+    container: Literal["ndarray", "column", "Index", "RangeIndex", "MultiIndex", "Interval"]
+    dtype: str
+    shape: tuple[int, ...] = ()
+    names: list["Value"] = []
+    frequency: str | None = None
+    # The categories of a categorical, or each level of a MultiIndex.
+    parts: list["Array | Items"] = []
+    ordered: bool = False
 
 
 class Opaque(Tagged):
@@ -41,6 +73,7 @@ class Items(Tagged):
     # A "view" is a dict's keys or items, which can stand for a list or a set.
     kind: Literal["list", "tuple", "set", "view"]
     items: list["Value"]
+    form: Form | None = None
 
 
 class Pairs(Tagged):
@@ -51,6 +84,7 @@ class Array(Tagged):
     item_type: ItemType
     shape: tuple[int, ...]
     data: bytes
+    form: Form | None = None
 
     def __post_init__(self) -> None:
         size = math.prod(self.shape) * _ITEM_BYTES.get(self.item_type, 8)
@@ -70,6 +104,8 @@ class Frame(Tagged):
     index: "Array | Items"
     labels: list["Value"]
     columns: list["Array | Items"]
+    # The labels again, with their form.
+    header: "Array | Items | None" = None
 
     def __post_init__(self) -> None:
         _require_length(length(self.index), self.columns)
@@ -94,6 +130,18 @@ Value = (
 
 def length(sequence: Array | Items) -> int:
     return sequence.shape[0] if isinstance(sequence, Array) else len(sequence.items)
+
+
+def number_in(value: Value) -> Number | None:
+    if isinstance(value, Atom):
+        return value.number()
+    return value if isinstance(value, int | float) else None
+
+
+def _exact_number(text: str) -> Fraction:
+    if not EXACT_NUMBER.fullmatch(text):
+        raise ValueError("it is not a decimal or a fraction")
+    return Fraction(text)
 
 
 def _require_length(wanted: int, sequences: "list[Array | Items] | list[Items]") -> None:

@@ -1,0 +1,64 @@
+"""What a Python starter asks the learner to write."""
+
+import ast
+import re
+import warnings
+
+_Function = ast.FunctionDef | ast.AsyncFunctionDef
+
+
+def top_level_functions(starter: str) -> list[str]:
+    module = _parsed(starter)
+    if not module:
+        # A starter may be unfinished on purpose.
+        return re.findall(r"^def\s+(\w+)", starter, re.MULTILINE)
+    return [node.name for node in module.body if isinstance(node, ast.FunctionDef)]
+
+
+def parameters_of(function: str, starter: str) -> list[str]:
+    node = _functions(starter).get(function)
+    return [argument.arg for argument in node.args.posonlyargs + node.args.args] if node else []
+
+
+def unfinished_functions(starter: str, reference: str) -> list[str]:
+    """Those that the starter does not give whole. A method is named `Class.method`."""
+    given, finished = _functions(starter), _functions(reference)
+    if not given:
+        return top_level_functions(starter)
+    return [
+        name
+        for name, node in given.items()
+        if (_body(node) != _body(finished[name]) if name in finished else _is_a_stub(node))
+    ]
+
+
+def _parsed(source: str) -> ast.Module | None:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(source)
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
+
+
+def _functions(source: str) -> dict[str, _Function]:
+    module = _parsed(source)
+    found = {}
+    for node in module.body if module else []:
+        if isinstance(node, _Function):
+            found[node.name] = node
+        elif isinstance(node, ast.ClassDef):
+            methods = (member for member in node.body if isinstance(member, _Function))
+            found |= {f"{node.name}.{method.name}": method for method in methods}
+    return found
+
+
+def _body(function: _Function) -> list[str]:
+    """Its statements as text, without the docstring."""
+    has_docstring = ast.get_docstring(function) is not None
+    return [ast.unparse(node) for node in (function.body[1:] if has_docstring else function.body)]
+
+
+def _is_a_stub(function: _Function) -> bool:
+    placeholder = r"pass|(.* )?\.\.\.|raise NotImplementedError.*"
+    body = _body(function)
+    return not body or any(re.fullmatch(placeholder, statement) for statement in body)
