@@ -33,6 +33,7 @@ from rung.app.tui.editor_key import edit_outside
 from rung.app.tui.keys import settable
 from rung.app.tui.painting import paint_now
 from rung.app.tui.pane import Pane
+from rung.content.bulk import in_bulk
 from rung.content.errors import RungError
 
 _QUICK_SECONDS = 0.1
@@ -156,14 +157,16 @@ class CodeView(CardView[CodeQuestion]):
     def _start(
         self, grade: Callable[[str], Verdict], code: str, then: Callable[[Verdict], None]
     ) -> None:
-        self._grading = grading = _THREADS.submit(grade, code)
-        # Most verdicts come at once. Waiting here spares them a flash of "Running…", and leaves
-        # Python to the thread that grades.
-        if wait([grading], timeout=_QUICK_SECONDS).done:
-            self._graded(grading, then)
-        else:
-            self.show_result()
-            when_done(self, grading, lambda: self._graded(grading, then))
+        # A garbage collection can take longer than all the rest, so it waits for the verdict.
+        with in_bulk():
+            self._grading = grading = _THREADS.submit(grade, code)
+            # Most verdicts come at once. Waiting here spares them a flash of "Running…", and
+            # leaves Python to the thread that grades.
+            if wait([grading], timeout=_QUICK_SECONDS).done:
+                self._graded(grading, then)
+                return
+        self.show_result()
+        when_done(self, grading, lambda: self._graded(grading, then))
 
     def _graded(self, grading: Future[Verdict], then: Callable[[Verdict], None]) -> None:
         if self._grading is grading:
