@@ -1,5 +1,6 @@
 """The guards, tried only against files, listeners and processes that each test makes."""
 
+import os
 import select
 import socket
 import subprocess
@@ -144,7 +145,10 @@ def test_no_listener_can_be_reached(attempt, tmp_path_factory, kind):
     "statement",
     [
         "os.kill(pid, 9)",
-        "os.pidfd_open(pid)",
+        pytest.param(
+            "os.pidfd_open(pid)",
+            marks=pytest.mark.skipif(not hasattr(os, "pidfd_open"), reason="not in this Python"),
+        ),
         "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
         "resource.prlimit(pid, resource.RLIMIT_NOFILE, (1, 1))",
         "open(f'/proc/{pid}/environ').read()",

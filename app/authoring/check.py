@@ -61,7 +61,7 @@ def check_course(
     passed_path = cache_path(course.root, "passed")
     passed: set[str] = set()
     with suppress(OSError):
-        passed = set(passed_path.read_text().split())
+        passed = set(passed_path.read_text(errors="replace").split())
     # Texts refer to one another, so they pass or fail together.
     texts_key = digest(surroundings, only or "", *_contents(course))
     if texts_key not in passed:

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -51,7 +52,7 @@ def score(
     try:
         if card.kind == "code":
             if exercise := exercise_for(card):
-                return _graded_code(exercise, answer)
+                return replace(_graded_code(exercise, answer))
         elif question := _as_seen(card, dealt, runner):
             return _graded(question, answer, original)
     except (NeedsTrust, Cancelled):
@@ -84,6 +85,8 @@ def _unscored(prompt: str, answer: str) -> Score:
     return Score(0.0, unmarked(prompt), answer.strip("\n")[:_MAX_KEPT_CHARACTERS])
 
 
+# Slow code gets through more cases when the machine is idle, so equal code is run only once.
+@lru_cache(maxsize=1000)
 def _graded_code(exercise: Exercise, answer: str) -> Score:
     result = _unscored(exercise.card.prompt, answer)
     result.right = exercise.solution

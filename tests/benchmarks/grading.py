@@ -55,6 +55,28 @@ EXERCISES = {
                 yield (pd.DataFrame({"k": rng.integers(0, 20, 3000), "v": rng.random(3000)}),)
         """,
     ),
+    "lists": (
+        "python",
+        """
+        from itertools import groupby
+        def f(x):
+            return max(len(list(run)) for _, run in groupby(x))
+        """,
+        """
+        def cases(rng):
+            for _ in range(5):
+                yield (rng.integers(0, 3, 12).tolist(),)
+        """,
+    ),
+    "small-scikit-learn": (
+        "python",
+        """
+        from sklearn.linear_model import LinearRegression
+        def f(X, y):
+            return LinearRegression().fit(X, y).coef_
+        """,
+        REGRESSIONS.replace("3000", "20"),
+    ),
     "SQL": (
         "sql",
         "select k, avg(v) from t group by k",
@@ -73,13 +95,13 @@ def f(tables):
     db.executemany("insert into t values (?, ?)", zip(*(c.tolist() for c in tables["t"].values())))
     return db.execute({query!r}).fetchall()
 """
-# Two seeds, as a submission has.
+# As many cases as a submission has.
 CHECKS = """
-import numpy as np
-for seed in (1, 2):
-    for case in cases(np.random.default_rng(seed)):
-        case = case if isinstance(case, tuple) else (case,)
-        assert np.allclose(f(*case), reference(*case))
+import itertools, numpy as np
+drawn = (case for seed in itertools.count() for case in cases(np.random.default_rng(seed)))
+for case in itertools.islice(drawn, {count}):
+    case = case if isinstance(case, tuple) else (case,)
+    assert np.allclose(f(*case), reference(*case))
 """
 
 
@@ -89,15 +111,18 @@ def measure(folder, language, solution, cases):
     scripts = fence(f"{language} reference", solution), fence("python cases", cases)
     markdown = div(".code #c", "Task", starter, *scripts)
     function = solution if language == "python" else SQL_AS_PYTHON.format(query=solution)
-    script = f"{function}\nreference = f\n{cases}{CHECKS}"
-    write_files(folder, {"deck.md": markdown, "answer": solution, "script.py": script})
+    write_files(folder, {"deck.md": markdown, "answer": solution})
 
     peer, warm = [], []
     with Workers() as workers:
         exercise = Exercise(only_card(markdown), 1, Runner(workers, folder, trusted=False))
+        exercise.widen()
+        count = len(exercise.suite.cases)
+        script = f"{function}\nreference = f\n{cases}{CHECKS.format(count=count)}"
+        write_files(folder, {"script.py": script})
         for _ in range(ROUNDS):
-            exercise.warm_up()
             peer.append(command_ms(sys.executable, folder / "script.py"))
+            exercise.warm_up()
             time.sleep(0.2)
             warm.append(
                 milliseconds(lambda: exercise.submit(solution).correct or sys.exit("wrong"))
@@ -106,7 +131,7 @@ def measure(folder, language, solution, cases):
     on_screen = in_the_interface(folder, solution)
     ratios = [statistics.median(peer) / statistics.median(ours) for ours in (warm, on_screen)]
     return (
-        f"script {spread(peer)}; warm {spread(warm)}, {ratios[0]:.0f}x; "
+        f"{count} cases; script {spread(peer)}; warm {spread(warm)}, {ratios[0]:.0f}x; "
         f"key to screen {spread(on_screen)}, {ratios[1]:.0f}x; cold {spread(cold)}"
     )
 

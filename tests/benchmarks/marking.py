@@ -28,8 +28,10 @@ PREDICTION = "x = rng.normal(size=(200, 4)); n = rng.integers(99)\nanswer = f(x)
 START = "import numpy as np\nrng = np.random.default_rng(1)\n"
 
 
-def fresh_python_ms(solution):
-    checks = "for n in (20, 200) * 2:\n    x = rng.normal(size=(n, 4)); np.allclose(f(x), f(x))"
+def fresh_python_ms(solution, cases):
+    """It checks as many cases, and as many large ones, as marking does."""
+    sizes = f"[200] * 40 + [20] * {cases - 40}"
+    checks = f"for n in {sizes}:\n    x = rng.normal(size=(n, 4)); np.allclose(f(x), f(x))"
     programs = [START + solution + rest for rest in (PREDICTION, checks)] * 20
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
@@ -55,7 +57,6 @@ def measure(folder, solution, students):
         answers = ["0.1"] * 5 + [f"{solution}# {seat.token}"] * 5
         submission = Submission(seat.student.id, seat.token, answers, build=key.build, title="e")
         save(folder / "in" / f"{seat.student.id}.json", submission, durable=False)
-    peer = fresh_python_ms(solution)
     started = time.perf_counter()
     marking = subprocess.Popen(
         [RUNG, "exam", "mark", out, folder / "in"], stdout=subprocess.DEVNULL
@@ -63,9 +64,12 @@ def measure(folder, solution, students):
     _, status, usage = os.wait4(marking.pid, 0)
     assert status == 0
     seconds = time.perf_counter() - started
+    cases = 4 + min(Markbook(out).further_cases().values())
+    peer = fresh_python_ms(solution, cases)
     each = seconds * 100 / students
     return (
-        f"build {building / 1000:.1f} s; mark {seconds:.1f} s, {each:.1f} ms an item, "
+        f"{cases} cases; build {building / 1000:.1f} s; mark {seconds:.1f} s, "
+        f"{each:.1f} ms an item, "
         f"peak {usage.ru_maxrss // 1024} MB; fresh Python {peer:.0f} ms an item; {peer / each:.0f}x"
     )
 

@@ -63,12 +63,12 @@ def confine(scratch: Path, shared: list[Path], private: list[Path]) -> list[str]
     return missing
 
 
+@cache
 def prepare() -> None:
     """The fork server does this once for all its workers."""
     try:
-        import landlock  # noqa: F401
-
-        _library_folders()
+        # Rules that are never applied: making them has the library bind its C functions.
+        os.close(_rules_for_libraries([])._fd)
         _system_call_filter()
     except Exception:
         pass  # The guard that needs it meets the same error, and reports it.
@@ -90,19 +90,9 @@ def _limit_resources() -> None:
 
 
 def _limit_files(scratch: Path, shared: list[Path], private: list[Path]) -> None:
-    from landlock import FSAccess, Ruleset
+    from landlock import FSAccess
 
-    # The library takes any errno for its own, even one left by an earlier call.
-    ctypes.set_errno(0)
-    rules = Ruleset()
-    # The bundled courses, references included, are inside our own package.
-    ours = [Path(str(package.__file__)).parent for package in (rung.app, rung.content)]
-    hidden = [path.resolve() for path in (*ours, *private)]
-    for root in _library_folders():
-        for path in _all_but(root, hidden):
-            rules.allow(path, rules=FSAccess.READ_FILE)
-        if root.is_dir():
-            rules.allow(root, rules=FSAccess.READ_DIR)
+    rules = _rules_for_libraries(private)
     rules.allow(*shared, rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
     # scikit-learn looks here for the BLAS that is loaded.
     rules.allow("/proc/self/maps", rules=FSAccess.READ_FILE)
@@ -112,8 +102,24 @@ def _limit_files(scratch: Path, shared: list[Path], private: list[Path]) -> None
     os.close(rules._fd)
 
 
+def _rules_for_libraries(private: list[Path]) -> Any:
+    from landlock import FSAccess, Ruleset
+
+    # The library takes any errno for its own, even one left by an earlier call.
+    ctypes.set_errno(0)
+    rules = Ruleset()
+    # The bundled courses, references included, are inside our own package.
+    ours = [os.path.dirname(str(package.__file__)) for package in (rung.app, rung.content)]
+    hidden = [os.path.realpath(path) for path in (*ours, *map(str, private))]
+    for root in _library_folders():
+        rules.allow(*_all_but(root, hidden), rules=FSAccess.READ_FILE)
+        if os.path.isdir(root):
+            rules.allow(root, rules=FSAccess.READ_DIR)
+    return rules
+
+
 @cache
-def _library_folders() -> set[Path]:
+def _library_folders() -> set[str]:
     folders = [*_SYSTEM_FILES.split(), sysconfig.get_path("stdlib"), *site.getsitepackages()]
     folders += [*map(str, mimetypes.knownfiles), *zoneinfo.TZPATH]
     # Conda and uv keep the C libraries of the standard library here.
@@ -121,21 +127,20 @@ def _library_folders() -> set[Path]:
     folders.append(os.path.join(sys.prefix, "lib"))
     if site.ENABLE_USER_SITE:
         folders.append(site.getusersitepackages())
-    return {Path(os.path.realpath(folder)) for folder in folders if os.path.exists(folder)}
+    return {os.path.realpath(folder) for folder in folders if os.path.exists(folder)}
 
 
-def _all_but(root: Path, hidden: list[Path]) -> Iterator[str]:
+def _all_but(root: str, hidden: list[str]) -> Iterator[str]:
     """Landlock can only allow, so a folder with something hidden in it goes entry by entry."""
-    inside = [path for path in hidden if path.is_relative_to(root)]
+    inside = [path for path in hidden if path.startswith(root + "/")]
+    if root in hidden:
+        return
     if not inside:
-        yield str(root)
-    elif root not in inside:
-        towards_hidden = {path.relative_to(root).parts[0] for path in inside}
-        for entry in os.scandir(root):
-            if entry.name in towards_hidden:
-                yield from _all_but(Path(entry.path), inside)
-            elif not entry.is_symlink():
-                yield entry.path
+        yield root
+        return
+    for entry in os.scandir(root):
+        if not entry.is_symlink():
+            yield from _all_but(entry.path, inside)
 
 
 @cache

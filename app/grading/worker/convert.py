@@ -57,22 +57,21 @@ class Encoder:
 
     def encode(self, thing: Any, depth: int = 0) -> Value:
         self._spend(items=1)
+        if type(thing) is np.float64 and not self._with_forms:
+            return float(thing)
         if thing is None or type(thing) in (bool, float):
             return thing  # type: ignore[no-any-return]
         if type(thing) is int and thing.bit_length() < 64:
             return thing
         if depth > _MAX_DEPTH:
             return self._opaque("structure that is too deeply nested")
+        if isinstance(thing, np.ndarray):
+            return self._ndarray(thing, depth)
         if isinstance(thing, enum.Enum):
             return self.encode(thing.value, depth + 1)
         if isinstance(thing, str | bytes | bytearray):
             self._spend(size=len(thing))
             return clean(str(thing)) if isinstance(thing, str) else Atom("bytes", thing.hex())
-        if isinstance(thing, np.ndarray):
-            encoded = self._array(thing, depth)
-            if self._with_forms and thing.ndim and isinstance(encoded, Array | Items):
-                encoded.form = Form("ndarray", str(thing.dtype), thing.shape)
-            return encoded
         if type(thing).__module__.startswith("pandas"):
             return self._pandas(thing, depth)
         return self._scalar_or_container(thing, depth)
@@ -123,6 +122,12 @@ class Encoder:
 
     def _all(self, things: Any, depth: int) -> list[Value]:
         return [self.encode(thing, depth + 1) for thing in things]
+
+    def _ndarray(self, array: Any, depth: int) -> Value:
+        encoded = self._array(array, depth)
+        if self._with_forms and array.ndim and isinstance(encoded, Array | Items):
+            encoded.form = Form("ndarray", str(array.dtype), array.shape)
+        return encoded
 
     def _array(self, array: Any, depth: int) -> Value:
         if isinstance(array, np.ma.MaskedArray):

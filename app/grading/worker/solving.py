@@ -123,8 +123,7 @@ def _until(enough: Enough | None, positions: range, encoders: Sequence[Encoder])
         if enough and (
             time.process_time() - processor > enough.seconds
             or time.monotonic() - wall > enough.wall_seconds
-            or sum(encoder.items for encoder in encoders) > enough.items
-            or sum(encoder.bytes for encoder in encoders) > enough.size
+            or any(each.items > enough.items or each.bytes > enough.size for each in encoders)
         ):
             return
 
