@@ -133,6 +133,7 @@ def set_aside(database: Path) -> Path:
     for suffix in ("-wal", "-shm", ""):
         with suppress(FileNotFoundError):
             os.rename(f"{database}{suffix}", f"{aside}{suffix}")
+    sync_folder(aside.parent)
     return aside
 
 

@@ -29,7 +29,7 @@ def test_large_inputs_are_few_and_do_not_crowd_out_the_small(ask):
     exercise = ask(code("def f(x): return x.sum()", cases=cases)).exercise
     exercise.widen()
     places = [case.place for case in exercise.suite.cases]
-    assert places.count(0) > 200 and places.count(1) < 10
+    assert places.count(0) > 200 and places.count(1) < 20
 
 
 def test_a_slow_reference_gets_fewer_cases(ask):

@@ -22,7 +22,7 @@ from rung.app.grading.runner import Runner
 from rung.app.render.references import links_in
 from rung.content.course import read_course
 from rung.content.errors import RungError, did_you_mean
-from rung.content.files import location_of
+from rung.content.files import location_of, sync_folder
 from rung.content.manifest import read_manifest
 from rung.content.spans import without_comments
 from rung.content.text import safe_file_name
@@ -85,10 +85,11 @@ def build_exam(
     with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as scratch:
         papers = Path(scratch, "papers")
         for paper, seat in for_each(students, builder.paper, bench, progress):
-            save(papers / f"{safe_file_name(paper.student)}.paper.json", paper, durable=False)
+            save(papers / f"{safe_file_name(paper.student)}.paper.json", paper)
             builder.key.seats.append(seat)
         save(out / KEY_FILE, builder.key)
         papers.rename(out / "papers")
+    sync_folder(out)
 
 
 def _find_exam(root: Path, exam_id: str) -> Exam:

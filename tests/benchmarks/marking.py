@@ -30,7 +30,7 @@ START = "import numpy as np\nrng = np.random.default_rng(1)\n"
 
 def fresh_python_ms(solution, cases):
     """It checks as many cases, and as many large ones, as marking does."""
-    sizes = f"[200] * 40 + [20] * {cases - 40}"
+    sizes = f"[200] * 80 + [20] * {cases - 80}"
     checks = f"for n in {sizes}:\n    x = rng.normal(size=(n, 4)); np.allclose(f(x), f(x))"
     programs = [START + solution + rest for rest in (PREDICTION, checks)] * 20
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}

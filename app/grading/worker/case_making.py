@@ -19,7 +19,7 @@ from rung.app.grading.worker.script import Run, describe, execute, function_name
 MAX_CASES = 1000
 # Rare faults show on small inputs, so any number of those are kept. Larger ones cost time.
 _SMALL_CASE_BYTES = 2048
-_MAX_KEPT_BYTES_OF_LARGE_CASES = 256 * 2**10
+_MAX_KEPT_BYTES_OF_LARGE_CASES = 512 * 2**10
 _MAX_DRAWN_BYTES = 4 * 2**20
 
 Maker = Callable[[np.random.Generator], Iterable[Any]]
