@@ -5,8 +5,9 @@ from datetime import time, timedelta
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from rung.content.errors import RungError, did_you_mean
-from rung.content.files import write_whole
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
+from rung.app.common.words import did_you_mean
 from rung.scheduler.days import DAY_START
 from rung.scheduler.queue import Limits
 

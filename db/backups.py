@@ -9,8 +9,8 @@ from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
-from rung.content.errors import RungError
-from rung.content.files import sync_folder
+from rung.app.common.errors import RungError
+from rung.app.common.files import sync_folder
 
 DAILY = "daily"
 _RECENT_KEPT = 7

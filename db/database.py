@@ -9,7 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
 
 if TYPE_CHECKING:
     from sqlalchemy import Connection

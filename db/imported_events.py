@@ -4,11 +4,11 @@ from sqlite3 import Connection
 
 from msgspec import Struct
 
-from rung.scheduler.events import Context, Kind
+from rung.scheduler.events import Context, EventKind
 
-_IMPORTED_ANSWER = f"sequence = 0 AND kind = {Kind.ANSWER:d}"
-_MOVED_IN_RUNG = f"""sequence > 0 AND (kind = {Kind.RESET:d}
-    OR kind = {Kind.ANSWER:d} AND context IN ({Context.REVIEW:d}, {Context.PRACTICE:d}))"""
+_IMPORTED_ANSWER = f"sequence = 0 AND kind = {EventKind.ANSWER:d}"
+_MOVED_IN_RUNG = f"""sequence > 0 AND (kind = {EventKind.RESET:d}
+    OR kind = {EventKind.ANSWER:d} AND context IN ({Context.REVIEW:d}, {Context.PRACTICE:d}))"""
 # "0" is the character after "/", so this is every name that starts with the course's id and "/".
 _OF_COURSE = """names CROSS JOIN events ON card = number
     WHERE name >= :course || '/' AND name < :course || '0'"""
@@ -17,7 +17,7 @@ _TOTALS = f"""SELECT name, count(*) FILTER (WHERE {_IMPORTED_ANSWER}),
         coalesce(max(time_ms) FILTER (WHERE {_MOVED_IN_RUNG}), 0)
     FROM {_OF_COURSE} GROUP BY name"""
 _STANDINGS = f"""SELECT name, kind, given, time_ms FROM {_OF_COURSE}
-    AND sequence = 0 AND kind != {Kind.ANSWER:d} ORDER BY name, time_ms"""
+    AND sequence = 0 AND kind != {EventKind.ANSWER:d} ORDER BY name, time_ms"""
 
 
 class Logged(Struct, gc=False):
@@ -41,8 +41,8 @@ def logged_cards(sqlite: Connection, course_id: str) -> dict[str, Logged]:
     cards = {name: Logged(*totals) for name, *totals in sqlite.execute(_TOTALS, course)}
     for name, kind, given, time_ms in sqlite.execute(_STANDINGS, course):
         card = cards[name]
-        if kind in (Kind.PLACE, Kind.RESET):
+        if kind in (EventKind.PLACE, EventKind.RESET):
             card.placing, card.placing_ms = (kind, given), time_ms
         else:
-            card.suspended, card.suspension_ms = kind == Kind.SUSPEND, time_ms
+            card.suspended, card.suspension_ms = kind == EventKind.SUSPEND, time_ms
     return cards

@@ -10,7 +10,7 @@ from rung.db.database import Database
 from rung.db.tables import events, writers
 from rung.scheduler.clock import next_time_ms
 from rung.scheduler.days import Day
-from rung.scheduler.events import Event, Kind
+from rung.scheduler.events import Event, EventKind
 from rung.scheduler.ladder import Schedule
 
 _IN_ORDER = (events.c.card, events.c.time_ms, events.c.device, events.c.sequence)
@@ -27,7 +27,7 @@ def history(connection: Connection, card: int) -> list[Event]:
 
 
 def append(
-    database: Database, card: int, kind: Kind, now_ms: int, day: Day, **details: Any
+    database: Database, card: int, kind: EventKind, now_ms: int, day: Day, **details: Any
 ) -> tuple[Event, Schedule]:
     """Log one event and bring the caches in line with it. Call it while writing."""
     connection, sqlite = database.connection, database.sqlite
@@ -59,7 +59,7 @@ def newest_first(connection: Connection) -> Iterator[Event]:
     with connection.execute(query) as rows:
         for *fields, is_ours in rows:
             event = Event._make(fields)
-            if event.kind == Kind.UNDO:
+            if event.kind == EventKind.UNDO:
                 undone.add((event.target_device, event.target_sequence))
             elif is_ours and (event.device, event.sequence) not in undone:
                 yield event

@@ -8,7 +8,7 @@ from alembic import command
 from alembic.config import Config
 from alembic.script import ScriptDirectory
 
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
 from rung.db.backups import back_up
 from rung.db.database import Database
 

@@ -4,7 +4,8 @@ import re
 import unicodedata
 from typing import NamedTuple
 
-from rung.content.errors import RungError, did_you_mean
+from rung.app.common.errors import RungError
+from rung.app.common.words import did_you_mean
 from rung.scheduler.clock import GRACE_DAYS
 from rung.scheduler.days import Day
 from rung.scheduler.ladder import MISSES_TO_FLAG
@@ -67,7 +68,7 @@ def _term(name: str, value: str, today: Day) -> tuple[str, str | int]:
         case "tag":
             return "instr(cards.tags, ?)", f" {folded(value)} "
         case "kind":
-            from rung.content.cards import KINDS
+            from rung.content.model.cards import KINDS
 
             _require_known(name, value, KINDS)
             return "cards.kind = ?", value.lower()

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rung.db.query import Condition, seen_in_future
 from rung.scheduler.days import Day
-from rung.scheduler.events import Event, Kind
+from rung.scheduler.events import Event, EventKind
 from rung.scheduler.holidays import LONGEST_DAYS, Holiday
 from rung.scheduler.ladder import NEW, Rule, Schedule
 from rung.scheduler.queue import Candidate, Limits, Plan, plan_day
@@ -30,7 +30,9 @@ _SCHEDULED = f"""schedules CROSS JOIN cards ON cards.card = schedules.card
     CROSS JOIN files ON files.number = cards.file
     CROSS JOIN courses ON courses.number = files.course
     WHERE {_USABLE} AND NOT schedules.suspended"""
-_COMPLETED = f"EXISTS (SELECT 1 FROM events WHERE card = files.lesson AND kind = {Kind.COMPLETE:d})"
+_COMPLETED = (
+    f"EXISTS (SELECT 1 FROM events WHERE card = files.lesson AND kind = {EventKind.COMPLETE:d})"
+)
 _CANDIDATE = "cards.card, cards.note, courses.id, cards.kind, schedules.last_taken_ms"
 _STORED_CARD = f"""SELECT cards.card, names.name, courses.id, courses.location, files.path,
         texts.body, {", ".join(f"schedules.{field}" for field in Schedule._fields)}
@@ -169,7 +171,7 @@ def name_of(sqlite: sqlite3.Connection, number: int) -> str:
 def choices(sqlite: sqlite3.Connection, name: str) -> list[tuple[Day, str]]:
     """When each was made and what it was, oldest first."""
     sql = f"""SELECT day, given FROM events WHERE card = (SELECT number FROM names WHERE name = ?)
-        AND kind = {Kind.CHOICE:d} ORDER BY time_ms, device, sequence"""
+        AND kind = {EventKind.CHOICE:d} ORDER BY time_ms, device, sequence"""
     return sqlite.execute(sql, [name]).fetchall()
 
 

@@ -8,7 +8,7 @@ from operator import itemgetter
 from sqlite3 import Connection
 from typing import Any
 
-from rung.content.bulk import batches, in_bulk
+from rung.app.common.bulk import batches, in_bulk
 from rung.db import reading
 from rung.db.rows import Rows
 from rung.scheduler.days import Day

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import msgspec
 
-from rung.db.arrivals import NamedEvent
+from rung.db.event_merge import NamedEvent
 from rung.db.reading import NAMED_EVENTS
 
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from rung.scheduler.clock import GRACE_DAYS
 from rung.scheduler.days import Day
-from rung.scheduler.events import Kind
+from rung.scheduler.events import EventKind
 
 # In the order that the rows are stored, which is several times quicker than going by an index.
 _STUDIED = """courses CROSS JOIN files ON files.course = courses.number AND courses.studying
@@ -13,7 +13,7 @@ _STUDIED = """courses CROSS JOIN files ON files.course = courses.number AND cour
     CROSS JOIN schedules USING (card)"""
 _DAYS_UNTIL_DUE = f"iif(seen_day > :today + {GRACE_DAYS}, 0, max(due_day - :today, 0))"
 _IN_FORCE = f"""NOT EXISTS (SELECT 1 FROM events undo WHERE undo.card = events.card
-    AND undo.kind = {Kind.UNDO:d} AND undo.target_device = events.device
+    AND undo.kind = {EventKind.UNDO:d} AND undo.target_device = events.device
     AND undo.target_sequence = events.sequence)"""
 
 QUERIES = {

@@ -5,7 +5,7 @@ from contextlib import closing
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from rung.db.arrivals import NamedEvent
+from rung.db.event_merge import NamedEvent
 from rung.db.reading import NAMED_EVENTS
 
 # In place of a sequence number: before every event, imported ones included.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rung.scheduler.days import Day
 
 
-class Kind(IntEnum):
+class EventKind(IntEnum):
     """These numbers are stored. One that this version does not know is kept and ignored."""
 
     ANSWER = 1
@@ -69,4 +69,4 @@ def in_force(events: Sequence[Event]) -> Sequence[Event]:
     undone = {(e.target_device, e.target_sequence) for e in events if e.target_device is not None}
     if not undone:
         return events
-    return [e for e in events if e.kind != Kind.UNDO and (e.device, e.sequence) not in undone]
+    return [e for e in events if e.kind != EventKind.UNDO and (e.device, e.sequence) not in undone]

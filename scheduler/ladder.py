@@ -8,11 +8,11 @@ from typing import NamedTuple, Protocol
 
 from rung.scheduler.clock import days_elapsed, is_in_future
 from rung.scheduler.days import Day
-from rung.scheduler.events import Context, Event, Kind, in_force
+from rung.scheduler.events import Context, Event, EventKind, in_force
 
 GAPS_DAYS = (1, 3, 7, 14, 30)
 MISSES_TO_FLAG = 8
-_ANSWER = Kind.ANSWER.value
+_ANSWER = EventKind.ANSWER.value
 _CONTEXTS_THAT_MOVE = frozenset((Context.REVIEW, Context.PRACTICE))
 _PLACE = re.compile(r"(\d+) (\d+)")
 
@@ -158,7 +158,7 @@ def steps(events: Sequence[Event], rule: Rule = LADDER) -> Iterator[Step]:
 
 def after_one_more(events: Sequence[Event], day: Day, passed: bool, rule: Rule) -> Schedule:
     """What a review on that day would lead to. It is a replay, as the saved result will be."""
-    review = Event(0, 0, 0, 0, Kind.ANSWER, day, Context.REVIEW, passed)
+    review = Event(0, 0, 0, 0, EventKind.ANSWER, day, Context.REVIEW, passed)
     *_, (_, _, after) = steps([*events, review], rule)
     return after
 
@@ -179,15 +179,15 @@ def _days_that_never_passed(events: Sequence[Event]) -> dict[Event, int]:
 
 def _after_other(before: Schedule, event: Event, rule: Rule) -> Schedule:
     match event.kind:
-        case Kind.PLACE if place := _PLACE.fullmatch(event.given or ""):
+        case EventKind.PLACE if place := _PLACE.fullmatch(event.given or ""):
             return rule.entered(before, int(place[1]), int(place[2]))
-        case Kind.INTRODUCE if before.due_day is None:
+        case EventKind.INTRODUCE if before.due_day is None:
             gap = rule.first_gap_days
             return before._replace(interval_days=gap, due_day=event.day + gap, seen_day=event.day)
-        case Kind.SKIP:
+        case EventKind.SKIP:
             return before.as_of(event.day)._replace(seen_day=event.day)
-        case Kind.SUSPEND | Kind.RESUME:
-            return before._replace(suspended=event.kind == Kind.SUSPEND)
-        case Kind.RESET:
+        case EventKind.SUSPEND | EventKind.RESUME:
+            return before._replace(suspended=event.kind == EventKind.SUSPEND)
+        case EventKind.RESET:
             return Schedule(suspended=before.suspended)
     return before

@@ -9,11 +9,11 @@ from hypothesis import settings
 from rung.app.cli.main import main
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, remove_course
-from rung.app.grading.pose import pose
-from rung.app.grading.processes import ForkStarter, SpawnStarter
-from rung.app.grading.runner import Runner
-from rung.app.grading.workers import Workers
-from rung.app.study.poser import Poser
+from rung.app.questions.pose import pose
+from rung.app.sandbox.processes import ForkStarter, SpawnStarter
+from rung.app.sandbox.runner import Runner
+from rung.app.sandbox.workers import Workers
+from rung.app.study.question_loader import QuestionLoader
 from tests.support import FakeClock, only_card, write_files
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
@@ -60,8 +60,8 @@ def study(collection, tmp_path):
 
 
 @pytest.fixture
-def poser(collection):
-    with Poser(collection) as opened:
+def loader(collection):
+    with QuestionLoader(collection) as opened:
         yield opened
 
 

@@ -15,14 +15,14 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from rung.app.collection import importing
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course
-from rung.app.collection.importing import import_deck
-from rung.app.collection.sync import sync
 from rung.app.study.journal import Journal
-from rung.app.study.poser import Poser
+from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
+from rung.app.transfer import importing
+from rung.app.transfer.importing import import_deck
+from rung.app.transfer.sync import sync
 from rung.content.formats.opening import open_deck
 from rung.content.formats.tables import TableOptions
 from rung.db import backups, database, migrate
@@ -45,8 +45,8 @@ def upgrade():
 
 
 def review(folder, acknowledge):
-    with Collection(folder / "home") as collection, Poser(collection) as poser:
-        sitting = Sitting(collection, poser, ahead=True)
+    with Collection(folder / "home") as collection, QuestionLoader(collection) as loader:
+        sitting = Sitting(collection, loader, ahead=True)
         for number in range(25):
             turn = sitting.advance()
             turn.answer(number % 3 > 0)

@@ -73,8 +73,8 @@ class Learner:
 
 
 @asynccontextmanager
-async def running(collection, poser, start=None, size=(80, 24)):
-    app = RungApp(collection, poser, start)
+async def running(collection, loader, start=None, size=(80, 24)):
+    app = RungApp(collection, loader, start)
     async with app.run_test(size=size, notifications=True) as pilot:
         await pilot.pause()
         yield Learner(app, pilot)

@@ -3,12 +3,14 @@
 import sys
 import time
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 from textwrap import dedent
 
-from rung.content.document import read_document
+from rung.content.parsing.document import read_document
 from rung.db.replay import rebuild
 from rung.scheduler.ladder import NEW, steps
 
+TESTS = Path(__file__).parent
 RUNG = [sys.executable, "-c", "from rung.app.cli.main import main; main()"]
 
 

@@ -15,10 +15,10 @@ from rung.app.study.journal import Journal
 from rung.app.study.sitting import Sitting
 from rung.db import log
 from tests.benchmarks.timing import Terminal
-from tests.support import RUNG, caches_equal_a_replay, recall, wait_until, write_files
+from tests.support import RUNG, TESTS, caches_equal_a_replay, recall, wait_until, write_files
 
 CARD = "regression/residual-sum"
-FIXTURES = Path(__file__).parent / "released"
+FIXTURES = TESTS / "released"
 
 
 def answers(home):
@@ -36,12 +36,12 @@ def test_a_kill_at_any_moment_loses_nothing(tmp_path, job):
     assert result.stdout == f"{kills} kills\n", result.stderr
 
 
-def test_two_copies_at_once_agree_and_climb_one_rung(collection, study, home, clock, poser):
+def test_two_copies_at_once_agree_and_climb_one_rung(collection, study, home, clock, loader):
     study(recall("a"))
     Journal(collection).answer(collection.cards()[0].number, True)
     clock.advance(days=1)
     with Collection(home, clock) as other:
-        turns = [Sitting(copy, poser).advance() for copy in (collection, other)]
+        turns = [Sitting(copy, loader).advance() for copy in (collection, other)]
         for turn in turns:
             turn.answer(True)
         assert other.cards()[0].schedule.interval_days == 3

@@ -15,16 +15,17 @@ from typing import NamedTuple
 import msgspec
 
 from rung.app import VERSION
-from rung.app.authoring.bench import Bench
+from rung.app.authoring.course_runner import CourseRunner
 from rung.app.authoring.text_checks import LIKE_MARKDOWN, text_problems
 from rung.app.collection import verification
-from rung.app.collection.cores import usable_cores
 from rung.app.collection.verification import Record, Verified, cache_path, digest
-from rung.content.cards import Card
-from rung.content.course import Course
-from rung.content.errors import Fault, Problem, RungError
-from rung.content.files import write_whole
-from rung.content.lesson import Plot, Section
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
+from rung.app.common.parallel import usable_cores
+from rung.content.model.cards import Card
+from rung.content.model.lesson import Plot, Section
+from rung.content.model.problems import Fault, Problem
+from rung.content.parsing.course import Course
 
 
 class Report(NamedTuple):
@@ -44,7 +45,7 @@ class _Task(NamedTuple):
 def check_course(
     course: Course,
     only: str | None,
-    bench: Bench,
+    course_runner: CourseRunner,
     seeds: int,
     progress: Callable[[int, int], None],
     further: Callable[[Course], list[Problem]],
@@ -68,7 +69,9 @@ def check_course(
         found = [*text_problems(course, only), *further(checked)]
         problems += found
         passed |= set() if found else {texts_key}
-    for task, faults in _run([t for t in tasks if t.key not in passed], bench, seeds, progress):
+    for task, faults in _run(
+        [t for t in tasks if t.key not in passed], course_runner, seeds, progress
+    ):
         problems += [fault.in_file(task.file) for fault in faults]
         passed |= set() if faults else {task.key}
     _save(
@@ -100,7 +103,10 @@ def _tasks(course: Course, surroundings: str) -> Iterator[_Task]:
 
 
 def _run(
-    tasks: list[_Task], bench: Bench, seeds: int, progress: Callable[[int, int], None]
+    tasks: list[_Task],
+    course_runner: CourseRunner,
+    seeds: int,
+    progress: Callable[[int, int], None],
 ) -> Iterator[tuple[_Task, list[Fault]]]:
     if not tasks:
         return
@@ -108,11 +114,11 @@ def _run(
 
     def check(subject: Card | Section) -> list[Fault]:
         if isinstance(subject, Card):
-            return check_card(bench, subject, range(seeds))
-        return check_section(bench, subject)
+            return check_card(course_runner, subject, range(seeds))
+        return check_section(course_runner, subject)
 
     # Made here, before the threads could each make their own.
-    workers = bench.workers
+    workers = course_runner.workers
     threads = ThreadPoolExecutor(usable_cores())
     try:
         started = {threads.submit(check, task.subject): task for task in tasks}

@@ -3,10 +3,11 @@
 import re
 from pathlib import Path
 
-from rung.content.course import Course
-from rung.content.files import course_files, write_whole
-from rung.content.scan import Div, Prose, divs_in
-from rung.content.writing import new_id
+from rung.app.common.files import write_whole
+from rung.content.parsing.course import Course
+from rung.content.parsing.course_files import course_files
+from rung.content.parsing.scan import Div, Prose, divs_in
+from rung.content.parsing.writing import new_id
 
 _KIND_IN_BRACES = re.compile(rb"\{.*?(?<![^\s{])\.[A-Za-z]+")
 _BARE_KIND = re.compile(rb"[A-Za-z]+")

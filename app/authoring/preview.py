@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from rung.content.cards import Card
-from rung.content.course import load_document
-from rung.content.document import Document
-from rung.content.errors import Problem, RungError, did_you_mean
-from rung.content.files import course_files, enclosing_course, find_course
-from rung.content.lesson import Lesson
+from rung.app.common.errors import RungError
+from rung.app.common.words import did_you_mean
+from rung.content.model.cards import Card
+from rung.content.model.lesson import Lesson
+from rung.content.model.problems import Problem
+from rung.content.parsing.course import load_document
+from rung.content.parsing.course_files import course_files, enclosing_course, find_course
+from rung.content.parsing.document import Document
 
 
 class Item(NamedTuple):

@@ -6,14 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from rung.app.authoring.bench import Bench
+from rung.app.authoring.course_runner import CourseRunner
 from rung.app.authoring.text_checks import drawing_faults
-from rung.app.grading.errors import ScriptFailed, Unreadable
-from rung.app.grading.exercise import Exercise
-from rung.app.grading.judge import undecided_error
-from rung.app.grading.notebook import LiveFigure, Notebook
-from rung.app.grading.pose import pose
-from rung.app.grading.questions import (
+from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.code.judge import undecided_error
+from rung.app.questions.errors import Unreadable
+from rung.app.questions.pose import pose
+from rung.app.questions.questions import (
     ChoiceQuestion,
     CodeQuestion,
     NumberQuestion,
@@ -21,13 +20,16 @@ from rung.app.grading.questions import (
     TextQuestion,
     TypedQuestion,
 )
-from rung.app.grading.runner import Observation
 from rung.app.render.figure.controls import nudged
 from rung.app.render.figure.spec import Toggle
-from rung.content.cards import DEFAULT_TIMEOUT_SECONDS, Card
-from rung.content.errors import Fault
-from rung.content.lesson import Plot, Section, texts_of
-from rung.content.placeholders import fill_markdown, placeholders
+from rung.app.sandbox.errors import ScriptFailed
+from rung.app.sandbox.notebook import LiveFigure, Notebook
+from rung.app.sandbox.runner import Observation
+from rung.content.model.cards import Card
+from rung.content.model.lesson import Plot, Section, texts_of
+from rung.content.model.problems import Fault
+from rung.content.model.scripts import DEFAULT_TIMEOUT_SECONDS
+from rung.content.parsing.placeholders import fill_markdown, placeholders
 
 # A learner's machine may be several times slower than the author's.
 SLOW_SHARE_OF_TIMEOUT = 0.25
@@ -35,11 +37,11 @@ _SEEDS_RUN_TWICE = 2
 _NUMBER = re.compile(r"(?<![\w.])[-−]?\d*\.?\d+(?:e-?\d+)?")
 
 
-def check_card(bench: Bench, card: Card, seeds: range) -> list[Fault]:
+def check_card(course_runner: CourseRunner, card: Card, seeds: range) -> list[Fault]:
     """Each fault once, with the first seed that shows it."""
     found: dict[tuple[int, str], Fault] = {}
     questions = []
-    with bench.sharing_runner() as runner:
+    with course_runner.sharing_runner() as runner:
         for seed in seeds:
             runner.observations.clear()
             try:
@@ -49,7 +51,9 @@ def check_card(bench: Bench, card: Card, seeds: range) -> list[Fault]:
                 faults += _drawing_faults(question) if seed == seeds[0] else []
                 # The last seed is rerun as a learner would meet it: alone in a fresh worker.
                 if seed in (*seeds[:_SEEDS_RUN_TWICE], seeds[-1]):
-                    again = pose(card, seed, bench.runner if seed == seeds[-1] else lambda: runner)
+                    again = pose(
+                        card, seed, course_runner.runner if seed == seeds[-1] else lambda: runner
+                    )
                     faults += [_unrepeatable(card)] * (not _repeats(question, again))
             except ScriptFailed as failure:
                 return [*found.values(), Fault(failure.line, f"{failure} (seed {seed})")]
@@ -63,9 +67,9 @@ def check_card(bench: Bench, card: Card, seeds: range) -> list[Fault]:
     return list(found.values())
 
 
-def check_section(bench: Bench, section: Section) -> list[Fault]:
+def check_section(course_runner: CourseRunner, section: Section) -> list[Fault]:
     """Runs its listings and figures, and moves each control to its ends."""
-    runner = bench.runner()
+    runner = course_runner.runner()
     faults: list[Fault] = []
     try:
         values = Notebook(runner, section.scripts).values(placeholders(section.texts), section.line)
@@ -73,7 +77,7 @@ def check_section(bench: Bench, section: Section) -> list[Fault]:
             for text in (text for text in texts_of([block]) if placeholders([text])):
                 faults += drawing_faults(fill_markdown(text, values), block.line)
             if isinstance(block, Plot):
-                with bench.sharing_runner() as shared:
+                with course_runner.sharing_runner() as shared:
                     faults += _extremes(LiveFigure(Notebook(shared, block.earlier), block.script))
                     runner.observations += shared.observations
     except ScriptFailed as failure:
@@ -139,8 +143,8 @@ def _faults_of(question: Question, first: bool) -> Iterator[Fault]:
     if first or any(_weaknesses(exercise)):
         exercise.widen()
         yield from _weaknesses(exercise)
-    for doubt in exercise.suite.doubts:
-        yield Fault(doubt.line, f"on a rare case, which is left out, {doubt}")
+    for warning in exercise.suite.warnings:
+        yield Fault(warning.line, f"on a rare case, which is left out, {warning}")
     if exercise.suite.undecided is not None:
         yield Fault((error := undecided_error(exercise.suite)).line, str(error))
     reference, starter = card.script("reference"), card.script("starter")

@@ -6,19 +6,21 @@ from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
+from rung.app.common.errors import RungError
+from rung.app.common.words import did_you_mean
 from rung.app.render.markdown import parse
 from rung.app.render.palette import PLAIN
 from rung.app.render.references import links_in
-from rung.content.cards import Card
-from rung.content.course import GLOSSARY, Course, load_document, shared_glossary
-from rung.content.document import Document
-from rung.content.doubts import false_placeholders
-from rung.content.errors import Fault, Problem, RungError, did_you_mean
-from rung.content.files import SHARED_FOLDERS
-from rung.content.lesson import Lesson, texts_of
-from rung.content.links import REVIEW_LINK, Link, definition, linked_file
-from rung.content.placeholders import placeholders
-from rung.content.spans import Spans
+from rung.content.model.cards import Card
+from rung.content.model.lesson import Lesson, texts_of
+from rung.content.model.problems import Fault, Problem
+from rung.content.parsing.course import GLOSSARY, Course, load_document, shared_glossary
+from rung.content.parsing.course_files import SHARED_FOLDERS
+from rung.content.parsing.document import Document
+from rung.content.parsing.links import REVIEW_LINK, Link, definition, linked_file
+from rung.content.parsing.placeholders import placeholders
+from rung.content.parsing.spans import Spans
+from rung.content.parsing.warnings import false_placeholders
 
 LIKE_MARKDOWN = re.compile(r".*\.(markdown|mdown|mkd|qmd|rmd|txt)|readme\.md", re.IGNORECASE)
 _DATA_PATH = re.compile(r"""["'](data/[^"'{}*\n]+\.\w+)["']""")

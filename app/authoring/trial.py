@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from rung.app.grading.questions import ChoiceQuestion, CodeQuestion, Question, TypedQuestion
-from rung.app.grading.verdict import Verdict
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
+from rung.app.questions.questions import ChoiceQuestion, CodeQuestion, Question, TypedQuestion
+from rung.app.questions.verdict import Verdict
 
 
 def grade_answers(question: Question, answers: Sequence[str]) -> Verdict:

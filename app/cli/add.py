@@ -1,8 +1,9 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say, warn
-from rung.content.errors import counted
-from rung.content.files import find_course, path_of
+from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.common.words import counted
+from rung.app.plain.console import say
+from rung.content.parsing.course_files import find_course, path_of
 
 
 @click.command("add", short_help="Study a course, in place.")
@@ -24,9 +25,9 @@ def command(path: str, as_id: str | None, as_json: bool) -> None:
       rung add regression       (a bundled course that you removed)
     """
     from rung.app.collection.courses import add_course
-    from rung.app.collection.fetch import fetchable
-    from rung.app.collection.sharing import add_fetched
-    from rung.content.manifest import read_manifest
+    from rung.app.transfer.fetch import fetchable
+    from rung.app.transfer.sharing import add_fetched
+    from rung.content.parsing.manifest import read_manifest
     from rung.db import reading
 
     with open_collection() as collection:

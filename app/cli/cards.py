@@ -2,8 +2,9 @@ import shutil
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say, schedule_json, warn
-from rung.content.bulk import in_bulk
+from rung.app.cli.common import emit, json_option, open_collection, schedule_json, warn
+from rung.app.common.bulk import in_bulk
+from rung.app.plain.console import say
 
 
 @click.command("cards", short_help="List and search cards.")
@@ -24,7 +25,7 @@ def command(query: tuple[str, ...], as_json: bool) -> None:
       rung cards '"least squares"' is:due --json
     """
     from rung.app.collection.collection import decode_card
-    from rung.content.spans import unmarked
+    from rung.content.parsing.spans import unmarked
 
     with open_collection() as collection:
         found = collection.cards(" ".join(query))

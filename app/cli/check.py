@@ -4,13 +4,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rung.app.cli.common import emit, json_option, progress_bar, say, trust_option, warn
+from rung.app.cli.common import emit, json_option, progress_bar, trust_option, warn
+from rung.app.common.words import counted
 from rung.app.home import home_folder
-from rung.content.errors import Problem, counted
-from rung.content.files import enclosing_course, find_course
+from rung.app.plain.console import say
+from rung.content.model.problems import Problem
+from rung.content.parsing.course_files import enclosing_course, find_course
 
 if TYPE_CHECKING:
-    from rung.content.course import Course
+    from rung.content.parsing.course import Course
 
 
 @click.command("check", short_help="Validate a course and rerun its scripts.")
@@ -33,10 +35,10 @@ def command(path: str, seeds: int, fix: bool, stamp: bool, trust: bool, as_json:
       rung check ~/notes/sql
       rung check . --fix --seeds 100
     """
-    from rung.app.authoring.bench import Bench
     from rung.app.authoring.check import check_course, write_stamp
+    from rung.app.authoring.course_runner import CourseRunner
     from rung.app.authoring.fix import write_missing_ids
-    from rung.content.course import read_course
+    from rung.content.parsing.course import read_course
 
     root, only = enclosing_course(find_course(path))
     course = read_course(root)
@@ -44,10 +46,10 @@ def command(path: str, seeds: int, fix: bool, stamp: bool, trust: bool, as_json:
         warn([f"Wrote {counted(written, 'id')}."])
         course = read_course(root)
     with (
-        closing(Bench(root, home_folder(), trust)) as bench,
+        closing(CourseRunner(root, home_folder(), trust)) as course_runner,
         progress_bar("Rerunning scripts") as progress,
     ):
-        report = check_course(course, only, bench, seeds, progress, _exam_problems)
+        report = check_course(course, only, course_runner, seeds, progress, _exam_problems)
     if stamp:
         write_stamp(root, report)
     # Relative if it was typed so, which lets an editor or a CI log follow the path.

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from rung.app.common.safe_text import printable
 from rung.app.home import home_folder
-from rung.content.text import printable
 
 if TYPE_CHECKING:
     from rung.app.collection.collection import Collection
@@ -28,10 +28,6 @@ def open_collection() -> "Collection":
     from rung.app.collection.collection import Collection
 
     return Collection(home_folder())
-
-
-def say(text: str = "") -> None:
-    click.echo(printable(text))
 
 
 def emit(value: Any) -> None:

@@ -3,8 +3,9 @@ import platform
 import click
 
 from rung.app import VERSION
-from rung.app.cli.common import emit, json_option, say
+from rung.app.cli.common import emit, json_option
 from rung.app.home import home_folder
+from rung.app.plain.console import say
 
 
 @click.command("doctor", short_help="Test how code is confined on this machine.")
@@ -19,8 +20,8 @@ def command(as_json: bool) -> None:
       rung doctor
       rung doctor --json | jq .confined
     """
-    from rung.app.grading.selftest import self_test
-    from rung.app.grading.workers import Workers
+    from rung.app.sandbox.selftest import self_test
+    from rung.app.sandbox.workers import Workers
 
     with Workers() as workers:
         result = self_test(workers)

@@ -1,8 +1,9 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say, warn
-from rung.content.bulk import in_bulk
-from rung.content.errors import counted
+from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.common.bulk import in_bulk
+from rung.app.common.words import counted
+from rung.app.plain.console import say
 
 
 @click.command("due", short_help="Count today's work.")

@@ -7,11 +7,13 @@ from pathlib import Path
 import click
 
 from rung.app.cli import exam_sit
-from rung.app.cli.common import emit, json_option, progress_bar, say, trust_option, warn
+from rung.app.cli.common import emit, json_option, progress_bar, trust_option, warn
 from rung.app.cli.interactive import run_interface
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
 from rung.app.home import home_folder
-from rung.content.errors import RungError, counted
-from rung.content.files import find_course, path_of
+from rung.app.plain.console import say
+from rung.content.parsing.course_files import find_course, path_of
 
 _folder = click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 
@@ -52,16 +54,16 @@ command.add_command(exam_sit.command)
 @json_option
 def build(path: str, exam: str, roster: Path, out: Path, trust: bool, as_json: bool) -> None:
     """Build EXAM of the course at PATH: OUT/papers to hand out, and OUT/key.json to keep."""
-    from rung.app.authoring.bench import Bench
+    from rung.app.authoring.course_runner import CourseRunner
     from rung.app.exams.building import build_exam
     from rung.app.exams.roster import read_roster
 
     students = read_roster(roster)
     with (
-        closing(Bench(find_course(path), home_folder(), trust)) as bench,
+        closing(CourseRunner(find_course(path), home_folder(), trust)) as course_runner,
         progress_bar("Building") as progress,
     ):
-        build_exam(bench, exam, students, out, progress)
+        build_exam(course_runner, exam, students, out, progress)
     if as_json:
         emit({"papers": len(students)})
     else:
@@ -84,25 +86,25 @@ def mark(
 
     Run it again after a fix to see whose scores change. Exits with 1 if anything needs a look.
     """
-    from rung.app.authoring.bench import Bench
+    from rung.app.authoring.course_runner import CourseRunner
     from rung.app.exams.markbook import Markbook
     from rung.app.exams.marking import files_in, mark_submissions
-    from rung.app.grading.selftest import self_test
+    from rung.app.sandbox.selftest import self_test
 
     book = Markbook(folder)
     root = find_course(course) if course else path_of(book.key.course)
     if not root.exists():
         raise RungError(f"The course is no longer at {root}: say where with --course.")
-    with closing(Bench(root, home_folder(), trust=True)) as bench:
+    with closing(CourseRunner(root, home_folder(), trust=True)) as course_runner:
         # Trusting the course says nothing about the students' code.
-        if not unconfined and not self_test(bench.workers).holds:
+        if not unconfined and not self_test(course_runner.workers).holds:
             raise RungError(
                 "Students' code cannot be confined on this machine (see `rung doctor`), so it "
                 "could read the key or your files. Mark on Linux, or give --unconfined."
             )
         with progress_bar("Marking") as progress:
             outcome = dataclasses.asdict(
-                mark_submissions(book, files_in(submissions), bench, progress)
+                mark_submissions(book, files_in(submissions), course_runner, progress)
             )
     lists = {
         name: entries for name, entries in outcome.items() if isinstance(entries, list) and entries
@@ -142,9 +144,10 @@ def results(folder: Path, form: str, as_json: bool) -> None:
     """Write a gradebook CSV, feedback/ and items.csv in DIR."""
     from rung.app.exams.markbook import Markbook
     from rung.app.exams.results import write_results
+    from rung.app.views.exam_report import report_text
 
     book = Markbook(folder)
-    gradebook, analysis = write_results(book, form)
+    gradebook, analysis = write_results(book, form, report_text)
     if blank := len(book.key.seats) - analysis.students:
         left_out = f"{counted(blank, 'student')} missing or not fully marked"
         warn([f"With no grade, and left out of the item analysis: {left_out}."])

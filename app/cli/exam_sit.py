@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rung.app.cli.common import open_collection, say, trust_option
+from rung.app.cli.common import open_collection, trust_option
 from rung.app.cli.interactive import require_full_terminal, run_interface
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
+from rung.app.plain.console import say
 
 if TYPE_CHECKING:
     from rung.app.tui.app import RungApp
@@ -60,7 +61,7 @@ def _sit_paper(path: Path, trust: bool) -> None:
     sittings = []
 
     def start(app: "RungApp") -> None:
-        sittings.append(ExamSitting(paper, answers, folder, app.poser.runner_maker(folder, trust)))
+        sittings.append(ExamSitting(paper, answers, folder, app.loader.runner_maker(folder, trust)))
         if sittings[0].submission.finished:
             app.exit()
         else:

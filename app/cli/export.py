@@ -2,8 +2,10 @@ from pathlib import Path
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say, warn
-from rung.content.errors import RungError, counted
+from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
+from rung.app.plain.console import say
 
 
 @click.command("export", short_help="Write your cards for Anki, and your log as CSV.")
@@ -21,7 +23,7 @@ def command(folder: Path, query: tuple[str, ...], force: bool, as_json: bool) ->
       rung export out
       rung export out course:spanish
     """
-    from rung.app.collection.exporting import export
+    from rung.app.transfer.exporting import export
 
     if not force and any((folder / name).exists() for name in ("cards.txt", "log.csv")):
         raise RungError(f"{folder} has a cards.txt or log.csv already; --force replaces them.")

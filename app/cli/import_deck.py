@@ -2,8 +2,9 @@ from pathlib import Path
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, progress_bar, say
-from rung.content.errors import counted
+from rung.app.cli.common import emit, json_option, open_collection, progress_bar
+from rung.app.common.words import counted
+from rung.app.plain.console import say
 
 
 @click.command("import", short_help="Turn another tool's deck into a course.")
@@ -33,7 +34,7 @@ def command(
       rung import spanish.apkg
       rung import words.csv --front expression --back meaning --into ~/courses/words
     """
-    from rung.app.collection.importing import import_deck
+    from rung.app.transfer.importing import import_deck
     from rung.content.formats.opening import open_deck
     from rung.content.formats.tables import TableOptions
 

@@ -7,8 +7,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from rung.app.cli.common import open_collection
-from rung.content.bulk import in_bulk
-from rung.content.errors import RungError
+from rung.app.common.bulk import in_bulk
+from rung.app.common.errors import RungError
 
 if TYPE_CHECKING:
     from rung.app.tui.app import RungApp
@@ -28,14 +28,14 @@ def run_interface(start: Callable[["RungApp"], object] | None = None) -> None:
     # Textual waits for its next frame before each layout; at 60 a second that is felt.
     os.environ.setdefault("TEXTUAL_FPS", "250")
     with in_bulk():
-        from rung.app.study.poser import Poser
+        from rung.app.study.question_loader import QuestionLoader
         from rung.app.tui.app import RungApp
 
         # What has been imported stays for good, and sweeping it would make some keys stutter.
         gc.freeze()
 
-    with open_collection() as collection, Poser(collection) as poser:
-        app = RungApp(collection, poser, start)
+    with open_collection() as collection, QuestionLoader(collection) as loader:
+        app = RungApp(collection, loader, start)
         app.run()
     if app.failure:
         raise app.failure

@@ -1,7 +1,8 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say, warn
+from rung.app.cli.common import emit, json_option, open_collection, warn
 from rung.app.cli.interactive import has_full_terminal, run_interface
+from rung.app.plain.console import say
 
 
 @click.command("learn", short_help="Take a lesson.")
@@ -25,14 +26,14 @@ def command(lesson: str | None, plain: bool, listing: bool, as_json: bool) -> No
     elif not plain and has_full_terminal():
         run_interface(lambda app: app.learn(find_lesson(app.collection, lesson)))
     else:
-        from rung.app.cli.plain_lesson import PlainLesson
         from rung.app.collection.bundled_copies import follow_upgrades
+        from rung.app.plain.lesson import PlainLesson
         from rung.app.study.lesson_study import LessonStudy
-        from rung.app.study.poser import Poser
+        from rung.app.study.question_loader import QuestionLoader
 
-        with open_collection() as collection, Poser(collection) as poser:
+        with open_collection() as collection, QuestionLoader(collection) as loader:
             warn(follow_upgrades(collection))
-            PlainLesson(LessonStudy(collection, poser, find_lesson(collection, lesson))).run()
+            PlainLesson(LessonStudy(collection, loader, find_lesson(collection, lesson))).run()
 
 
 def _list_lessons(as_json: bool) -> None:

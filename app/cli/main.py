@@ -11,8 +11,8 @@ from typing import Any
 import click
 
 from rung.app import VERSION
-from rung.content.errors import RungError
-from rung.content.text import printable
+from rung.app.common.errors import RungError
+from rung.app.common.safe_text import printable
 
 # name: module
 _COMMANDS = {

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import click
 
-from rung.app.cli.common import emit, json_option, say
+from rung.app.cli.common import emit, json_option
+from rung.app.plain.console import say
 
 
 @click.command("new", short_help="Start a course.")
@@ -16,7 +17,7 @@ def command(folder: Path, as_json: bool) -> None:
     Examples:
       rung new statistics-101
     """
-    from rung.content.writing import new_course
+    from rung.content.parsing.writing import new_course
 
     new_course(folder)
     if as_json:

@@ -2,8 +2,9 @@ from datetime import datetime
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say
-from rung.content.errors import RungError
+from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.common.errors import RungError
+from rung.app.plain.console import say
 from rung.scheduler.holidays import LONGEST_DAYS
 
 

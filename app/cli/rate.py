@@ -1,7 +1,8 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say, schedule_json
-from rung.content.errors import counted
+from rung.app.cli.common import emit, json_option, open_collection, schedule_json
+from rung.app.common.words import counted
+from rung.app.plain.console import say
 
 
 @click.command("rate", short_help="Record a review of one card.")

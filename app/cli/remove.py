@@ -1,6 +1,7 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say
+from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.plain.console import say
 
 
 @click.command("remove", short_help="Stop studying a course.")

@@ -3,9 +3,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rung.app.cli.common import emit, json_option, say
+from rung.app.cli.common import emit, json_option
+from rung.app.common.words import counted
 from rung.app.home import home_folder
-from rung.content.errors import counted
+from rung.app.plain.console import say
 
 if TYPE_CHECKING:
     from rung.app.collection.file_restoring import RestoredFiles

@@ -21,11 +21,11 @@ def command(query: tuple[str, ...], plain: bool, ahead: bool) -> None:
     if not plain and has_full_terminal():
         run_interface(lambda app: app.review(" ".join(query), ahead=ahead))
         return
-    from rung.app.cli.plain_review import PlainReview
     from rung.app.collection.bundled_copies import follow_upgrades
-    from rung.app.study.poser import Poser
+    from rung.app.plain.review import PlainReview
+    from rung.app.study.question_loader import QuestionLoader
     from rung.app.study.sitting import Sitting
 
-    with open_collection() as collection, Poser(collection) as poser:
+    with open_collection() as collection, QuestionLoader(collection) as loader:
         warn(follow_upgrades(collection) + collection.notices())
-        PlainReview(Sitting(collection, poser, " ".join(query), ahead)).run()
+        PlainReview(Sitting(collection, loader, " ".join(query), ahead)).run()

@@ -1,7 +1,8 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say
-from rung.content.errors import RungError
+from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.common.errors import RungError
+from rung.app.plain.console import say
 
 
 @click.command("scheduler", short_help="Choose the ladder or FSRS for a course.")

@@ -1,8 +1,8 @@
 import click
 
-from rung.app.cli.common import say
 from rung.app.cli.interactive import has_full_terminal
 from rung.app.home import home_folder
+from rung.app.plain.console import say
 
 
 @click.command("settings", short_help="Edit your settings.")
@@ -13,9 +13,9 @@ def command() -> None:
     Examples:
       rung settings
     """
+    from rung.app.common.files import write_whole
     from rung.app.settings import FILE, TEMPLATE, read_settings
     from rung.app.study.external_editor import edit_file
-    from rung.content.files import write_whole
 
     path = home_folder() / FILE
     if not path.exists():

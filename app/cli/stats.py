@@ -25,9 +25,9 @@ def command(as_json: bool) -> None:
     with open_collection() as collection:
         stats, recall = gather(collection), recall_estimator(collection)()
     if not as_json:
-        from rung.app.cli.printing import print_lines, text_width
+        from rung.app.plain.printing import print_lines, text_width
         from rung.app.render.palette import TERMINAL
-        from rung.app.study.statistics_text import recall_sentence, statistics_lines
+        from rung.app.views.statistics_text import recall_sentence, statistics_lines
 
         print_lines(
             statistics_lines(stats, recall_sentence(recall), text_width(), TERMINAL), TERMINAL

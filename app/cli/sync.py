@@ -4,11 +4,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say, warn
-from rung.content.errors import counted
+from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.common.words import counted
+from rung.app.plain.console import say
 
 if TYPE_CHECKING:
-    from rung.app.collection.lineage import TwoHistories
+    from rung.app.transfer.lineage import TwoHistories
 
 
 @click.command("sync", short_help="Merge progress with your other devices.")
@@ -24,7 +25,7 @@ def command(folder: Path, yes: bool, as_json: bool) -> None:
     Examples:
       rung sync ~/Dropbox/rung
     """
-    from rung.app.collection.sync import sync
+    from rung.app.transfer.sync import sync
 
     # Only the last step: a missing parent is more likely an unplugged drive than a wish.
     if folder.parent.is_dir():

@@ -1,6 +1,7 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say
+from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.plain.console import say
 
 
 @click.command("trust", short_help="Let a course's code run where it cannot be confined.")
@@ -19,7 +20,7 @@ def command(course: str, revoke: bool, as_json: bool) -> None:
       rung trust sql --revoke
     """
     from rung.app.collection.courses import set_trust
-    from rung.content.files import find_course, location_of, path_of
+    from rung.content.parsing.course_files import find_course, location_of, path_of
 
     with open_collection() as collection:
         by_id = {row.id: row.location for row in collection.courses()}

@@ -4,12 +4,12 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from rung.app.cli.common import emit, json_option, trust_option
+from rung.app.common.errors import RungError
 from rung.app.home import home_folder
-from rung.content.errors import RungError
-from rung.content.files import enclosing_course, find_course
+from rung.content.parsing.course_files import enclosing_course, find_course
 
 if TYPE_CHECKING:
-    from rung.app.grading.questions import Question
+    from rung.app.questions.questions import Question
 
 
 @click.command("try", short_help="Show one variant of a card, or grade an answer to it.")
@@ -39,16 +39,16 @@ def command(
       rung try regression odds-step --seed 7 --answer 0.52
       rung try ~/notes/sql top-customers --file answer.sql
     """
-    from rung.app.authoring.bench import Bench
+    from rung.app.authoring.course_runner import CourseRunner
     from rung.app.authoring.trial import grade_answers
-    from rung.app.cli.printing import print_lines, question_lines, text_width
     from rung.app.collection.collection import file_path
-    from rung.app.grading.errors import ScriptFailed
-    from rung.app.grading.pose import new_seed
+    from rung.app.plain.printing import print_lines, question_lines, text_width
+    from rung.app.questions.pose import new_seed
     from rung.app.render.lines import paragraph, stacked
     from rung.app.render.palette import TERMINAL
-    from rung.app.study.presenting import verdict_lines
-    from rung.content.course import find_card
+    from rung.app.sandbox.errors import ScriptFailed
+    from rung.app.views.question_text import verdict_lines
+    from rung.content.parsing.course import find_card
 
     if file and answers:
         raise click.UsageError("Give --answer or --file, not both.")
@@ -56,9 +56,9 @@ def command(
     root, only = enclosing_course(find_course(path))
     card_file, card = find_card(root, only, card_id)
     seed = new_seed() if seed is None else seed
-    with closing(Bench(root, home_folder(), trust)) as bench:
+    with closing(CourseRunner(root, home_folder(), trust)) as course_runner:
         try:
-            question = bench.pose(card, seed)
+            question = course_runner.pose(card, seed)
             verdict = grade_answers(question, answers) if answers else None
         except ScriptFailed as error:
             place = f"{file_path(str(root), card_file)}:{error.line}"
@@ -87,8 +87,8 @@ def _read(file: TextIO) -> str:
 
 
 def _question_json(question: "Question") -> dict[str, Any]:
-    from rung.app.grading.questions import ChoiceQuestion, CodeQuestion
-    from rung.content.spans import unmarked
+    from rung.app.questions.questions import ChoiceQuestion, CodeQuestion
+    from rung.content.parsing.spans import unmarked
 
     result: dict[str, Any] = {"seed": question.seed, "prompt": unmarked(question.prompt)}
     if isinstance(question, ChoiceQuestion):

@@ -2,11 +2,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, say, warn
-from rung.content.errors import RungError, counted
+from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
+from rung.app.plain.console import say
 
 if TYPE_CHECKING:
-    from rung.app.collection.sharing import Changes
+    from rung.app.transfer.sharing import Changes
 
 _NAMES_SHOWN = 8
 
@@ -23,8 +25,9 @@ def command(course: str | None, source: str | None, as_json: bool) -> None:
       rung update
       rung update stats --from ~/Downloads/stats-2.zip
     """
-    from rung.app.collection.fetch import fetchable
-    from rung.app.collection.sharing import AS_FETCHED, update_course
+    from rung.app.collection.courses import AS_FETCHED
+    from rung.app.transfer.fetch import fetchable
+    from rung.app.transfer.sharing import update_course
 
     if source and not (course and fetchable(source)):
         raise click.UsageError("--from takes a git URL or a zip file, for one named course.")

@@ -4,8 +4,9 @@ from pathlib import Path
 
 from rung.app.collection.collection import Collection, file_path
 from rung.app.collection.line_merge import merge_lines
-from rung.content.errors import RungError
-from rung.content.files import bundled_courses, is_bundled, location_of, path_of, write_whole
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
+from rung.content.parsing.course_files import bundled_courses, is_bundled, location_of, path_of
 from rung.db.reading import StoredCard
 
 # Within a copy: the course as it was last installed, to tell edits from an upgrade's changes.

@@ -7,7 +7,7 @@ from rung.app.settings import read_settings, scheduler_choice, scheduler_setting
 from rung.db import index, log, reading, replay
 from rung.scheduler import fitting
 from rung.scheduler.days import Day
-from rung.scheduler.events import Kind
+from rung.scheduler.events import EventKind
 
 _CARDS_TO_FIT_ON = 20_000
 
@@ -33,14 +33,14 @@ def switch_scheduler(collection: Collection, course: str, choice: str) -> str:
 def follow_settings(collection: Collection) -> None:
     """Log what has changed in the settings file since it was last seen."""
     seen, wanted = (
-        json.loads(collection.recall(SCHEDULERS_SEEN) or "{}"),
+        json.loads(collection.interface_state(SCHEDULERS_SEEN) or "{}"),
         collection.settings.schedulers,
     )
     for course in seen.keys() | wanted.keys():
         choice = wanted.get(course, "ladder")
         if choice != seen.get(course, "ladder") and choice != _logged(collection, course):
             switch_scheduler(collection, course, choice)
-    collection.remember({SCHEDULERS_SEEN: json.dumps(wanted)})
+    collection.save_interface_state({SCHEDULERS_SEEN: json.dumps(wanted)})
 
 
 def show_in_settings(collection: Collection) -> None:
@@ -51,7 +51,7 @@ def show_in_settings(collection: Collection) -> None:
         ):
             write_setting(collection.home, scheduler_setting(choice), "scheduler", course)
     collection.settings = read_settings(collection.home)
-    collection.remember({SCHEDULERS_SEEN: json.dumps(collection.settings.schedulers)})
+    collection.save_interface_state({SCHEDULERS_SEEN: json.dumps(collection.settings.schedulers)})
 
 
 def _logged(collection: Collection, course: str) -> str:
@@ -62,4 +62,4 @@ def _logged(collection: Collection, course: str) -> str:
 
 def _choose(collection: Collection, name: str, choice: str) -> None:
     [number] = index.numbers_for(collection.sqlite, [name])
-    log.append(collection.database, number, Kind.CHOICE, *collection.moment, given=choice)
+    log.append(collection.database, number, EventKind.CHOICE, *collection.moment, given=choice)

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Self
 
 from rung.app.collection.course_list import CourseList
 from rung.app.collection.refresh import refresh_course
+from rung.app.common.errors import RungError
+from rung.app.common.words import did_you_mean
 from rung.app.settings import read_settings
-from rung.content.errors import Problem, RungError, did_you_mean, duplicate_id
-from rung.content.files import bundled_courses, is_bundled, location_of, path_of
+from rung.content.model.problems import Problem, duplicate_id
+from rung.content.parsing.course_files import bundled_courses, is_bundled, location_of, path_of
 from rung.db import reading
 from rung.db.database import Database
 from rung.db.query import Condition, condition, courses_named
@@ -23,7 +25,7 @@ from rung.scheduler.queue import Plan
 
 if TYPE_CHECKING:
     from rung.app.collection.daily_backup import DailyBackup
-    from rung.content.cards import Card
+    from rung.content.model.cards import Card
 
 DATABASE = "rung.db"
 # In the state table: the schedulers that the settings file named when it was last read.
@@ -54,13 +56,13 @@ class Collection:
         self._course_list = CourseList(home, self.sqlite)
         if bundled and not reading.courses(self.sqlite):
             self._enrol_in_bundled_courses()
-        if self.recall(_HOME) != str(home.resolve()):
+        if self.interface_state(_HOME) != str(home.resolve()):
             self._follow_the_move()
-        if self.recall(_REPLAYED_BY) != _REPLAY_VERSION:
+        if self.interface_state(_REPLAYED_BY) != _REPLAY_VERSION:
             self._replay_the_log()
         self._course_list.update()
         self.database.after_commit = self._keep_copies
-        if (self.recall(SCHEDULERS_SEEN) or "{}") != json.dumps(self.settings.schedulers):
+        if (self.interface_state(SCHEDULERS_SEEN) or "{}") != json.dumps(self.settings.schedulers):
             from rung.app.collection.choices import follow_settings
 
             follow_settings(self)
@@ -180,11 +182,11 @@ class Collection:
     def is_trusted(self, location: str) -> bool:
         return is_bundled(location) or reading.is_trusted(self.sqlite, location)
 
-    def recall(self, key: str) -> str | None:
+    def interface_state(self, key: str) -> str | None:
         """A small piece of interface state, such as the place in a lesson."""
         return reading.state(self.sqlite, key)
 
-    def remember(self, values: dict[str, str]) -> None:
+    def save_interface_state(self, values: dict[str, str]) -> None:
         from rung.db import index
 
         with self.database.writing() as connection:
@@ -211,20 +213,20 @@ class Collection:
 
         with self.database.writing() as connection:
             replay.rebuild(connection)
-            self.remember({_REPLAYED_BY: _REPLAY_VERSION})
+            self.save_interface_state({_REPLAYED_BY: _REPLAY_VERSION})
 
     def _follow_the_move(self) -> None:
         """Courses kept in the data folder go with it, so a copy never writes to the original."""
         from rung.db import index
 
-        old, new = self.recall(_HOME), self.home.resolve()
+        old, new = self.interface_state(_HOME), self.home.resolve()
         with self.database.writing() as connection:
             for course in reading.courses(self.sqlite):
                 path = Path(course.location)
                 moved = new / path.relative_to(old) if old and path.is_relative_to(old) else None
                 if moved and moved.exists():
                     index.update_course(connection, course, location=str(moved))
-            self.remember({_HOME: str(new)})
+            self.save_interface_state({_HOME: str(new)})
 
     def _enrol_in_bundled_courses(self) -> None:
         from rung.db import index
@@ -242,6 +244,6 @@ def file_path(location: str, file: str) -> Path:
 def decode_card(body: bytes) -> "Card":
     from msgspec import msgpack
 
-    from rung.content.cards import Card
+    from rung.content.model.cards import Card
 
     return msgpack.decode(body, type=Card)

@@ -6,8 +6,9 @@ from pathlib import Path
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from rung.content.errors import RungError
-from rung.content.files import is_bundled, write_whole
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
+from rung.content.parsing.course_files import is_bundled
 from rung.db import reading
 
 FILE = "courses.json"

@@ -7,16 +7,19 @@ from itertools import chain, count
 from pathlib import Path
 
 from rung.app.collection.collection import Collection, decode_card
-from rung.content.course import Course, read_course
-from rung.content.errors import RungError
-from rung.content.files import course_files, is_bundled, location_of, path_of, sync_folder
-from rung.content.likeness import Overlap, Sides, overlap, sides_by_id
-from rung.content.manifest import id_fault, read_manifest
-from rung.content.writing import quick_card, write_manifest
+from rung.app.common.errors import RungError
+from rung.app.common.files import sync_folder
+from rung.content.model.likeness import Overlap, Sides, overlap, sides_by_id
+from rung.content.parsing.course import Course, read_course
+from rung.content.parsing.course_files import course_files, is_bundled, location_of, path_of
+from rung.content.parsing.manifest import id_fault, read_manifest
+from rung.content.parsing.writing import quick_card, write_manifest
 from rung.db import index, reading
 from rung.db.reading import CourseRow
 
 OWN_COURSE = "my-cards"
+# In a fetched course: each file's digest as it came, which shows later what the learner has edited.
+AS_FETCHED = ".fetched.json"
 
 
 def add_course(

@@ -5,8 +5,8 @@ from datetime import datetime
 from pathlib import Path
 from threading import Thread
 
-from rung.content.errors import RungError
-from rung.content.files import path_of
+from rung.app.common.errors import RungError
+from rung.content.parsing.course_files import path_of
 from rung.db import backups, reading
 from rung.db.database import Database
 from rung.scheduler.days import Day

@@ -19,7 +19,7 @@ import msgspec
 
 from rung.app import settings
 from rung.app.collection.refresh import UNSETTLED, stamp_of
-from rung.content.files import MAX_FILE_BYTES
+from rung.content.parsing.course_files import MAX_FILE_BYTES
 
 # Where Rung itself puts things. Any other course inside the data folder is backed up too.
 _OWN_PLACES = (settings.FILE, "my-cards", "imported", "courses")

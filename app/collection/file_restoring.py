@@ -8,10 +8,10 @@ import msgspec
 
 from rung.app.collection import file_backups
 from rung.app.collection.collection import DATABASE
+from rung.app.collection.courses import AS_FETCHED
 from rung.app.collection.file_backups import FileList, SavedFile, digest_of, stored_path
 from rung.app.collection.refresh import stamp_of
-from rung.app.collection.sharing import AS_FETCHED
-from rung.content.files import write_whole
+from rung.app.common.files import write_whole
 from rung.db import backups
 
 

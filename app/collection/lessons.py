@@ -5,8 +5,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rung.app.collection.collection import Collection, file_path
-from rung.content.errors import RungError, did_you_mean
-from rung.content.lesson import Outline
+from rung.app.common.errors import RungError
+from rung.app.common.words import did_you_mean
+from rung.content.model.lesson import Outline
 from rung.db import reading
 from rung.db.reading import CourseRow
 
@@ -43,7 +44,7 @@ class MappedLesson(NamedTuple):
 def course_map(collection: Collection, course: CourseRow) -> list[MappedLesson]:
     mapped: list[MappedLesson] = []
     for file, number, outline, completed in reading.lessons(collection.sqlite, course.number):
-        place = Place(*json.loads(collection.recall(f"place {number}") or "[]"))
+        place = Place(*json.loads(collection.interface_state(f"place {number}") or "[]"))
         details = len(mapped) + 1, Outline(**json.loads(outline)), bool(completed), place
         mapped.append(MappedLesson(course, file, number, *details))
     return mapped
@@ -54,12 +55,14 @@ def all_lessons(collection: Collection) -> list[MappedLesson]:
 
 
 def save_place(collection: Collection, lesson: MappedLesson, place: Place) -> None:
-    collection.remember({f"place {lesson.number}": json.dumps(place), _LAST_OPENED: lesson.name})
+    collection.save_interface_state(
+        {f"place {lesson.number}": json.dumps(place), _LAST_OPENED: lesson.name}
+    )
 
 
 def next_lesson(collection: Collection, lessons: list[MappedLesson]) -> MappedLesson | None:
     """The one left unfinished, or else the next of the course last studied."""
-    last = collection.recall(_LAST_OPENED) or ""
+    last = collection.interface_state(_LAST_OPENED) or ""
     done = {lesson.name for lesson in lessons if lesson.completed}
 
     def rank(lesson: MappedLesson) -> tuple[bool, ...]:

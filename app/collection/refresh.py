@@ -4,7 +4,7 @@ import os
 import time
 
 from rung.app import VERSION
-from rung.content.files import MANIFEST, course_files, path_of
+from rung.content.parsing.course_files import MANIFEST, course_files, path_of
 from rung.db import reading
 from rung.db.database import Database
 from rung.db.reading import CourseRow

@@ -10,13 +10,13 @@ from sqlite3 import Connection
 from typing import Any, NamedTuple
 
 from rung.app import VERSION
-from rung.app.collection.cores import shared_out
 from rung.app.collection.refresh import UNSETTLED
-from rung.content.bulk import in_bulk
-from rung.content.document import Document, read_document
-from rung.content.errors import Fault
-from rung.content.files import MANIFEST, path_of, read_course_file
-from rung.content.manifest import read_manifest
+from rung.app.common.bulk import in_bulk
+from rung.app.common.parallel import shared_out
+from rung.content.model.problems import Fault
+from rung.content.parsing.course_files import MANIFEST, path_of, read_course_file
+from rung.content.parsing.document import Document, read_document
+from rung.content.parsing.manifest import read_manifest
 from rung.db import index, reading
 from rung.db.database import Database
 from rung.db.reading import CourseRow, FileRow

@@ -9,12 +9,12 @@ from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import DATABASE, Collection
 from rung.app.collection.course_list import CourseList, ListedCourse, read_course_list
 from rung.app.collection.file_restoring import RestoredFiles, restore_files
-from rung.content.errors import RungError
-from rung.content.files import MANIFEST
-from rung.content.manifest import read_manifest
+from rung.app.common.errors import RungError
+from rung.content.parsing.course_files import MANIFEST
+from rung.content.parsing.manifest import read_manifest
 from rung.db import backups, index, reading
-from rung.db.arrivals import Arrivals, Merger
 from rung.db.database import Database
+from rung.db.event_merge import Arrivals, Merger
 from rung.db.migrate import require_readable
 from rung.db.salvage import salvaged_events
 

@@ -7,9 +7,9 @@ from pathlib import Path
 import msgspec
 
 from rung.app.home import home_folder
-from rung.content.errors import Fault
-from rung.content.files import MANIFEST, SHARED_FOLDERS, read_course_file
-from rung.content.lesson import Lesson
+from rung.content.model.lesson import Lesson
+from rung.content.model.problems import Fault
+from rung.content.parsing.course_files import MANIFEST, SHARED_FOLDERS, read_course_file
 
 # In the course, written by `rung check --stamp`, so that learners see the author's run.
 STAMP_FILE = "verified.json"

@@ -8,24 +8,26 @@ from contextlib import contextmanager
 from pathlib import Path
 from secrets import token_hex
 
-from rung.app.authoring.bench import Bench
 from rung.app.authoring.check import library_versions
+from rung.app.authoring.course_runner import CourseRunner
+from rung.app.common.errors import RungError
+from rung.app.common.files import sync_folder
+from rung.app.common.safe_text import safe_file_name
+from rung.app.common.words import did_you_mean
 from rung.app.exams import given_files
 from rung.app.exams.drawing import Exam, indexed, read_exam, undrawn
 from rung.app.exams.papers import KEY_FILE, Dealt, Key, Paper, Seat, item_for, save
 from rung.app.exams.parallel import Progress, for_each
 from rung.app.exams.roster import Student
-from rung.app.grading.errors import ScriptFailed
-from rung.app.grading.exercise import Exercise
-from rung.app.grading.pose import new_seed, pose
-from rung.app.grading.runner import Runner
+from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.pose import new_seed, pose
 from rung.app.render.references import links_in
-from rung.content.course import read_course
-from rung.content.errors import RungError, did_you_mean
-from rung.content.files import location_of, sync_folder
-from rung.content.manifest import read_manifest
-from rung.content.spans import without_comments
-from rung.content.text import safe_file_name
+from rung.app.sandbox.errors import ScriptFailed
+from rung.app.sandbox.runner import Runner
+from rung.content.parsing.course import read_course
+from rung.content.parsing.course_files import location_of
+from rung.content.parsing.manifest import read_manifest
+from rung.content.parsing.spans import without_comments
 
 
 class Builder:
@@ -70,21 +72,25 @@ class Builder:
 
 
 def build_exam(
-    bench: Bench, exam_id: str, students: list[Student], out: Path, progress: Progress
+    course_runner: CourseRunner,
+    exam_id: str,
+    students: list[Student],
+    out: Path,
+    progress: Progress,
 ) -> None:
     """All of the papers or none."""
     if (out / KEY_FILE).exists() or (out / "papers").exists():
         raise RungError(
             f"{out} holds an exam already, and its key must not be lost: use a new folder."
         )
-    exam = _find_exam(bench.root, exam_id)
-    files = given_files.read_files(bench.root, exam.plan.files)
-    _require_right_files(exam, bench, files)
-    builder = Builder(exam, bench.root, files)
+    exam = _find_exam(course_runner.root, exam_id)
+    files = given_files.read_files(course_runner.root, exam.plan.files)
+    _require_right_files(exam, course_runner, files)
+    builder = Builder(exam, course_runner.root, files)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as scratch:
         papers = Path(scratch, "papers")
-        for paper, seat in for_each(students, builder.paper, bench, progress):
+        for paper, seat in for_each(students, builder.paper, course_runner, progress):
             save(papers / f"{safe_file_name(paper.student)}.paper.json", paper)
             builder.key.seats.append(seat)
         save(out / KEY_FILE, builder.key)
@@ -109,18 +115,20 @@ def _find_exam(root: Path, exam_id: str) -> Exam:
     return exam
 
 
-def _require_right_files(exam: Exam, bench: Bench, files: dict[str, bytes]) -> None:
+def _require_right_files(exam: Exam, course_runner: CourseRunner, files: dict[str, bytes]) -> None:
     """Students must have all that they need, and nothing that does the work for them."""
-    given_files.require_own_imports_listed(bench.root, files)
+    given_files.require_own_imports_listed(course_runner.root, files)
     drawables = {drawable.card.id: drawable for pool in exam.pools for drawable in pool.cards}
     with given_files.folder_of(files) as folder:
         for drawable in drawables.values():
-            given_files.require_listed(drawable, bench.root, files)
+            given_files.require_listed(drawable, course_runner.root, files)
             if drawable.card.kind == "code":
                 with _blaming(drawable.file, seed := new_seed()):
-                    exercise = Exercise(drawable.card, seed, bench.runner())
-                    exercise.learners_runner = Runner(bench.workers, folder, bench.trusted)
-                    given_files.require_inputs_usable(exercise, bench.root, files)
+                    exercise = Exercise(drawable.card, seed, course_runner.runner())
+                    exercise.learners_runner = Runner(
+                        course_runner.workers, folder, course_runner.trusted
+                    )
+                    given_files.require_inputs_usable(exercise, course_runner.root, files)
                     given_files.require_no_solution(exercise, files)
 
 

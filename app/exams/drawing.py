@@ -11,13 +11,15 @@ from typing import NamedTuple
 from rung.app.collection.collection import Collection, decode_card
 from rung.app.collection.courses import add_course
 from rung.app.collection.lessons import course_map
-from rung.content.cards import Card
-from rung.content.course import Course
-from rung.content.document import Document
-from rung.content.errors import Problem, RungError, counted
-from rung.content.exam import Draw, ExamPlan
-from rung.content.manifest import read_manifest
-from rung.content.scan import Div
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
+from rung.content.model.cards import Card
+from rung.content.model.problems import Problem
+from rung.content.parsing.course import Course
+from rung.content.parsing.document import Document
+from rung.content.parsing.exam import Draw, ExamPlan
+from rung.content.parsing.manifest import read_manifest
+from rung.content.parsing.scan import Div
 from rung.db import reading
 from rung.db.reading import CourseRow
 

@@ -10,13 +10,15 @@ from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
 from rung.app.exams.drawing import Drawable
-from rung.app.grading.errors import CannotGrade, ScriptFailed
-from rung.app.grading.exercise import Exercise
-from rung.app.grading.worker.libraries import imported_by
+from rung.app.questions.code.exercise import Exercise
 from rung.app.render.references import links_in
-from rung.content.errors import Fault, RungError
-from rung.content.files import read_course_file, write_whole
+from rung.app.sandbox.errors import CannotGrade, ScriptFailed
+from rung.app.sandbox.worker.libraries import imported_by
+from rung.content.model.problems import Fault
+from rung.content.parsing.course_files import read_course_file
 
 _DATA_PATH = re.compile(rb"data/[\w./ -]*?\.\w+")
 _SHORTEST_TELLING_SOLUTION = 20

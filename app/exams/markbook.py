@@ -7,13 +7,13 @@ from typing import TypeVar
 import msgspec
 from msgspec import Struct
 
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
+from rung.app.common.safe_text import safe_file_name
 from rung.app.exams.papers import KEY_FILE, Key, Paper, Seat, load
 from rung.app.exams.scoring import Score
-from rung.content.course import Course
-from rung.content.errors import RungError
-from rung.content.exam import is_shared_file
-from rung.content.files import write_whole
-from rung.content.text import safe_file_name
+from rung.content.parsing.course import Course
+from rung.content.parsing.exam import is_shared_file
 
 Stored = TypeVar("Stored")
 

@@ -4,18 +4,18 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rung.app.authoring.bench import Bench
 from rung.app.authoring.check import library_versions
+from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.verification import digest
+from rung.app.common.errors import RungError
 from rung.app.exams.given_files import folder_of, read_files
 from rung.app.exams.markbook import Markbook, Marked
 from rung.app.exams.papers import Seat, Submission, load
 from rung.app.exams.parallel import Progress, for_each
 from rung.app.exams.scoring import score
 from rung.app.exams.shared_exercises import SharedExercises
-from rung.app.grading.runner import Runner
-from rung.content.course import read_course
-from rung.content.errors import RungError
+from rung.app.sandbox.runner import Runner
+from rung.content.parsing.course import read_course
 
 
 @dataclass
@@ -34,11 +34,15 @@ class Outcome:
 
 
 def mark_submissions(
-    book: Markbook, files: list[Path], bench: Bench, progress: Progress, practice: bool = False
+    book: Markbook,
+    files: list[Path],
+    course_runner: CourseRunner,
+    progress: Progress,
+    practice: bool = False,
 ) -> Outcome:
     """Students' code has only the files that their papers had; in `practice`, the course's."""
     key, outcome = book.key, Outcome()
-    course = read_course(bench.root)
+    course = read_course(course_runner.root)
     cards = {card.id: card for _, card in course.cards()}
     chosen = _sort_out(book, files, outcome)
     outcome.libraries = [
@@ -65,10 +69,10 @@ def mark_submissions(
             )
         return seat, before, after
 
-    given = {} if practice else read_files(bench.root, book.given_files(course))
+    given = {} if practice else read_files(course_runner.root, book.given_files(course))
     with folder_of(given) as folder:
-        shared = SharedExercises(book, bench, None if practice else (folder, given))
-        for seat, before, after in for_each(chosen, mark, bench, progress):
+        shared = SharedExercises(book, course_runner, None if practice else (folder, given))
+        for seat, before, after in for_each(chosen, mark, course_runner, progress):
             book.save_scores(seat, after)
             _note(outcome, seat, before, after, by_hand=set(book.marks(seat, after)))
     return outcome

@@ -7,10 +7,12 @@ import msgspec
 from msgspec import Struct
 
 from rung.app.collection.verification import digest
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
 from rung.app.exams.roster import Student
-from rung.app.grading.exercise import Example
-from rung.app.grading.noise import ANY_TINY_VALUE, Noise
-from rung.app.grading.questions import (
+from rung.app.questions.code.exercise import Example
+from rung.app.questions.noise import ANY_TINY_VALUE, Noise
+from rung.app.questions.questions import (
     ChoiceQuestion,
     CodeQuestion,
     NumberQuestion,
@@ -18,12 +20,10 @@ from rung.app.grading.questions import (
     Question,
     TypedQuestion,
 )
-from rung.app.grading.worker.messages import Case, Failure, Outcome
 from rung.app.render.figure.spec import Figure
-from rung.content.cards import Card
-from rung.content.errors import RungError
-from rung.content.files import write_whole
-from rung.content.spans import without_comments
+from rung.app.sandbox.worker.messages import Case, Failure, Outcome
+from rung.content.model.cards import Card
+from rung.content.parsing.spans import without_comments
 
 MAX_SUBMISSION_BYTES = 20 * 2**20
 MAX_PAPER_BYTES = 200 * 2**20

@@ -8,9 +8,9 @@ from contextlib import ExitStack
 from itertools import islice
 from typing import TypeVar
 
-from rung.app.authoring.bench import Bench
-from rung.app.collection.cores import usable_cores
-from rung.app.grading.runner import Runner
+from rung.app.authoring.course_runner import CourseRunner
+from rung.app.common.parallel import usable_cores
+from rung.app.sandbox.runner import Runner
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -18,15 +18,18 @@ Progress = Callable[[int, int], None]
 
 
 def for_each(
-    jobs: Sequence[Job], work: Callable[[Job, Runner], Result], bench: Bench, progress: Progress
+    jobs: Sequence[Job],
+    work: Callable[[Job, Runner], Result],
+    course_runner: CourseRunner,
+    progress: Progress,
 ) -> Iterator[Result]:
     """Results in order. Each thread keeps one worker for the author's scripts."""
-    own, workers = threading.local(), bench.workers
+    own, workers = threading.local(), course_runner.workers
     with ExitStack() as runners, ThreadPoolExecutor(usable_cores()) as threads:
 
         def run(job: Job) -> Result:
             if not hasattr(own, "runner"):
-                own.runner = runners.enter_context(bench.sharing_runner())
+                own.runner = runners.enter_context(course_runner.sharing_runner())
             own.runner.observations.clear()
             return work(job, own.runner)
 

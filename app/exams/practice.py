@@ -5,10 +5,12 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from typing import TYPE_CHECKING
 
-from rung.app.authoring.bench import Bench
+from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.bundled_copies import copy_location
 from rung.app.collection.collection import Collection, file_path
 from rung.app.collection.lessons import find_lesson
+from rung.app.common.errors import RungError
+from rung.app.common.words import did_you_mean
 from rung.app.exams.building import Builder
 from rung.app.exams.drawing import Exam, Pool, pools_for, read_exam
 from rung.app.exams.markbook import Markbook
@@ -18,17 +20,16 @@ from rung.app.exams.roster import Student
 from rung.app.exams.scoring import Score
 from rung.app.exams.sitting import ExamSitting
 from rung.app.study.journal import Journal
-from rung.content.course import load_document
-from rung.content.document import Document
-from rung.content.errors import RungError, did_you_mean
-from rung.content.exam import Draw, ExamPlan
-from rung.content.files import path_of
+from rung.content.parsing.course import load_document
+from rung.content.parsing.course_files import path_of
+from rung.content.parsing.document import Document
+from rung.content.parsing.exam import Draw, ExamPlan
 from rung.db import log, reading
 from rung.db.reading import CourseRow
 from rung.scheduler.events import Context
 
 if TYPE_CHECKING:
-    from rung.app.grading.runner import Runner
+    from rung.app.sandbox.runner import Runner
 
 _PAPER = "paper.json"
 
@@ -99,8 +100,11 @@ class Practice:
         return self.book.key.course
 
     def begin(self, course: CourseRow, exam: Exam) -> None:
-        with closing(self._bench(course.location)) as bench, bench.sharing_runner() as runner:
-            builder = Builder(exam, bench.root, files={})
+        with (
+            closing(self._course_runner(course.location)) as course_runner,
+            course_runner.sharing_runner() as runner,
+        ):
+            builder = Builder(exam, course_runner.root, files={})
             paper, seat = builder.paper(Student("me"), runner)
         builder.key.seats.append(seat)
         self.discard()
@@ -116,12 +120,12 @@ class Practice:
         """The marking itself can run in any thread."""
         self._require_same_test()
         book = self.book
-        bench = self._bench(book.key.course)
+        course_runner = self._course_runner(book.key.course)
 
         def mark() -> object:
-            with closing(bench):
+            with closing(course_runner):
                 return mark_submissions(
-                    book, [self.answers], bench, lambda done, total: None, practice=True
+                    book, [self.answers], course_runner, lambda done, total: None, practice=True
                 )
 
         return mark
@@ -181,7 +185,7 @@ class Practice:
             journal = Journal(self._collection)
             journal.answer(card, passed, Context.EXAM, seed=seed, given=given or None)
 
-    def _bench(self, location: str) -> Bench:
-        return Bench(
+    def _course_runner(self, location: str) -> CourseRunner:
+        return CourseRunner(
             path_of(location), self._collection.home, self._collection.is_trusted(location)
         )

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from rung.content.errors import RungError
-from rung.content.spreadsheet import DELIMITERS, read_text, rows_of
+from rung.app.common.errors import RungError
+from rung.app.common.spreadsheet import DELIMITERS, read_text, rows_of
 
 _TITLE_ROWS = 20
 _MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)

@@ -7,15 +7,16 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rung.app.common.words import counted
 from rung.app.exams.papers import Dealt, item_for, picked
-from rung.app.grading.errors import Cancelled, CannotGrade, NeedsTrust, Unreadable
-from rung.app.grading.exercise import Exercise
-from rung.app.grading.pose import pose
-from rung.app.grading.questions import ChoiceQuestion, Question, TypedQuestion
-from rung.app.grading.runner import Runner
-from rung.content.cards import Card
-from rung.content.errors import counted
-from rung.content.spans import unmarked
+from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.errors import Unreadable
+from rung.app.questions.pose import pose
+from rung.app.questions.questions import ChoiceQuestion, Question, TypedQuestion
+from rung.app.sandbox.errors import Cancelled, CannotGrade, NeedsTrust
+from rung.app.sandbox.runner import Runner
+from rung.content.model.cards import Card
+from rung.content.parsing.spans import unmarked
 
 PROMPT_CHANGED = "the prompt has changed since the paper was built, so it was not rescored"
 _MAX_KEPT_CHARACTERS = 20_000

@@ -4,26 +4,29 @@ import threading
 from collections import defaultdict
 from pathlib import Path
 
-from rung.app.authoring.bench import Bench
+from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.verification import digest
 from rung.app.exams.given_files import require_inputs_usable
 from rung.app.exams.markbook import Markbook
 from rung.app.exams.papers import item_for
-from rung.app.grading.errors import Cancelled, CannotGrade
-from rung.app.grading.exercise import Exercise
-from rung.app.grading.pose import MAX_SEED, pose
-from rung.app.grading.runner import Runner
-from rung.content.cards import Card
+from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.pose import MAX_SEED, pose
+from rung.app.sandbox.errors import Cancelled, CannotGrade
+from rung.app.sandbox.runner import Runner
+from rung.content.model.cards import Card
 
 
 class SharedExercises:
     """Any thread may use it."""
 
     def __init__(
-        self, book: Markbook, bench: Bench, given: tuple[Path, dict[str, bytes]] | None
+        self,
+        book: Markbook,
+        course_runner: CourseRunner,
+        given: tuple[Path, dict[str, bytes]] | None,
     ) -> None:
         """`given` is the students' folder and its files; with None they have the whole course."""
-        self._book, self._bench, self._given = book, bench, given
+        self._book, self._course_runner, self._given = book, course_runner, given
         self._made: dict[Card, Exercise | CannotGrade | None] = {}
         self._locks: dict[Card, threading.Lock] = defaultdict(threading.Lock)
         self._lock = threading.Lock()
@@ -45,14 +48,17 @@ class SharedExercises:
         return made
 
     def _make(self, card: Card) -> Exercise | None:
-        key, bench = self._book.key, self._bench
+        key, course_runner = self._book.key, self._course_runner
         # One paper speaks for all, or equal code could be marked for one student and not another.
         first = next(d for seat in key.seats for d in seat.items if d.card == card.id)
-        if item_for(pose(card, first.seed, bench.runner), 0).fingerprint != first.fingerprint:
+        if (
+            item_for(pose(card, first.seed, course_runner.runner), 0).fingerprint
+            != first.fingerprint
+        ):
             return None
         # Only the key has that seed, and no paper shows the inputs that this one gives.
         hidden_seed = int(digest(key.build, card.id, str(first.seed)), 16) % MAX_SEED
-        exercise = Exercise(card, hidden_seed, bench.runner())
+        exercise = Exercise(card, hidden_seed, course_runner.runner())
         with self._lock:
             count = self._book.further_cases().get(card.id)
         exercise.widen(count)
@@ -61,6 +67,6 @@ class SharedExercises:
                 self._book.note_further_cases(card.id, exercise.suite.further_tried or 0)
         if self._given:
             folder, files = self._given
-            exercise.learners_runner = Runner(bench.workers, folder, bench.trusted)
-            require_inputs_usable(exercise, bench.root, files)
+            exercise.learners_runner = Runner(course_runner.workers, folder, course_runner.trusted)
+            require_inputs_usable(exercise, course_runner.root, files)
         return exercise

@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
 from rung.app.exams.papers import MAX_SUBMISSION_BYTES, Item, Paper, Submission, load
-from rung.app.grading import feedback
-from rung.app.grading.errors import Unreadable
-from rung.app.grading.exercise import Exercise
-from rung.app.grading.numbers import read_number
-from rung.app.grading.verdict import Verdict
-from rung.content.errors import RungError
-from rung.content.exam import is_shared_file
-from rung.content.files import MANIFEST, write_whole
+from rung.app.questions.code import feedback
+from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.errors import Unreadable
+from rung.app.questions.numbers import read_number
+from rung.app.questions.verdict import Verdict
+from rung.content.parsing.course_files import MANIFEST
+from rung.content.parsing.exam import is_shared_file
 
 if TYPE_CHECKING:
-    from rung.app.grading.runner import Runner
+    from rung.app.sandbox.runner import Runner
 
 TAKEN_OVER = "These answers were opened in another window, or moved, so this one has stopped."
 

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from rung.app.render.lines import Lines, indented, literal, wrapped
 from rung.app.render.palette import Palette
-from rung.content.spans import MARK_END, MARK_START, unmarked
+from rung.content.parsing.spans import MARK_END, MARK_START, unmarked
 
 _RULE = re.compile(r"[-=]{8,}")
 

@@ -8,8 +8,8 @@ from itertools import zip_longest
 from rich.console import Console, RenderableType
 from rich.text import Text
 
-from rung.content.spans import MARK_END, MARK_START
-from rung.content.text import printable
+from rung.app.common.safe_text import printable
+from rung.content.parsing.spans import MARK_END, MARK_START
 
 Lines = list[Text]
 

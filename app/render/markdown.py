@@ -9,12 +9,12 @@ from rich import box
 from rich.table import Table
 from rich.text import Text
 
+from rung.app.common.safe_text import printable
 from rung.app.render.code import listing
 from rung.app.render.inline import inline, inline_tokens, one_line_maths
 from rung.app.render.lines import Lines, indented, laid_out, stacked, with_marks_styled, wrapped
 from rung.app.render.palette import Palette
 from rung.app.render.parser import markdown_parser
-from rung.content.text import printable
 
 _NUMBER = re.compile(r"[-−+]?[\d,]*\.?\d+%?")
 

@@ -8,7 +8,7 @@ from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.deflist import deflist_plugin
 
-from rung.content.spans import MATHS
+from rung.content.parsing.spans import MATHS
 
 _SPAN = re.compile(r"\[(?P<text>[^\[\]]{1,200})\]\{\.(?P<kind>term|badge)\}")
 _COMMENT_OR_BREAK = re.compile(r"<!--.{0,2000}?-->|(?P<line_break><br ?/?>[ \n]*)", re.DOTALL)

@@ -6,9 +6,9 @@ import tempfile
 import weakref
 from pathlib import Path
 
-from rung.content.cards import Card
-from rung.content.files import write_whole
-from rung.content.text import safe_file_name
+from rung.app.common.files import write_whole
+from rung.app.common.safe_text import safe_file_name
+from rung.content.model.cards import Card
 
 
 class Draft:

@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
 
 _TAKES_PLUS_LINE = (
     "vi",

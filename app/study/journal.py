@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from rung.app.collection.collection import Collection
 from rung.db import reading
 from rung.scheduler.clock import is_in_future
-from rung.scheduler.events import Context, Event, Kind
+from rung.scheduler.events import Context, Event, EventKind
 from rung.scheduler.ladder import Schedule
 
 NOTHING_TO_UNDO = "There is nothing to undo from the past day."
@@ -33,7 +33,7 @@ class Journal:
         """`details` are further fields of Event, such as the seed and what was given."""
         with self._writing():
             self._call_off_future_holiday()
-            return self._append(card, Kind.ANSWER, context=context, passed=passed, **details)
+            return self._append(card, EventKind.ANSWER, context=context, passed=passed, **details)
 
     def override(self, miss: Event) -> Entry:
         """Replace a miss with a pass on the learner's word. The log keeps both."""
@@ -41,9 +41,9 @@ class Journal:
         details = {name: getattr(miss, name) for name in kept}
         with self._writing():
             self._revoke(miss)
-            return self._append(miss.card, Kind.ANSWER, passed=True, override=True, **details)
+            return self._append(miss.card, EventKind.ANSWER, passed=True, override=True, **details)
 
-    def manage(self, card: int, kind: Kind) -> Entry:
+    def manage(self, card: int, kind: EventKind) -> Entry:
         """Skip (which is to bury), suspend, resume or reset."""
         with self._writing():
             return self._append(card, kind)
@@ -54,9 +54,9 @@ class Journal:
 
         with self._writing():
             if not log.history(self._collection.database.connection, lesson):
-                self._append(lesson, Kind.COMPLETE)
+                self._append(lesson, EventKind.COMPLETE)
                 for card in cards:
-                    self._append(card, Kind.INTRODUCE)
+                    self._append(card, EventKind.INTRODUCE)
 
     def undo(self) -> Event | None:
         """Take back this device's last change to a card in the past day, and return it."""
@@ -88,10 +88,10 @@ class Journal:
 
     def _revoke(self, event: Event) -> None:
         self._append(
-            event.card, Kind.UNDO, target_device=event.device, target_sequence=event.sequence
+            event.card, EventKind.UNDO, target_device=event.device, target_sequence=event.sequence
         )
 
-    def _append(self, card: int, kind: Kind, **details: Any) -> Entry:
+    def _append(self, card: int, kind: EventKind, **details: Any) -> Entry:
         from rung.db import log
 
         collection = self._collection
@@ -102,10 +102,10 @@ def describe_undo(collection: Collection, event: Event | None) -> str:
     if not event:
         return NOTHING_TO_UNDO
     result = "pass" if event.passed else "miss"
-    what = result if event.kind == Kind.ANSWER else Kind(event.kind).name.lower()
+    what = result if event.kind == EventKind.ANSWER else EventKind(event.kind).name.lower()
     return f"Undid the {what} on {reading.name_of(collection.sqlite, event.card)}."
 
 
 def _can_be_undone(event: Event) -> bool:
-    kinds = (Kind.ANSWER, Kind.SKIP, Kind.SUSPEND, Kind.RESUME, Kind.RESET)
+    kinds = (EventKind.ANSWER, EventKind.SKIP, EventKind.SUSPEND, EventKind.RESUME, EventKind.RESET)
     return event.kind in kinds and event.context not in (Context.LESSON, Context.EXAM)

@@ -7,21 +7,21 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from rung.app.collection.lessons import MappedLesson, Place
-from rung.app.grading.errors import CannotGrade, ScriptFailed
-from rung.app.grading.pose import new_seed
-from rung.app.grading.questions import Question
+from rung.app.questions.pose import new_seed
+from rung.app.questions.questions import Question
+from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from rung.app.study.drafts import Draft
-from rung.app.study.poser import Poser
+from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.turn import Turn
-from rung.content.cards import Card
-from rung.content.course import shared_glossary
-from rung.content.files import path_of
-from rung.content.lesson import Lesson, Listing, Plot, Scripted, Section
-from rung.content.placeholders import fill_markdown, placeholders, with_gaps
+from rung.content.model.cards import Card
+from rung.content.model.lesson import Lesson, Listing, Plot, Scripted, Section
+from rung.content.parsing.course import shared_glossary
+from rung.content.parsing.course_files import path_of
+from rung.content.parsing.placeholders import fill_markdown, placeholders, with_gaps
 from rung.scheduler.ladder import LADDER, Rule
 
 if TYPE_CHECKING:
-    from rung.app.grading.notebook import LiveFigure, Notebook
+    from rung.app.sandbox.notebook import LiveFigure, Notebook
 
 # The two pages that no heading makes. No heading's anchor has a space in it.
 DEEPER, FINISH = "go deeper", "the finish"
@@ -39,7 +39,7 @@ class Given(NamedTuple):
 class LessonTurn(Turn):
     def __init__(self, player: "LessonPlayer", card: Card, seed: int) -> None:
         self._player, self.card, self.seed = player, card, seed
-        self.question: Future[Question] = player.poser.start(card, seed, player.location)
+        self.question: Future[Question] = player.loader.start(card, seed, player.location)
         self.draft = player.draft_for(card)
 
     def answer(self, passed: bool, given: str | None = None, mistake: str = "") -> None:
@@ -61,8 +61,8 @@ class LessonTurn(Turn):
 class LessonPlayer:
     """This one keeps everything in memory, as a preview needs. LessonStudy also saves it."""
 
-    def __init__(self, lesson: Lesson, location: str, file: str, poser: Poser) -> None:
-        self.lesson, self.location, self.file, self.poser = lesson, location, file, poser
+    def __init__(self, lesson: Lesson, location: str, file: str, loader: QuestionLoader) -> None:
+        self.lesson, self.location, self.file, self.loader = lesson, location, file, loader
         self.root: Path = path_of(location)
         self.answers: dict[str, Given] = {}
         self.place = Place()
@@ -74,7 +74,7 @@ class LessonPlayer:
         self.seed_for: Callable[[Card], int] = lambda card: new_seed()
         # Listings as the learner has changed them.
         self.edits: dict[Listing, str] = {}
-        self._runner = poser.runner_maker(location)
+        self._runner = loader.runner_maker(location)
         self._turns: dict[str, LessonTurn] = {}
         self._values: dict[Section, Future[dict[str, str]]] = {}
         self._figures: dict[Plot, Future[LiveFigure]] = {}
@@ -123,7 +123,7 @@ class LessonPlayer:
         if section not in self._values and section.scripts:
             if not (fields := placeholders(section.texts)):
                 return None
-            self._values[section] = self.poser.in_background(
+            self._values[section] = self.loader.in_background(
                 lambda: self.notebook(section).values(fields, section.line)
             )
         return self._values.get(section)
@@ -137,12 +137,12 @@ class LessonPlayer:
 
     def figure(self, plot: Plot) -> Future["LiveFigure"]:
         def draw() -> "LiveFigure":
-            from rung.app.grading.notebook import LiveFigure
+            from rung.app.sandbox.notebook import LiveFigure
 
             return LiveFigure(self.notebook(plot), plot.script)
 
         if plot not in self._figures:
-            self._figures[plot] = self.poser.in_background(draw)
+            self._figures[plot] = self.loader.in_background(draw)
         return self._figures[plot]
 
     def explain(self, error: BaseException) -> str:
@@ -175,7 +175,7 @@ class LessonPlayer:
         return None
 
     def notebook(self, owner: Section | Scripted) -> "Notebook":
-        from rung.app.grading.notebook import Notebook
+        from rung.app.sandbox.notebook import Notebook
 
         return Notebook(
             self._runner(), owner.scripts if isinstance(owner, Section) else owner.earlier

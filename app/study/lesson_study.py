@@ -2,21 +2,23 @@
 
 from rung.app.collection.collection import Collection, file_path
 from rung.app.collection.lessons import MappedLesson, Place, course_map, save_place
+from rung.app.common.errors import RungError
 from rung.app.study.drafts import Draft
 from rung.app.study.journal import Journal
 from rung.app.study.lesson import Given, LessonPlayer
-from rung.app.study.poser import Poser
-from rung.content.cards import Card
-from rung.content.course import load_document
-from rung.content.errors import RungError
-from rung.content.files import path_of
-from rung.content.lesson import Asked
+from rung.app.study.question_loader import QuestionLoader
+from rung.content.model.cards import Card
+from rung.content.model.lesson import Asked
+from rung.content.parsing.course import load_document
+from rung.content.parsing.course_files import path_of
 from rung.db import index, log, reading
 from rung.scheduler.events import Context
 
 
 class LessonStudy(LessonPlayer):
-    def __init__(self, collection: Collection, poser: Poser, mapped: MappedLesson) -> None:
+    def __init__(
+        self, collection: Collection, loader: QuestionLoader, mapped: MappedLesson
+    ) -> None:
         location, path = mapped.course.location, file_path(mapped.course.location, mapped.file)
         document = load_document(path_of(location), mapped.file, path)
         if not document.lesson:
@@ -24,7 +26,7 @@ class LessonStudy(LessonPlayer):
                 document.problems[0].message if document.problems else "it is no longer a lesson"
             )
             raise RungError(f"Cannot open {path}: {cause}.")
-        super().__init__(document.lesson, location, mapped.file, poser)
+        super().__init__(document.lesson, location, mapped.file, loader)
         self._collection, self._journal, self._mapped = collection, Journal(collection), mapped
         self.course_map = course_map(collection, mapped.course)
         self.rule = reading.rule_of(collection.sqlite, mapped.course.id)

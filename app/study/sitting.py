@@ -7,18 +7,18 @@ from itertools import islice
 from typing import NamedTuple
 
 from rung.app.collection.collection import Collection, decode_card, file_path
-from rung.app.grading.errors import CannotGrade, ScriptFailed
-from rung.app.grading.pose import new_seed
-from rung.app.grading.questions import Question
+from rung.app.common.words import counted
+from rung.app.questions.pose import new_seed
+from rung.app.questions.questions import Question
+from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from rung.app.study.drafts import Draft
 from rung.app.study.journal import Entry, Journal, describe_undo
-from rung.app.study.poser import Poser
+from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.turn import Turn
 from rung.app.study.waiting import Slot, Waiting
-from rung.content.errors import counted
 from rung.db import reading, replay
 from rung.db.reading import StoredCard
-from rung.scheduler.events import Context, Event, Kind
+from rung.scheduler.events import Context, Event, EventKind
 from rung.scheduler.ladder import after_one_more
 
 _SCRIPTED_KINDS = ("predict", "code")
@@ -37,7 +37,9 @@ class ReviewTurn(Turn):
         self.stored, self.retry = stored, retry
         self.card = decode_card(stored.body)
         self.seed = new_seed()
-        self.question: Future[Question] = sitting.poser.start(self.card, self.seed, stored.location)
+        self.question: Future[Question] = sitting.loader.start(
+            self.card, self.seed, stored.location
+        )
         self._rule = reading.rule_of(sitting.collection.sqlite, stored.course)
         self.last: Entry | None = None
         self._shown_at = time.monotonic()
@@ -103,10 +105,10 @@ class ReviewTurn(Turn):
 
 class Sitting:
     def __init__(
-        self, collection: Collection, poser: Poser, query: str = "", ahead: bool = False
+        self, collection: Collection, loader: QuestionLoader, query: str = "", ahead: bool = False
     ) -> None:
         """With `ahead`, every card that matches is practised, whether due or not."""
-        self.collection, self.poser = collection, poser
+        self.collection, self.loader = collection, loader
         self.journal = Journal(collection)
         self._queue = Waiting(Slot(c.card, c.kind) for c in collection.plan(query, ahead).cards)
         self.context = Context.PRACTICE if ahead else Context.REVIEW
@@ -157,7 +159,7 @@ class Sitting:
         """Leave the current card for another day. If it has been answered, only its retry goes."""
         if turn := self.turn:
             if not turn.retry and not turn.last:
-                self.journal.manage(turn.stored.number, Kind.SKIP)
+                self.journal.manage(turn.stored.number, EventKind.SKIP)
                 self.skipped.add(turn.stored.number)
             self._queue.forget(turn.stored.number)
 
@@ -219,7 +221,7 @@ class Sitting:
         if not event:
             return None
         self._put_back()
-        if event.kind not in (Kind.ANSWER, Kind.SKIP):
+        if event.kind not in (EventKind.ANSWER, EventKind.SKIP):
             return describe_undo(self.collection, event)
         self._queue.forget(event.card)
         retry = event.context == Context.RETRY

@@ -5,7 +5,7 @@ import shutil
 import subprocess
 import sys
 
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
 
 
 def open_outside(target: str) -> None:

@@ -13,19 +13,19 @@ from textual.theme import Theme
 from rung.app.collection.bundled_copies import follow_upgrades
 from rung.app.collection.collection import Collection
 from rung.app.collection.lessons import MappedLesson
+from rung.app.common.errors import RungError
+from rung.app.common.safe_text import printable
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import DARK, LIGHT, Palette
 from rung.app.settings import write_setting
 from rung.app.study.journal import NOTHING_TO_UNDO
-from rung.app.study.poser import Poser
+from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
 from rung.app.tui.help import help_text
 from rung.app.tui.home import HomeScreen
 from rung.app.tui.ordered_keys import OrderedKeysApp
 from rung.app.tui.reader import ReaderScreen
 from rung.app.tui.review import ReviewScreen
-from rung.content.errors import RungError
-from rung.content.text import printable
 
 
 def _theme(name: str, palette: Palette, text: str, page: str, panel: str) -> Theme:
@@ -64,12 +64,12 @@ class RungApp(OrderedKeysApp):
     def __init__(
         self,
         collection: Collection,
-        poser: Poser,
+        loader: QuestionLoader,
         start: Callable[["RungApp"], object] | None = None,
     ) -> None:
         """`start` opens the first screen, if that is not the home screen."""
         super().__init__()
-        self.collection, self.poser = collection, poser
+        self.collection, self.loader = collection, loader
         self._start = start or (lambda app: app.push_screen(HomeScreen()))
         # Why the first screen could not be opened.
         self.failure: RungError | None = None
@@ -88,14 +88,14 @@ class RungApp(OrderedKeysApp):
         except RungError as error:
             self.failure = error
             self.exit()
-        self.set_timer(0.1, lambda: self.poser.in_background(self._load_ahead))
+        self.set_timer(0.1, lambda: self.loader.in_background(self._load_ahead))
 
     def _load_ahead(self) -> None:
         """It brings SQLAlchemy: too slow for the launch, and wanted by the first answer."""
         import_module("rung.app.study.lesson_study")
 
     def review(self, query: str = "", undo_first: bool = False, ahead: bool = False) -> None:
-        sitting = Sitting(self.collection, self.poser, query, ahead)
+        sitting = Sitting(self.collection, self.loader, query, ahead)
         if undo_first:
             undone = sitting.undo()
             self.tell(undone or NOTHING_TO_UNDO)
@@ -111,7 +111,7 @@ class RungApp(OrderedKeysApp):
         from rung.app.study.lesson_study import LessonStudy
         from rung.app.tui.lesson.screen import LessonScreen
 
-        self.push_screen(LessonScreen(LessonStudy(self.collection, self.poser, lesson), anchor))
+        self.push_screen(LessonScreen(LessonStudy(self.collection, self.loader, lesson), anchor))
 
     def leave_screen(self) -> None:
         """Go back, or quit if this screen is where the command began."""

@@ -6,9 +6,11 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
 from rung.app.render.lines import Lines, indented, paragraph
 from rung.app.render.palette import Palette
-from rung.app.study.browsing import Search, card_lines, row_line
+from rung.app.study.browsing import Search
 from rung.app.study.journal import Journal, describe_undo
 from rung.app.tui.base import RungScreen
 from rung.app.tui.cards.answer_box import AnswerBox
@@ -16,9 +18,9 @@ from rung.app.tui.editor_key import CardFiles
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
-from rung.content.errors import RungError, counted
+from rung.app.views.card_text import card_lines, row_line
 from rung.db.reading import StoredCard
-from rung.scheduler.events import Kind
+from rung.scheduler.events import EventKind
 
 
 class BrowserScreen(RungScreen):
@@ -103,7 +105,7 @@ class BrowserScreen(RungScreen):
 
     def action_change(self, kind: str) -> None:
         if card := self._card:
-            Journal(self.rung.collection).manage(card.number, Kind[kind])
+            Journal(self.rung.collection).manage(card.number, EventKind[kind])
             self.action_move(0)
 
     def action_undo(self) -> None:

@@ -8,7 +8,7 @@ from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
-from rung.app.grading.questions import CodeQuestion, Question
+from rung.app.questions.questions import CodeQuestion, Question
 from rung.app.render.lines import Lines, paragraph
 from rung.app.render.palette import Palette
 from rung.app.render.references import links_in
@@ -20,7 +20,7 @@ from rung.app.tui.keybar import KeyBar
 from rung.app.tui.links import LinkingScreen
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
-from rung.content.links import Link
+from rung.content.parsing.links import Link
 
 
 class _Stage(Container, Backdrop):

@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING
 
+from rung.app.common.errors import RungError
+from rung.app.common.safe_text import printable
 from rung.app.study.drafts import Draft
-from rung.content.errors import RungError
-from rung.content.text import printable
 
 if TYPE_CHECKING:
     from textual.widgets import TextArea

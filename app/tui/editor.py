@@ -7,7 +7,7 @@ from textual.binding import Binding
 from textual.widgets import TextArea
 from textual.widgets.text_area import Selection
 
-from rung.content.text import printable
+from rung.app.common.safe_text import printable
 
 # Not in a comment, a string or an index.
 _BLANK = re.compile(r"""[^#"'\[]*?(\.\.\.|(?<=  )pass$)""")

@@ -7,9 +7,9 @@ from textual.app import App
 
 from rung.app.collection.bundled_copies import editable_file
 from rung.app.collection.collection import decode_card
+from rung.app.common.errors import RungError
 from rung.app.study.external_editor import edit_file
 from rung.app.tui.base import RungScreen
-from rung.content.errors import RungError
 from rung.db.reading import StoredCard
 
 _LOOK_EVERY_SECONDS = 0.5

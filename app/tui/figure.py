@@ -8,13 +8,13 @@ from rich.text import Text
 from textual import events
 from textual.binding import Binding
 
-from rung.app.grading.errors import CannotGrade
-from rung.app.grading.notebook import LiveFigure
 from rung.app.render.figure.controls import nudged, with_settings
 from rung.app.render.figure.draw import Drawn, draw_figure
 from rung.app.render.figure.spec import Figure, Handle, Setting, Slider, Toggle
 from rung.app.render.lines import Lines, paragraph
 from rung.app.render.palette import Palette
+from rung.app.sandbox.errors import CannotGrade
+from rung.app.sandbox.notebook import LiveFigure
 from rung.app.tui.page import Page
 
 

@@ -1,7 +1,7 @@
 """The text of the help screen."""
 
 from rung.app.collection.collection import Collection
-from rung.app.study.schedule_text import describe_schedules
+from rung.app.views.schedule_text import describe_schedules
 
 _HELP = """\
 ## Keys

@@ -8,11 +8,11 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
 from rung.app.render.lines import Lines, indented, literal, paragraph, wrapped
 from rung.app.render.palette import Palette
 from rung.app.study.overview import overview
-from rung.app.study.presenting import titled
-from rung.app.study.schedule_text import rules_in_use
 from rung.app.tui.base import RungScreen
 from rung.app.tui.course_map import course_line, lesson_line
 from rung.app.tui.keybar import KeyBar
@@ -20,7 +20,8 @@ from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.app.tui.reader import ReaderScreen
-from rung.content.errors import RungError, counted
+from rung.app.views.question_text import titled
+from rung.app.views.schedule_text import rules_in_use
 from rung.scheduler.ladder import GAPS_DAYS, Ladder
 
 _REFRESH_SECONDS = 3

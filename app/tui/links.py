@@ -9,6 +9,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from rung.app.collection.lessons import lesson_at
+from rung.app.common.errors import RungError
 from rung.app.render.lines import Lines, literal, paragraph, wrapped
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
@@ -18,9 +19,8 @@ from rung.app.tui.keybar import KeyBar
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
-from rung.content.course import shared_glossary
-from rung.content.errors import RungError
-from rung.content.links import REVIEW_LINK, Link, definition, linked_file
+from rung.content.parsing.course import shared_glossary
+from rung.content.parsing.links import REVIEW_LINK, Link, definition, linked_file
 
 
 class LinkingScreen(RungScreen):

@@ -9,9 +9,10 @@ from textual.binding import Binding
 from watchfiles import awatch
 
 from rung.app.authoring.preview import Preview
-from rung.app.grading.errors import CannotGrade, ScriptFailed
+from rung.app.common.errors import RungError
 from rung.app.render.lines import Lines, literal, paragraph
 from rung.app.render.palette import Palette
+from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from rung.app.study.lesson import LessonPlayer
 from rung.app.study.turn import Turn
 from rung.app.tui.app import RungApp
@@ -20,10 +21,9 @@ from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.lesson.screen import LessonScreen
 from rung.app.tui.links import LinkingScreen
 from rung.app.tui.page import Page
-from rung.content.cards import Card
-from rung.content.errors import RungError
-from rung.content.files import location_of
-from rung.content.lesson import Lesson
+from rung.content.model.cards import Card
+from rung.content.model.lesson import Lesson
+from rung.content.parsing.course_files import location_of
 
 
 class Previewer:
@@ -43,7 +43,7 @@ class Previewer:
         while old and self.app.screen is not old:
             await self.app.pop_screen()
         if item and isinstance(item.subject, Lesson):
-            player = LessonPlayer(item.subject, self.location, item.file, self.app.poser)
+            player = LessonPlayer(item.subject, self.location, item.file, self.app.loader)
             player.seed_for = lambda card: self.preview.seed
             if keep_place and isinstance(old, _LessonPreview):
                 old.save_place()
@@ -140,7 +140,7 @@ class _CardPreview(CardScreen, _Previewing):
         if not preview.item or not isinstance(card := preview.item.subject, Card):
             await self._show_message("\n".join(map(str, preview.problems)) or "Nothing is left.")
             return
-        self._posing = posing = self.rung.poser.start(card, preview.seed, previewer.location)
+        self._posing = posing = self.rung.loader.start(card, preview.seed, previewer.location)
         file = preview.item.file
 
         async def ask() -> None:

@@ -6,11 +6,10 @@ from pathlib import Path
 from rich.text import Text
 from textual.binding import Binding
 
-from rung.app.grading.errors import CannotGrade, NeedsTrust
 from rung.app.render.lines import Lines, literal, paragraph
 from rung.app.render.palette import Palette
+from rung.app.sandbox.errors import CannotGrade, NeedsTrust
 from rung.app.study.journal import NOTHING_TO_UNDO
-from rung.app.study.overview import summary_lines
 from rung.app.study.sitting import ReviewTurn, Sitting
 from rung.app.tui.background import when_done
 from rung.app.tui.card_screen import CardScreen
@@ -18,7 +17,8 @@ from rung.app.tui.cards.notice import Notice, TrustQuestion
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.editor_key import CardFiles
 from rung.app.tui.keys import settable
-from rung.content.files import path_of
+from rung.app.views.sitting_text import summary_lines
+from rung.content.parsing.course_files import path_of
 
 _BAR_WIDTH = 16
 

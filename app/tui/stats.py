@@ -3,10 +3,10 @@
 from rung.app.collection.statistics import gather, recall_estimator
 from rung.app.render.lines import Lines
 from rung.app.render.palette import Palette
-from rung.app.study.statistics_text import recall_sentence, statistics_lines
 from rung.app.tui.background import when_done
 from rung.app.tui.page import Page
 from rung.app.tui.reader import ReaderScreen
+from rung.app.views.statistics_text import recall_sentence, statistics_lines
 
 
 class StatsScreen(ReaderScreen):
@@ -19,7 +19,7 @@ class StatsScreen(ReaderScreen):
         self.call_after_refresh(self._estimate)
 
     def _estimate(self) -> None:
-        estimate = self.rung.poser.in_background(recall_estimator(self.rung.collection))
+        estimate = self.rung.loader.in_background(recall_estimator(self.rung.collection))
 
         def show() -> None:
             self._recall = recall_sentence(estimate.result())

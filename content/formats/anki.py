@@ -16,7 +16,7 @@ import zstandard
 from msgspec import Struct
 from msgspec.structs import replace
 
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
 from rung.content.formats.anki_package import NoteType, Package
 from rung.content.formats.html import from_html
 from rung.content.formats.notes import Deck, Ids, Note, Progress, Skipped, tags_from

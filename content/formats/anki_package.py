@@ -10,7 +10,7 @@ from typing import IO, Any, NamedTuple
 
 import zstandard
 
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
 from rung.content.formats.notes import media_path
 
 MAX_UNPACKED_BYTES = 8 * 2**30

@@ -10,7 +10,7 @@ from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, count
 
 from rung.content.formats.notes import Note
-from rung.content.likeness import Sides
+from rung.content.model.likeness import Sides
 
 _REPEAT = re.compile(r"-again\d+")
 

@@ -8,7 +8,7 @@ from urllib.parse import quote, unquote
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rung.content.formats.notes import inert_start, media_path
-from rung.content.placeholders import escaped
+from rung.content.parsing.placeholders import escaped
 
 _SPACES = re.compile(r"\s+")
 # Where one piece meets the next, at the \0, so that a mark would not open or close.

@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from urllib.parse import unquote
 
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
 from rung.content.formats.notes import (
     Deck,
     Ids,
@@ -19,8 +19,8 @@ from rung.content.formats.notes import (
     media_path,
     tags_from,
 )
-from rung.content.links import PICTURE_SUFFIXES
-from rung.content.spans import Spans, without_comments
+from rung.content.parsing.links import PICTURE_SUFFIXES
+from rung.content.parsing.spans import Spans, without_comments
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _LABEL = re.compile(r"^(?:([QAC]):|---+$)", re.MULTILINE)

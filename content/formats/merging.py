@@ -10,14 +10,14 @@ from pathlib import Path
 
 import msgspec
 
-from rung.content.course import load_document
-from rung.content.errors import RungError
-from rung.content.files import course_files
+from rung.app.common.errors import RungError
+from rung.app.common.safe_text import safe_file_name
+from rung.app.common.side_files import read_side_file
+from rung.app.common.spreadsheet import read_text
 from rung.content.formats.notes import Skipped
-from rung.content.scan import divs_in
-from rung.content.side_files import read_side_file
-from rung.content.spreadsheet import read_text
-from rung.content.text import safe_file_name
+from rung.content.parsing.course import load_document
+from rung.content.parsing.course_files import course_files
+from rung.content.parsing.scan import divs_in
 
 # For each deck imported into the course, under the name that its file first had, a digest of each
 # card as it was last written. Under that name and a slash, the size and time of each picture.

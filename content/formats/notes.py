@@ -13,9 +13,9 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from rung.content.cloze import OPENING
-from rung.content.placeholders import escaped
-from rung.content.text import safe_file_name
+from rung.app.common.safe_text import safe_file_name
+from rung.content.parsing.cloze import OPENING
+from rung.content.parsing.placeholders import escaped
 
 _BLOCK_START = re.compile(r"(?:#+|[-+]|(\d+)[.)])(?= |$)|>|[-=][-= ]*$|\[(?=.*\]:)|:(?= )")
 _SUFFIX = re.compile(r"(?<=[^/])\.[A-Za-z0-9]{1,5}\Z")

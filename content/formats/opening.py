@@ -6,12 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from rung.content.errors import RungError
+from rung.app.common.errors import RungError
+from rung.app.common.spreadsheet import read_text
 from rung.content.formats.markdown_decks import read_markdown_deck
 from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_table
-from rung.content.links import PICTURE_SUFFIXES
-from rung.content.spreadsheet import read_text
+from rung.content.parsing.links import PICTURE_SUFFIXES
 
 MAX_TEXT_BYTES = 2**29
 

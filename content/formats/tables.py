@@ -9,10 +9,11 @@ from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
 
-from rung.content.errors import RungError, did_you_mean
+from rung.app.common.errors import RungError
+from rung.app.common.spreadsheet import DELIMITERS, rows_of
+from rung.app.common.words import did_you_mean
 from rung.content.formats.html import from_html
 from rung.content.formats.notes import Deck, Ids, Note, Skipped, from_plain, tags_from
-from rung.content.spreadsheet import DELIMITERS, rows_of
 
 SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "pipe": "|", "colon": ":", "space": " "}
 _DIRECTIVE = re.compile(

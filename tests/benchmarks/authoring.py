@@ -8,8 +8,8 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from rung.content.course import read_course
-from rung.content.files import BUNDLED_FOLDER
+from rung.content.parsing.course import read_course
+from rung.content.parsing.course_files import BUNDLED_FOLDER
 from tests.benchmarks.timing import RUNG, Terminal, command_ms, milliseconds, spread
 from tests.support import recall, write_files
 

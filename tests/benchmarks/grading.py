@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 from textwrap import dedent
 
-from rung.app.grading.exercise import Exercise
-from rung.app.grading.runner import Runner
-from rung.app.grading.workers import Workers
+from rung.app.questions.code.exercise import Exercise
+from rung.app.sandbox.runner import Runner
+from rung.app.sandbox.workers import Workers
 from tests.benchmarks.timing import RUNG, Terminal, command_ms, milliseconds, spread
 from tests.support import div, fence, only_card, write_files
 

@@ -8,7 +8,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rung.content.files import BUNDLED_FOLDER
+from rung.content.parsing.course_files import BUNDLED_FOLDER
 from tests.benchmarks.timing import RUNG, Terminal, spread
 from tests.support import lesson, write_files
 

@@ -10,19 +10,19 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from rung.app.grading.errors import Unreadable
-from rung.app.grading.numbers import read_number
+from rung.app.common.errors import RungError
+from rung.app.questions.errors import Unreadable
+from rung.app.questions.numbers import read_number
 from rung.app.render import maths
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import DARK
-from rung.content.document import read_document
-from rung.content.errors import RungError
 from rung.content.formats.html import from_html
 from rung.content.formats.markdown_decks import read_markdown_deck
 from rung.content.formats.notes import from_plain
 from rung.content.formats.templates import TemplateError, sides
-from rung.content.kinds import MAX_CARD_CHARACTERS
-from rung.content.writing import card_text
+from rung.content.parsing.document import read_document
+from rung.content.parsing.kinds import MAX_CARD_CHARACTERS
+from rung.content.parsing.writing import card_text
 
 TRIALS = 3000
 GIVE_UP_SECONDS = 10

@@ -6,9 +6,9 @@ from textual.containers import HorizontalGroup
 from textual.content import Content
 from textual.widgets import Input, Label, TextArea
 
+from rung.app.common.safe_text import printable
 from rung.app.study.drafts import Draft
 from rung.app.tui.draft_link import DraftLink
-from rung.content.text import printable
 
 
 class _Line(Input):

@@ -4,12 +4,12 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
-from rung.app.grading.errors import Unreadable
-from rung.app.grading.questions import ChoiceQuestion
-from rung.app.grading.verdict import Verdict
-from rung.app.study.presenting import NOT_KNOWN
+from rung.app.questions.errors import Unreadable
+from rung.app.questions.questions import ChoiceQuestion
+from rung.app.questions.verdict import Verdict
 from rung.app.tui.cards.view import CONFIDENCE, GIVE_UP, HINT, NEXT, CardView
 from rung.app.tui.options import Options
+from rung.app.views.question_text import NOT_KNOWN
 
 
 class ChoiceView(CardView[ChoiceQuestion]):

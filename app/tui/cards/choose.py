@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from rung.app.grading.questions import ChoiceQuestion, CodeQuestion, Question, TypedQuestion
+from rung.app.questions.questions import ChoiceQuestion, CodeQuestion, Question, TypedQuestion
 from rung.app.study.turn import Turn
 from rung.app.tui.cards.choice import ChoiceView
 from rung.app.tui.cards.recall import RecallView

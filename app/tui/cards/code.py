@@ -8,22 +8,15 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
-from rung.app.grading.errors import CannotGrade
-from rung.app.grading.questions import CodeQuestion
-from rung.app.grading.verdict import Verdict
+from rung.app.common.bulk import in_bulk
+from rung.app.common.errors import RungError
+from rung.app.questions.questions import CodeQuestion
+from rung.app.questions.verdict import Verdict
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
+from rung.app.sandbox.errors import CannotGrade
 from rung.app.study.drafts import Draft
-from rung.app.study.presenting import (
-    NOT_RECORDED,
-    detail_lines,
-    hint_lines,
-    source_lines,
-    titled,
-    verdict_lines,
-    why_lines,
-)
 from rung.app.study.turn import Turn
 from rung.app.tui.background import when_done
 from rung.app.tui.cards.view import NEXT, CardView
@@ -33,8 +26,15 @@ from rung.app.tui.editor_key import edit_outside
 from rung.app.tui.keys import settable
 from rung.app.tui.painting import paint_now
 from rung.app.tui.pane import Pane
-from rung.content.bulk import in_bulk
-from rung.content.errors import RungError
+from rung.app.views.question_text import (
+    NOT_RECORDED,
+    detail_lines,
+    hint_lines,
+    source_lines,
+    titled,
+    verdict_lines,
+    why_lines,
+)
 
 _QUICK_SECONDS = 0.1
 _THREADS = ThreadPoolExecutor(thread_name_prefix="code card")

@@ -6,8 +6,8 @@ from textual.binding import Binding
 
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.palette import Palette
-from rung.app.study.presenting import TRUST_WARNING
 from rung.app.tui.page import Draw, Page
+from rung.app.views.question_text import TRUST_WARNING
 
 
 class Notice(Page, can_focus=True):

@@ -6,16 +6,16 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
-from rung.app.grading.questions import Question
+from rung.app.questions.questions import Question
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.study.presenting import answer_lines, why_lines
 from rung.app.study.turn import Turn
 from rung.app.tui.cards.view import GIVE_UP, HINT, NEXT, CardView
 from rung.app.tui.draft_link import LOOK_EVERY_SECONDS, DraftLink
 from rung.app.tui.keys import settable
 from rung.app.tui.options import Options
+from rung.app.views.question_text import answer_lines, why_lines
 
 if TYPE_CHECKING:
     from rung.app.tui.cards.answer_box import AnswerBox

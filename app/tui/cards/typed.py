@@ -6,13 +6,13 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
-from rung.app.grading.errors import Unreadable
-from rung.app.grading.questions import TypedQuestion
-from rung.app.grading.verdict import Verdict
-from rung.app.study.presenting import NOT_KNOWN
+from rung.app.questions.errors import Unreadable
+from rung.app.questions.questions import TypedQuestion
+from rung.app.questions.verdict import Verdict
 from rung.app.tui.cards.answer_box import AnswerBox
 from rung.app.tui.cards.view import CONFIDENCE, GIVE_UP, HINT, NEXT, CardView
 from rung.app.tui.keys import settable
+from rung.app.views.question_text import NOT_KNOWN
 
 
 class TypedView(CardView[TypedQuestion[Any]]):

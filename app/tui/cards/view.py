@@ -10,17 +10,17 @@ from textual.containers import VerticalGroup
 from textual.message import Message
 from textual.widget import Widget
 
-from rung.app.grading.questions import Question
-from rung.app.grading.verdict import Verdict
+from rung.app.questions.questions import Question
+from rung.app.questions.verdict import Verdict
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.study.presenting import hint_lines, source_lines, verdict_lines, why_lines
 from rung.app.study.turn import Turn
 from rung.app.tui.backdrop import Backdrop
 from rung.app.tui.keys import settable
 from rung.app.tui.ordered_keys import takes_typing
 from rung.app.tui.page import Page
+from rung.app.views.question_text import hint_lines, source_lines, verdict_lines, why_lines
 
 Asked = TypeVar("Asked", bound=Question)
 

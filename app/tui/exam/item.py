@@ -10,19 +10,19 @@ from textual.widget import Widget
 
 from rung.app.exams.papers import picked
 from rung.app.exams.sitting import ExamSitting, complaint_about, try_example
-from rung.app.grading.errors import CannotGrade
-from rung.app.grading.exercise import Exercise
-from rung.app.grading.verdict import Verdict
+from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.verdict import Verdict
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.study.presenting import detail_lines, titled, verdict_lines
+from rung.app.sandbox.errors import CannotGrade
 from rung.app.tui.cards.answer_box import AnswerBox
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.figure import FigureView
 from rung.app.tui.options import Options
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
+from rung.app.views.question_text import detail_lines, titled, verdict_lines
 
 
 class ItemView(VerticalGroup):

@@ -7,15 +7,15 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from rung.app.exams.prose import Pile, Script
+from rung.app.exams.prose import Essay, Pile
 from rung.app.render.lines import Lines, indented, paragraph, stacked
 from rung.app.render.markdown import render_entry, render_markdown
 from rung.app.render.palette import Palette
-from rung.app.study.presenting import beside, titled
 from rung.app.tui.base import RungScreen
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
+from rung.app.views.question_text import beside, titled
 
 
 class MarkingScreen(RungScreen):
@@ -49,8 +49,8 @@ class MarkingScreen(RungScreen):
         return self._piles[self._question]
 
     @property
-    def script(self) -> Script:
-        return self.pile.scripts[self._answer]
+    def essay(self) -> Essay:
+        return self.pile.essays[self._answer]
 
     def compose(self) -> ComposeResult:
         yield Page(self._draw_status, id="status")
@@ -63,7 +63,7 @@ class MarkingScreen(RungScreen):
     def key_label(self, action: str, description: str) -> str:
         if action != "give_ticked":
             return description
-        return f"Give {self.script.points * len(self._ticked) / len(self.pile.card.points):.3g}"
+        return f"Give {self.essay.points * len(self._ticked) / len(self.pile.card.points):.3g}"
 
     def action_tick(self, point: int) -> None:
         if point < len(self.pile.card.points):
@@ -77,7 +77,7 @@ class MarkingScreen(RungScreen):
         self._give(share, set(range(len(self.pile.card.points))) if share == 1 else set())
 
     def action_move(self, step: int) -> None:
-        self._open(self._question, (self._answer + step) % len(self.pile.scripts))
+        self._open(self._question, (self._answer + step) % len(self.pile.essays))
         self._redraw()
 
     def action_other_question(self, step: int) -> None:
@@ -88,9 +88,9 @@ class MarkingScreen(RungScreen):
         self._when_done()
 
     def _give(self, share: float, ticked: set[int]) -> None:
-        was_open = not self.script.mark
+        was_open = not self.essay.mark
         try:
-            self.pile.give(self.script, share, ticked)
+            self.pile.give(self.essay, share, ticked)
             if not self._find_unmarked() and was_open:
                 self.action_leave()
         finally:
@@ -103,11 +103,11 @@ class MarkingScreen(RungScreen):
             if not pile.unmarked:
                 continue
             start = 0 if step else self._answer
-            for answer in [*range(start, len(pile.scripts)), *range(start)]:
-                script = pile.scripts[answer]
-                if not script.mark:
-                    pile.refresh(script)
-                if not script.mark:
+            for answer in [*range(start, len(pile.essays)), *range(start)]:
+                essay = pile.essays[answer]
+                if not essay.mark:
+                    pile.refresh(essay)
+                if not essay.mark:
                     self._open(question, answer)
                     return True
         self._open(self._question, self._answer)
@@ -115,8 +115,8 @@ class MarkingScreen(RungScreen):
 
     def _open(self, question: int, answer: int) -> None:
         self._question, self._answer = question, answer
-        self.pile.refresh(self.script)
-        self._ticked = set(self.script.mark.ticked if self.script.mark else ())
+        self.pile.refresh(self.essay)
+        self._ticked = set(self.essay.mark.ticked if self.essay.mark else ())
 
     def _redraw(self) -> None:
         for page in self.query(Page):
@@ -125,16 +125,16 @@ class MarkingScreen(RungScreen):
     def _draw_status(self, width: int, palette: Palette) -> Lines:
         question = f"Question {self._question + 1} of {len(self._piles)}"
         left = sum(pile.unmarked for pile in self._piles)
-        facts = f" · answer {self._answer + 1} of {len(self.pile.scripts)} · {left} left to mark"
+        facts = f" · answer {self._answer + 1} of {len(self.pile.essays)} · {left} left to mark"
         return [Text.assemble((question, "bold"), (facts, palette.muted))]
 
     def _draw(self, width: int, palette: Palette) -> Lines:
-        pile, score = self.pile, self.script.score
-        near = [n for n in (self._answer - 1, self._answer + 1) if 0 <= n < len(pile.scripts)]
+        pile, score = self.pile, self.essay.score
+        near = [n for n in (self._answer - 1, self._answer + 1) if 0 <= n < len(pile.essays)]
         columns = [
-            (f"This answer, {_state(self.script)}", partial(paragraph, score.given, style="bold"))
+            (f"This answer, {_state(self.essay)}", partial(paragraph, score.given, style="bold"))
         ]
-        for other in (pile.scripts[n] for n in near[: 1 + (width >= 120)]):
+        for other in (pile.essays[n] for n in near[: 1 + (width >= 120)]):
             columns.append(
                 (
                     f"Similar, {_state(other)}",
@@ -151,7 +151,7 @@ class MarkingScreen(RungScreen):
         )
 
     def _point_lines(self, width: int, palette: Palette) -> Lines:
-        suggested = self.pile.suggested(self.script) if self.pile.card.points else set()
+        suggested = self.pile.suggested(self.essay) if self.pile.card.points else set()
         lines = []
         for number, point in enumerate(self.pile.card.points):
             box = (
@@ -165,9 +165,9 @@ class MarkingScreen(RungScreen):
         return lines
 
 
-def _state(script: Script) -> str:
+def _state(essay: Essay) -> str:
     return (
-        f"given {script.mark.share * script.points:.3g} of {script.points:g}"
-        if script.mark
+        f"given {essay.mark.share * essay.points:.3g} of {essay.points:g}"
+        if essay.mark
         else "not marked"
     )

@@ -5,14 +5,15 @@ from functools import partial
 
 from textual.binding import Binding
 
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
 from rung.app.exams.practice import Practice
 from rung.app.exams.prose import piles
-from rung.app.exams.results import report_lines
 from rung.app.tui.app import RungApp
 from rung.app.tui.exam.marking import MarkingScreen
 from rung.app.tui.exam.sitting import ExamScreen
 from rung.app.tui.reader import ReaderScreen
-from rung.content.errors import RungError, counted
+from rung.app.views.exam_report import report_lines
 
 
 class PracticeFlow:
@@ -20,7 +21,7 @@ class PracticeFlow:
         self.app, self.practice = app, Practice(app.collection)
 
     def start(self) -> None:
-        sitting = self.practice.sitting(self.app.poser.runner_maker(self.practice.location))
+        sitting = self.practice.sitting(self.app.loader.runner_maker(self.practice.location))
         self.app.push_screen(ExamScreen(sitting, self._mark))
         if sitting.submission.finished:
             self._mark()

@@ -7,19 +7,20 @@ from pathlib import Path
 from rich.text import Text
 from textual.binding import Binding
 
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
 from rung.app.exams.sitting import TAKEN_OVER, ExamSitting
 from rung.app.render.lines import Lines, literal, paragraph, stacked, wrapped
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.render.references import links_in
-from rung.app.study.overview import first_words
 from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.exam.item import ItemView
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
-from rung.content.errors import RungError, counted
-from rung.content.files import path_of
-from rung.content.links import Link
+from rung.app.views.card_text import first_words
+from rung.content.parsing.course_files import path_of
+from rung.content.parsing.links import Link
 
 _SAVE_CLOCK_EVERY_SECONDS = 5
 

@@ -10,12 +10,12 @@ from textual.widget import Widget
 
 from rung.app.render.lines import paragraph
 from rung.app.study.lesson import LessonPlayer
-from rung.app.study.lesson_text import invitation, recap_lines
 from rung.app.tui.background import when_done
 from rung.app.tui.cards.choose import view_for
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.page import Page
-from rung.content.cards import Card
+from rung.app.views.lesson_text import invitation, recap_lines
+from rung.content.model.cards import Card
 
 
 class AskedView(VerticalGroup, can_focus=True):

@@ -6,18 +6,18 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import VerticalGroup
 
-from rung.app.grading.errors import CannotGrade
-from rung.app.grading.notebook import Notebook
-from rung.app.grading.worker.messages import Reply
+from rung.app.common.safe_text import printable
 from rung.app.render.code import listing
 from rung.app.render.lines import Lines
 from rung.app.render.palette import Palette
+from rung.app.sandbox.errors import CannotGrade
+from rung.app.sandbox.notebook import Notebook
+from rung.app.sandbox.worker.messages import Reply
 from rung.app.study.lesson import LessonPlayer
-from rung.app.study.lesson_text import listing_caption, output_lines
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.page import Page
-from rung.content.lesson import Listing
-from rung.content.text import printable
+from rung.app.views.lesson_text import listing_caption, output_lines
+from rung.content.model.lesson import Listing
 
 
 class ListingView(VerticalGroup, can_focus=True):

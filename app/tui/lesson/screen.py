@@ -9,8 +9,8 @@ from textual.binding import Binding
 from textual.timer import Timer
 from textual.widget import Widget
 
+from rung.app.common.errors import RungError
 from rung.app.render.references import links_in
-from rung.app.study import lesson_text
 from rung.app.study.lesson import FINISH, LessonPlayer
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.lesson.asked import AskedView
@@ -20,9 +20,9 @@ from rung.app.tui.lesson.stops import Stops
 from rung.app.tui.links import LinkingScreen
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
-from rung.content.errors import RungError
-from rung.content.lesson import Section
-from rung.content.links import Link
+from rung.app.views import lesson_text
+from rung.content.model.lesson import Section
+from rung.content.parsing.links import Link
 
 
 class LessonScreen(LinkingScreen):

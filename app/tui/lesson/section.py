@@ -14,11 +14,11 @@ from rung.app.render.lines import Lines, indented, paragraph, wrapped
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.lesson import LessonPlayer
-from rung.app.study.lesson_text import static_lines, titled_section, tone_of
 from rung.app.tui.background import when_done
 from rung.app.tui.lesson.asked import AskedView
 from rung.app.tui.page import Page
-from rung.content.lesson import (
+from rung.app.views.lesson_text import static_lines, titled_section, tone_of
+from rung.content.model.lesson import (
     Asked,
     Block,
     Columns,

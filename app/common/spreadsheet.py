@@ -1,0 +1,55 @@
+"""Tables as spreadsheets save them, and as they can safely open them."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
+from rung.app.common.safe_text import spreadsheet_text
+
+DELIMITERS = ",;\t|"
+
+
+def read_text(path: Path) -> str:
+    try:
+        text = path.read_bytes().decode("utf-8-sig")
+    except UnicodeDecodeError:
+        text = "\0"
+    if "\0" in text:
+        raise RungError(f'{path} is not UTF-8 text: save it again as "CSV UTF-8".')
+    return text
+
+
+def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    """Each row that is not blank, with its first line and its cells stripped."""
+    # Not StringIO, which would hold a copy of the text at four bytes a character.
+    lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
+    reader = csv.reader(
+        lines,
+        delimiter=delimiter,
+        skipinitialspace=delimiter != " ",
+        strict=strict,
+    )
+    line = 1
+    try:
+        for row in reader:
+            if any(cells := list(map(str.strip, row))):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise RungError(f"line {line}: {error}; is a quote left open, or not doubled?") from None
+
+
+def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
+    write_whole(path, table_bytes(rows))
+
+
+def table_bytes(rows: Iterable[Sequence[object]]) -> bytes:
+    """Text is guarded against being run as a formula; numbers are written as they are."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode(errors="replace")

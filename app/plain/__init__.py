@@ -1,0 +1,1 @@
+"""The front that prints plain lines and reads typed ones."""

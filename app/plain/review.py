@@ -1,0 +1,69 @@
+"""A sitting as plain lines."""
+
+from rung.app.plain.cards import COMMANDS, Interruption, PlainCard, read_line
+from rung.app.plain.console import say
+from rung.app.plain.printing import print_lines, text_width
+from rung.app.render.palette import PLAIN
+from rung.app.sandbox.errors import CannotGrade, NeedsTrust
+from rung.app.study.journal import NOTHING_TO_UNDO
+from rung.app.study.sitting import ReviewTurn, Sitting
+from rung.app.views.question_text import TRUST_WARNING
+from rung.app.views.sitting_text import summary_lines
+from rung.content.parsing.course_files import path_of
+
+
+class PlainReview:
+    def __init__(self, sitting: Sitting) -> None:
+        self.sitting = sitting
+
+    def run(self) -> None:
+        say(COMMANDS)
+        try:
+            while self._step():
+                pass
+        except KeyboardInterrupt:
+            pass
+        say()
+        print_lines(summary_lines(self.sitting, text_width(), PLAIN), PLAIN)
+
+    def _step(self) -> bool:
+        sitting = self.sitting
+        try:
+            if turn := sitting.advance():
+                self._ask(turn)
+                return True
+            if sitting.answered or sitting.skipped:
+                read_line("That was the last card. Press Enter to finish, or type :undo: ")
+            return False
+        except Interruption as interruption:
+            if interruption.command == ":skip":
+                sitting.skip()
+            elif interruption.command == ":undo":
+                if not (undone := sitting.undo()):
+                    sitting.ask_afresh()
+                say(undone or NOTHING_TO_UNDO)
+            return interruption.command != ":quit"
+
+    def _ask(self, turn: ReviewTurn) -> None:
+        sitting = self.sitting
+        done, total = sitting.progress
+        place = "Again" if turn.retry else f"Card {done + 1} of {total}, {turn.status}"
+        say(f"\n{place}: {turn.card.kind}, from {turn.stored.course}.")
+        if turn.retry and turn.card.kind == "code":
+            say("This retry is optional: :skip leaves it for its next review.")
+        try:
+            question = turn.question.result()
+        except NeedsTrust as error:
+            sitting.decide_trust(self._trusts(turn.stored.location), error)
+        except CannotGrade as error:
+            say(sitting.cannot_ask(error))
+        else:
+            sitting.prepare_ahead()
+            turn.start_clock()
+            PlainCard(question, turn).ask()
+
+    def _trusts(self, location: str) -> bool:
+        if location in self.sitting.distrusted:
+            return False
+        say(f"{path_of(location)}: {TRUST_WARNING}")
+        return read_line('Type "trust" to run its code, or press Enter: ').strip() == "trust"

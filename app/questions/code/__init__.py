@@ -1,0 +1,1 @@
+"""Code cards: their cases, the reference's results, and the verdict on an answer."""

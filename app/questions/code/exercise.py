@@ -1,0 +1,257 @@
+"""A code card, ready to be answered: the learner's code and the reference on the same inputs."""
+
+import threading
+from collections import defaultdict
+from contextlib import suppress
+from statistics import fmean
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rung.app.common.words import counted
+from rung.app.questions.code import feedback
+from rung.app.questions.code.judge import Judge
+from rung.app.questions.code.reference import Reference
+from rung.app.questions.code.suite import Suite, hold_job
+from rung.app.questions.comparing.closeness import Closeness
+from rung.app.questions.noise import Noise
+from rung.app.questions.verdict import Detail, Verdict
+from rung.app.sandbox.errors import CannotGrade
+from rung.app.sandbox.runner import Runner
+from rung.app.sandbox.worker.messages import (
+    Case,
+    Cases,
+    DescribeCase,
+    Enough,
+    Failure,
+    Hold,
+    Outcome,
+    Solve,
+    outcomes_in,
+)
+from rung.app.sandbox.workers import Worker
+from rung.content.model.cards import Card
+from rung.content.model.scripts import Script
+
+MAX_CODE_CHARACTERS = 200_000
+# Slow code is spared the rest of the further cases once they have taken this share of its limit.
+_SHARE_OF_LIMIT_FOR_FURTHER_CASES = 0.25
+_LEAST_SECONDS_FOR_A_CASE = 0.02
+_NOT_REACHED = Outcome(failure=Failure("exit", "It was stopped before this input."))
+
+
+class Example(NamedTuple):
+    """All that an exam paper knows of an exercise's cases."""
+
+    case: Case
+    expected: Outcome
+    noise: Noise
+
+
+class Attempt(NamedTuple):
+    """What some code did on a suite."""
+
+    suite: Suite
+    # One for each case that was tried.
+    outcomes: list[Outcome]
+    # Why each is wrong; None where it is right.
+    faults: list[str | None]
+    # What stopped the code as a whole, such as a syntax error.
+    failure: Failure | None
+    printed: str
+
+    @property
+    def passed(self) -> bool:
+        return not self.failure and not any(self.faults)
+
+    @property
+    def share(self) -> float:
+        """Each `yield` of the cases script counts equally, however many inputs it can give."""
+        if self.failure:
+            return 0.0
+        core = self.suite.cases[: self.suite.core]
+        places = max(case.place for case in core) + 1
+        passes = defaultdict(list)
+        for case, fault in zip(self.suite.cases, self.faults, strict=False):
+            passes[case.place % places].append(fault is None)
+        return fmean(map(fmean, passes.values()))
+
+
+class Exercise:
+    """Making one runs the reference on the core cases. The further ones wait until they are needed.
+
+    An exam paper has no scripts but the starter, and gives the `known` example instead.
+    """
+
+    def __init__(self, card: Card, seed: int, runner: Runner, known: Example | None = None) -> None:
+        self.card, self.seed, self.runner = card, seed, runner
+        # Marking replaces this with one that has only the files that the students had.
+        self.learners_runner = runner
+        reference, starter = card.script("reference"), card.script("starter")
+        self.solution = reference.source if reference else ""
+        self.language = "python" if card.function else "sql"
+        self.starter = starter.source + "\n" if starter else ""
+        self._widening, self._warming, self._running_mistakes = (threading.Lock() for _ in range(3))
+        self._mistakes: tuple[Suite, list[tuple[Script, list[Outcome]]]] | None = None
+        self._described: dict[bytes, Case] = {}
+        self._reference = None if known else Reference(card, seed, runner)
+        if self._reference:
+            self.suite = self._reference.core_suite()
+        elif known:
+            closeness = Closeness(card.tolerance, known.noise)
+            self.suite = Suite(card, [known.case], [known.expected], 1, closeness)
+        if self.suite.unreached:
+            self.widen()
+
+    def widen(self, count: int | None = None) -> None:
+        """Add the further cases, if they are not there yet."""
+        with self._widening:
+            if self._reference and self.suite.further_tried is None:
+                self.suite = self._reference.widened(self.suite, count)
+
+    def warm_up(self) -> None:
+        """Do in the background whatever a verdict needs, short of running the answer."""
+        threading.Thread(target=self._warm_up, name="warm-up", daemon=True).start()
+
+    @property
+    def example(self) -> tuple[Detail, ...]:
+        suite = self.suite
+        return *feedback.inputs(self.card, suite.cases[0]), *feedback.expected(suite, 0)
+
+    def run(self, code: str) -> Verdict:
+        """Try the visible example only."""
+        attempt = self.attempt(code, example_only=True)
+        if not attempt.passed:
+            return self._explain(attempt, show_inputs=False)
+        details = feedback.got(attempt.suite, attempt.outcomes[0], attempt.printed)
+        return Verdict(True, "The example passes. Submit to try fresh inputs.", details)
+
+    def submit(self, code: str) -> Verdict:
+        if code.strip() in ("", self.starter.strip()):
+            return Verdict(False, "Write your answer first.", ask_again=True)
+        self.widen()
+        return self.verdict_on(self.attempt(code))
+
+    def verdict_on(self, attempt: Attempt) -> Verdict:
+        if attempt.passed:
+            return Verdict(True, f"Right on all {counted(len(attempt.outcomes), 'case')}.")
+        judge = self.judge(attempt.suite)
+        advice = (
+            script.message
+            for script, outcomes in ([] if attempt.failure else self.mistakes())
+            if judge.same_results(attempt.outcomes, outcomes)
+        )
+        return self._explain(attempt, show_inputs=True)._replace(advice=next(advice, ""))
+
+    def attempt(self, code: str, example_only: bool = False, backwards: bool = False) -> Attempt:
+        """Run code in a worker of its own on the cases drawn so far, and judge each result."""
+        suite = self.suite
+        if len(code) > MAX_CODE_CHARACTERS:
+            failure = Failure("size", f"It is over {MAX_CODE_CHARACTERS:,} characters long.")
+            return Attempt(suite, [], [], failure, "")
+        hold = hold_job(self.card, suite.cases, backwards=True) if backwards else suite.hold
+        job = self._solve(code, suite, 1 if example_only else suite.core)
+        return self._attempt(suite, hold, job, go_further=not example_only)
+
+    def case_by_case(self, code: str, attempt: Attempt) -> Attempt:
+        """For partial credit. If a case ended the run, as a loop does, give each its own time."""
+        could_not_load = attempt.failure and attempt.failure.kind != "timeout"
+        if could_not_load or not any(outcome.is_fatal for outcome in attempt.outcomes):
+            return attempt
+        suite = attempt.suite
+        job = self._solve(code, suite, len(suite.cases))
+        job.seconds_each = max(job.seconds / len(suite.cases), _LEAST_SECONDS_FOR_A_CASE)
+        job.seconds += job.seconds_each * len(suite.cases)
+        return self._attempt(suite, suite.hold, job, go_further=False)
+
+    def judge(self, suite: Suite) -> Judge:
+        return Judge(suite, self._reference.check if self._reference else None)
+
+    def mistakes(self) -> list[tuple[Script, list[Outcome]]]:
+        """What each known wrong solution gives."""
+        with self._running_mistakes:
+            suite = self.suite
+            if not self._mistakes or self._mistakes[0] is not suite:
+                scripts = self.card.scripts_of("mistake")
+                self._mistakes = suite, [(s, self._run_mistake(s, suite)) for s in scripts]
+            return self._mistakes[1]
+
+    def _run_mistake(self, script: Script, suite: Suite) -> list[Outcome]:
+        with self.runner.worker(script.source, *self._sources_of("cases")) as worker:
+            job = self._solve(script.source, suite, suite.core)
+            return _run(worker, suite.hold, job, len(suite.cases))[0]
+
+    def _warm_up(self) -> None:
+        # Whatever fails here fails again, and is reported, when it is needed.
+        with self._warming, suppress(CannotGrade):
+            self.widen()
+            sources = [script.source for script in self.card.scripts]
+            self.runner.keep_ready(sources, self.suite.hold)
+            self.mistakes()
+            # For the check, or to write out the input that an answer fails on.
+            self.runner.keep_ready(sources)
+
+    def _attempt(self, suite: Suite, hold: Hold, job: Solve, go_further: bool) -> Attempt:
+        sources = job.source, *self._sources_of("cases")
+        with self.learners_runner.worker(*sources, alone=True, holding=hold) as worker:
+            stop = len(suite.cases) if go_further else job.stop
+            outcomes, failure, printed = _run(worker, hold, job, stop)
+        return Attempt(suite, outcomes, self.judge(suite).faults(outcomes), failure, printed)
+
+    def _sources_of(self, role: str) -> list[str]:
+        return [script.source for script in self.card.scripts_of(role)]
+
+    def _solve(self, source: str, suite: Suite, stop: int) -> Solve:
+        job = Solve(source, self.seed, self.card.timeout_seconds, self.card.function, 0, stop)
+        job.arguments = "always" if suite.counts_arguments else "never"
+        job.with_forms = bool(self.card.script("check"))
+        return job
+
+    def _explain(self, attempt: Attempt, show_inputs: bool) -> Verdict:
+        if attempt.failure:
+            return feedback.stopped(attempt.failure, attempt.printed)
+        cases = attempt.suite.cases
+        wrong = [at for at, fault in enumerate(attempt.faults) if fault]
+        reached = [at for at in wrong if attempt.outcomes[at] is not _NOT_REACHED] or wrong
+        smallest = min(reached, key=lambda at: len(cases[at].pickled))
+        given = feedback.inputs(self.card, self._describe(cases[smallest])) if show_inputs else ()
+        fault, got = str(attempt.faults[smallest]), attempt.outcomes[smallest]
+        return feedback.wrong(attempt.suite, smallest, fault, got, given, attempt.printed)
+
+    def _describe(self, case: Case) -> Case:
+        """Writing out every input ahead of need would take longer than running them all."""
+        if case.arguments or case.tables:
+            return case
+        if case.pickled not in self._described:
+            seconds, is_sql = self.card.timeout_seconds, not self.card.function
+            with self.runner.worker(*self._sources_of("cases")) as worker:
+                result = worker.run(DescribeCase("", 0, seconds, case.pickled, is_sql)).result
+            self._described[case.pickled] = result.cases[0] if isinstance(result, Cases) else case
+        return self._described[case.pickled]
+
+
+def _run(
+    worker: Worker, hold: Hold, job: Solve, stop: int
+) -> tuple[list[Outcome], Failure | None, str]:
+    """The job's own cases and then the rest up to `stop`: outcomes, failure and first output."""
+    if failure := worker.hold(hold):
+        raise CannotGrade(f"The card's inputs cannot be unpacked: {failure.message}")
+    reply = worker.run(job)
+    # Exactly as many as were asked for, whatever the worker sent.
+    outcomes = outcomes_in(reply)[: job.stop]
+    rest = Outcome(failure=reply.failure) if reply.failure else _NOT_REACHED
+    outcomes += [rest] * (job.stop - len(outcomes))
+    if stop == job.stop or reply.failure or any(outcome.is_fatal for outcome in outcomes):
+        return outcomes, reply.failure, reply.printed
+    # However late a further case begins, it has the whole limit, as it would among the core.
+    spare = job.seconds * _SHARE_OF_LIMIT_FOR_FURTHER_CASES
+    enough = Enough(spare, wall_seconds=job.seconds)
+    further = worker.run(
+        replace(
+            job, start=job.stop, stop=stop, seconds=job.seconds + spare, enough=enough, goes_on=True
+        )
+    )
+    outcomes += outcomes_in(further)[: stop - job.stop]
+    if further.failure:
+        outcomes = [*outcomes, Outcome(failure=further.failure)][:stop]
+    return outcomes, further.failure, reply.printed

@@ -1,0 +1,251 @@
+"""Makes a code card's suite: draws its cases, and runs the reference on them."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from rung.app.questions import noise
+from rung.app.questions.code.custom_check import CustomCheck
+from rung.app.questions.code.suite import Suite, hold_job
+from rung.app.questions.comparing.closeness import Closeness
+from rung.app.questions.comparing.compare import Comparison, find_opaque, floats_in
+from rung.app.sandbox.errors import ScriptFailed
+from rung.app.sandbox.runner import Runner, script_failed
+from rung.app.sandbox.worker.messages import (
+    KEPT_OUTPUT_CHARACTERS,
+    OTHER_ROUNDINGS,
+    Case,
+    Cases,
+    DrawFurther,
+    Enough,
+    MakeCases,
+    Outcome,
+    Outcomes,
+    Reply,
+    Solve,
+    outcomes_in,
+)
+from rung.app.sandbox.worker.values import Rows
+from rung.content.model.cards import Card
+from rung.content.model.scripts import Script
+from rung.content.parsing.starters import unfinished_functions
+
+# A fault on one input in 50 gets through this many less than once in 100.
+WANTED_CASES = 250
+# Further cases are cut short, so that a slow reference or large results do not hold a verdict up.
+_ENOUGH_DRAWING_SECONDS = 0.5
+_ENOUGH = Enough(seconds=0.2, wall_seconds=5, items=100_000, size=4 * 2**20)
+# Beyond any seed that is shown, so no visible example is another showing's hidden input.
+_SEED_STEP = 2**32
+
+
+class Reference:
+    """The author's side of a code card, for one seed."""
+
+    def __init__(self, card: Card, seed: int, runner: Runner) -> None:
+        self._card, self._seed, self._runner = card, seed, runner
+        reference, cases = card.script("reference"), card.script("cases")
+        assert reference and cases
+        self._script, self._cases_script = reference, cases
+        self.check = CustomCheck(card, seed, runner) if card.script("check") else None
+
+    def core_suite(self) -> Suite:
+        """The cases of two seeds. Any failure on these is the author's error."""
+        card, script, runner = self._card, self._cases_script, self._runner
+        starter = card.script("starter")
+        watched = []
+        if starter and card.function:
+            unfinished = unfinished_functions(starter.source, self._script.source)
+            watched = [name for name in unfinished if name != card.function]
+        with runner.worker(script.source, self._script.source) as worker:
+            seeds = [self._seed, self._seed + _SEED_STEP]
+            job = MakeCases(script.source, self._seed, card.timeout_seconds, seeds, self._is_sql)
+            made = runner.run_script(worker, script, job).result
+            if not isinstance(made, Cases) or not made.cases:
+                raise ScriptFailed(script.line, "the cases script gave no result")
+            cases = made.cases
+            runner.run_script(worker, script, hold_job(card, cases))
+            reply = runner.run_script(worker, self._script, self._solve(0, len(cases), watched))
+        expected = list(map(self._without_solution, outcomes_in(reply)))
+        for outcome in expected:
+            if flaw := self._flaw(outcome):
+                raise flaw
+        if len(expected) != len(cases):
+            raise ScriptFailed(self._script.line, "the reference script gave no result")
+        if self.check:
+            self.check.calibrate(cases, expected)
+        suite = Suite(card, cases, expected, len(cases), Closeness(card.tolerance))
+        return self._with_noise(replace(suite, unreached=_unreached(watched, reply)))
+
+    def widened(self, core: Suite, count: int | None = None) -> Suite:
+        """With further cases: `count` of them, or else as many as are wanted and quick to run.
+
+        One that the author's own scripts fail on is left out, and noted as a warning.
+        """
+        drawn, warnings = self._draw_further(core, count)
+        enough = _ENOUGH if count is None else None
+        reply = self._run(core.cases + drawn, core.core, core.unreached, enough)
+        if unreached := _unreached(core.unreached, reply):
+            raise self._never_called(unreached[0])
+        outcomes = list(map(self._without_solution, outcomes_in(reply)))
+        flaws = list(map(self._flaw, outcomes))
+        if self.check:
+            objections = self.check.objections(drawn, outcomes, enough)
+            flaws = [ours or theirs for ours, theirs in zip(flaws, objections, strict=False)]
+        unfair = self._hanging_on_row_order(drawn, outcomes) if self._is_sql else set()
+        kept = [at for at, flaw in enumerate(flaws) if not flaw and at not in unfair]
+        if reply.failure:
+            warnings.append(script_failed(self._script, reply.failure))
+        suite = replace(
+            core,
+            cases=core.cases + [drawn[position] for position in kept],
+            expected=core.expected + [outcomes[position] for position in kept],
+            unreached=[],
+            further_tried=len(flaws),
+            warnings=warnings + [flaw for flaw in flaws if flaw],
+        )
+        return self._with_noise(suite)
+
+    @property
+    def _is_sql(self) -> bool:
+        return not self._card.function
+
+    def _draw_further(
+        self, core: Suite, count: int | None
+    ) -> tuple[list[Case], list[ScriptFailed]]:
+        script, known = self._cases_script, list(dict.fromkeys(core.hold.cases))
+        job = DrawFurther(
+            script.source,
+            self._seed,
+            self._card.timeout_seconds + _ENOUGH_DRAWING_SECONDS,
+            seeds=[self._seed + step * _SEED_STEP for step in range(2, 2 + WANTED_CASES)],
+            sql=self._is_sql,
+            known=known,
+            wanted=WANTED_CASES - len(known) if count is None else count,
+            enough_seconds=_ENOUGH_DRAWING_SECONDS if count is None else 0,
+        )
+        with self._runner.worker(script.source) as worker:
+            reply = worker.run(job)
+        made = reply.result if isinstance(reply.result, Cases) else Cases([])
+        failure = reply.failure or made.failure
+        return made.cases, [script_failed(script, failure)] if failure else []
+
+    def _run(
+        self,
+        cases: list[Case],
+        start: int,
+        watched: list[str],
+        enough: Enough | None,
+        rounding: int = 0,
+        backwards: bool = False,
+    ) -> Reply:
+        """The reference's results from `start` on. Each case is seeded by its position."""
+        if start == len(cases):
+            return Reply()
+        job = self._solve(start, len(cases), watched)
+        job.enough, job.rounding = enough, rounding
+        sources = self._script.source, self._cases_script.source
+        # What a library caches while the processor rounds another way must not outlast the run.
+        with self._runner.worker(*sources, alone=bool(rounding)) as worker:
+            worker.run(hold_job(self._card, cases, backwards))
+            return worker.run(job)
+
+    def _hanging_on_row_order(self, cases: list[Case], outcomes: list[Outcome]) -> set[int]:
+        """Where rows tie for an ORDER BY or a LIMIT, a right query may give another result."""
+        reply = self._run(cases[: len(outcomes)], 0, [], None, backwards=True)
+        comparison = Comparison(Closeness(self._card.tolerance), self._card.ordered)
+        pairs = enumerate(zip(outcomes_in(reply), outcomes, strict=False))
+        return {
+            at for at, (ours, theirs) in pairs if comparison.difference(ours.value, theirs.value)
+        }
+
+    def _solve(self, start: int, stop: int, watched: list[str]) -> Solve:
+        card = self._card
+        job = Solve(
+            self._script.source, self._seed, card.timeout_seconds, card.function, start, stop
+        )
+        if card.arguments is not False:
+            job.arguments = "always" if card.arguments else "if None"
+        job.with_forms, job.watched = bool(self.check), watched
+        return job
+
+    def _flaw(self, outcome: Outcome) -> ScriptFailed | None:
+        """Why this result of the reference cannot be what an answer is held to."""
+        if outcome.failure:
+            is_wanted = self._card.raises in outcome.failure.types
+            return None if is_wanted else script_failed(self._script, outcome.failure)
+        if opaque := find_opaque(outcome.value):
+            return ScriptFailed(
+                self._script.line,
+                f"the reference returns a {opaque.type_name}, which cannot be compared: "
+                "return numbers, text, containers, arrays or tables",
+            )
+        if len(outcome.printed) > KEPT_OUTPUT_CHARACTERS and self._card.printed is not False:
+            return ScriptFailed(
+                self._script.line,
+                f"the reference prints over {KEPT_OUTPUT_CHARACTERS:,} characters for one case: "
+                "print less, or write printed=false if printing does not count",
+            )
+        return None
+
+    def _without_solution(self, outcome: Outcome) -> Outcome:
+        """SQLite heads an unnamed column with its expression, which is the answer itself."""
+        if isinstance(outcome.value, Rows):
+            outcome.value.labels = [
+                label if _is_a_name(label, self._script.source) else f"column {number}"
+                for number, label in enumerate(outcome.value.labels, 1)
+            ]
+        return outcome
+
+    def _never_called(self, function: str) -> ScriptFailed:
+        starter: Script = self._card.script("starter") or self._script
+        return ScriptFailed(
+            starter.line,
+            f"no case reaches {function}, so any answer would do for it: cases call only "
+            f"{self._card.function}, so have that call it, or give it a card of its own",
+        )
+
+    def _with_noise(self, suite: Suite) -> Suite:
+        """With what can be found out about the tiny floats among its results."""
+        tolerance = self._card.tolerance
+        if self.check or (tolerance and (tolerance.absolute or not tolerance.relative)):
+            return suite
+        floats = list(map(_floats_of, suite.expected))
+        found = noise.Noise.around(self._noise_samples(suite.cases, floats))
+        sizes = abs(np.concatenate(floats))
+        real = sizes[np.isfinite(sizes) & (sizes > 0) & ~found.covers(sizes)]
+        if real.size:
+            # Where every result is tiny, so is the room around zero.
+            room = min(noise.NEAR_ZERO, float(real.max()) * noise.SMALL)
+            found = found._replace(zero=max(found.high, room))
+        is_undecided = not tolerance and real.size and real.min() < noise.NEAR_ZERO
+        undecided = float(real.min()) if is_undecided else None
+        return replace(suite, closeness=Closeness(tolerance, found), undecided=undecided)
+
+    def _noise_samples(self, cases: list[Case], floats: list[Any]) -> list[float]:
+        suspects = [at for at, values in enumerate(floats) if noise.is_small(values).any()]
+        samples = []
+        for rounding in OTHER_ROUNDINGS:
+            reply = self._run([cases[at] for at in suspects], 0, [], _ENOUGH, rounding)
+            for at, outcome in zip(suspects, outcomes_in(reply), strict=False):
+                values, rerun = floats[at], _floats_of(outcome)
+                if len(values) == len(rerun):
+                    with np.errstate(all="ignore"):
+                        samples += values[noise.has_moved(values, rerun)].tolist()
+        return samples
+
+
+def _floats_of(outcome: Outcome) -> Any:
+    return np.array(floats_in(outcome.value) + floats_in(outcome.arguments), float)
+
+
+def _unreached(watched: list[str], reply: Reply) -> list[str]:
+    reached = reply.result.reached if isinstance(reply.result, Outcomes) else []
+    return [name for name in watched if name not in reached]
+
+
+def _is_a_name(label: str, query: str) -> bool:
+    alias = rf"""\bAS\s+["'`\[]{re.escape(label)}["'`\]]"""
+    return label.isidentifier() or bool(re.search(alias, query, re.IGNORECASE))

@@ -1,0 +1,63 @@
+"""A code card's cases for one seed, with the reference's results and how to match them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from rung.app.questions.comparing.closeness import Closeness
+from rung.app.questions.noise import NEAR_ZERO, Noise
+from rung.app.sandbox.errors import ScriptFailed
+from rung.app.sandbox.worker.messages import Case, Hold, Outcome
+from rung.content.model.cards import Card
+
+# Unpacking cases is no part of anybody's answer, so it has a limit of its own.
+_UNPACKING_SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Suite:
+    card: Card
+    # The first is the visible example.
+    cases: list[Case]
+    expected: list[Outcome]
+    # So many come first, and share the card's time limit. The rest are the further cases.
+    core: int
+    closeness: Closeness
+    # A tiny result that may be noise or real, where the author has not said which.
+    undecided: float | None = None
+    # Functions that the starter leaves to the learner, and that no case has called.
+    unreached: list[str] = field(default_factory=list)
+    # How many further cases the reference was tried on; None until they are drawn.
+    further_tried: int | None = None
+    # Why any of those were left out.
+    warnings: list[ScriptFailed] = field(default_factory=list)
+
+    @cached_property
+    def hold(self) -> Hold:
+        """The one job that gives a worker these cases, by which a waiting worker is known."""
+        return hold_job(self.card, self.cases)
+
+    @cached_property
+    def counts_printing(self) -> bool:
+        if self.card.printed is not None:
+            return self.card.printed
+        return any(outcome.printed.strip() for outcome in self.expected if not outcome.failure)
+
+    @cached_property
+    def counts_arguments(self) -> bool:
+        if self.card.arguments is not None:
+            return self.card.arguments
+        returns_nothing = all(outcome.value is None for outcome in self.expected)
+        return returns_nothing and any(outcome.changed_arguments for outcome in self.expected)
+
+    @property
+    def lenient_closeness(self) -> Closeness:
+        """With any undecided value taken for noise."""
+        if self.undecided is None:
+            return self.closeness
+        largest = max(self.closeness.noise.high, NEAR_ZERO)
+        return self.closeness._replace(noise=Noise(0.0, largest, largest))
+
+
+def hold_job(card: Card, cases: list[Case], backwards: bool = False) -> Hold:
+    pickled = [case.pickled for case in cases]
+    return Hold("", 0, _UNPACKING_SECONDS, pickled, not card.function, backwards)

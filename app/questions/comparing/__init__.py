@@ -1,0 +1,1 @@
+"""Compares what an answer returned with what the reference did."""

@@ -1,0 +1,72 @@
+"""How close a number in a result must be to the reference's."""
+
+from fractions import Fraction
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rung.app.questions.noise import ANY_TINY_VALUE, NEAR_ZERO, Noise
+from rung.app.questions.numbers import is_close, size_of
+from rung.app.sandbox.worker.values import Number
+from rung.content.model.cards import Tolerance
+
+_FLOATS_RELATIVE = 1e-6
+# A residual that happens to fall near zero keeps the rounding error of the numbers that made it,
+# so a float may also be off by NEAR_ZERO, as long as that is no more than this share of it.
+_SMALL_FLOATS_RELATIVE = 1e-4
+_LARGEST_EXACT_FLOAT = 2**53
+
+
+class Closeness(NamedTuple):
+    """The author's tolerance, if any, and what is known of the reference's rounding noise."""
+
+    tolerance: Tolerance | None = None
+    noise: Noise = ANY_TINY_VALUE
+
+    def accepts(self, got: Number, expected: Number) -> bool:
+        if not self.tolerance and _is_exact(got) and _is_exact(expected):
+            return got == expected
+        return is_close(got, expected, self.allowed(expected))
+
+    def allowed(self, expected: Number) -> float:
+        """How far from `expected` an answer may be."""
+        tolerance = self.tolerance
+        if isinstance(expected, bool) or tolerance == Tolerance():
+            return 0.0
+        try:
+            size = size_of(expected)
+        except OverflowError:
+            return 0.0
+        stands_for_zero = not expected or (not _is_exact(expected) and self.noise.covers(size))
+        if stands_for_zero and not (tolerance and tolerance.absolute):
+            return self.noise.zero
+        if tolerance:
+            return tolerance.around(size)
+        if _is_exact(expected):
+            # A reference may return a sum as an int, where a float's rounding is no fault.
+            return NEAR_ZERO * min(size, 1)
+        return max(_FLOATS_RELATIVE * size, min(NEAR_ZERO, _SMALL_FLOATS_RELATIVE * size))
+
+    def surely_accepts(self, got: Any, expected: Any) -> Any:
+        """For two arrays: true only where `accepts` would be, and nearly everywhere that it is."""
+        if expected.dtype.kind == "b":
+            return got == expected
+        if expected.dtype.kind in "iu":
+            # numpy would round a large integer in order to compare it with a float.
+            is_safe = got.dtype == expected.dtype or abs(expected * 1.0) < _LARGEST_EXACT_FLOAT
+            return (got == expected) & is_safe
+        tolerance = self.tolerance or Tolerance(relative=_FLOATS_RELATIVE)
+        with np.errstate(all="ignore"):
+            size = abs(expected)
+            allowed = np.maximum(tolerance.absolute, tolerance.relative * size)
+            if tolerance.relative and not tolerance.absolute:
+                allowed = np.where((size == 0) | self.noise.covers(size), self.noise.zero, allowed)
+            is_near = (abs(got - expected) < allowed) & np.isfinite(expected)
+        return (got == expected) | is_near | (np.isnan(got) & np.isnan(expected))
+
+    def for_labels(self) -> "Closeness":
+        return self._replace(tolerance=None)
+
+
+def _is_exact(number: Number) -> bool:
+    return isinstance(number, int | Fraction)

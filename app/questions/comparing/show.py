@@ -1,0 +1,149 @@
+"""Results as short text, written here so that no learner's repr is ever trusted."""
+
+from collections.abc import Sequence
+
+from rich.cells import cell_len
+
+from rung.app.sandbox.worker.convert import as_numpy
+from rung.app.sandbox.worker.display import array_text
+from rung.app.sandbox.worker.values import (
+    Array,
+    Atom,
+    Frame,
+    Items,
+    Opaque,
+    Pairs,
+    Rows,
+    Series,
+    Value,
+    length,
+)
+
+_BRIEF_CHARACTERS = 120
+_FULL_CHARACTERS = 600
+_MAX_ITEMS = 12
+_MAX_ROWS = 14
+_MAX_DEPTH = 4
+
+
+def scalar(number: int | float | complex) -> Value:
+    return Atom("complex", str(number)) if isinstance(number, complex) else number
+
+
+def elements(value: Array | Items | Series | Frame) -> list[Value]:
+    """Along the first axis."""
+    match value:
+        case Items(_, items):
+            return items
+        case Series(_, values):
+            return elements(values)
+        case Frame(_, _, columns):
+            return [Items("list", list(row)) for row in zip(*map(elements, columns), strict=True)]
+    array = as_numpy(value)
+    if array.ndim == 1:
+        return list(map(scalar, array.tolist()))
+    return [Array(value.item_type, row.shape, row.tobytes()) for row in array]
+
+
+def shape_of(value: Value) -> tuple[int, ...]:
+    """As numpy would see it; a ragged list has only its length."""
+    match value:
+        case Array(_, shape):
+            return shape
+        case Series(_, values):
+            return shape_of(values)
+        case Frame(index, labels):
+            return (length(index) if labels else 0, len(labels))
+        case Items(kind, items) if kind != "set":
+            inner = set(map(shape_of, items))
+            return (len(items), *inner.pop()) if len(inner) == 1 else (len(items),)
+    return ()
+
+
+def kind_of(value: Value) -> str:
+    match value:
+        case Atom("int" | "decimal" | "fraction" | "complex" | "numpy") | int() | float():
+            return "a number"
+        case Atom(kind):
+            return "bytes" if kind == "bytes" else f"a {kind}"
+        case Array(_, shape):
+            return f"an array of shape {shape}"
+        case Items(kind, items):
+            return f"a {'list' if kind == 'view' else kind} of {len(items)}"
+        case Opaque(type_name):
+            return f"an object of type {type_name[:60]}"
+    names = {str: "a string", Pairs: "a dict", Series: "a Series", Frame: "a DataFrame"}
+    return names.get(type(value), "None")
+
+
+def brief(value: Value) -> str:
+    return _cut(_inline(value, depth=0), _BRIEF_CHARACTERS)
+
+
+def shown(value: Value) -> str:
+    match value:
+        case Array():
+            return array_text(as_numpy(value), digits=7)
+        case Series(index, values):
+            return _grid([], list(zip(elements(index), elements(values), strict=True)), "None")
+        case Frame(index, labels, columns):
+            rows = list(zip(*map(elements, [index, *columns]), strict=True))
+            return _grid(["", *labels], rows, "None")
+        case Rows(labels, rows):
+            return _grid(labels, [row.items for row in rows], "NULL")
+    return _cut(_inline(value, depth=0), _FULL_CHARACTERS)
+
+
+def _inline(value: Value, depth: int) -> str:
+    match value:
+        case float():
+            # Enough digits to show a miss at the default tolerance, and no rounding noise.
+            short = float(f"{value:.9g}")
+            return repr(value if short.is_integer() and abs(value - short) > 1e-9 else short)
+        case str():
+            return repr(value[:_FULL_CHARACTERS])
+        case Atom("int", text):
+            return str(int(text, 16)) if len(text) < 400 else "(a huge integer)"
+        case Atom("numpy", text):
+            return text.partition(" ")[2]
+        case Atom(kind, text):
+            return {"bytes": f"bytes {text}", "duration": f"{text} s"}.get(kind, text)
+        case Opaque() | Series() | Frame() | Rows():
+            return f"<{kind_of(value)}>"
+        case Pairs() | Items() | Array() if depth >= _MAX_DEPTH:
+            return "…"
+        case Pairs(pairs):
+            shown_pairs = pairs[:_MAX_ITEMS]
+            parts = [f"{_inline(k, depth + 1)}: {_inline(v, depth + 1)}" for k, v in shown_pairs]
+            return _bracketed("{}", parts, len(pairs))
+        case Items() | Array():
+            items = elements(value)
+            container = value.kind if isinstance(value, Items) else "list"
+            parts = [_inline(item, depth + 1) for item in items[:_MAX_ITEMS]]
+            return _bracketed({"tuple": "()", "set": "{}"}.get(container, "[]"), parts, len(items))
+    return repr(value)
+
+
+def _bracketed(brackets: str, parts: list[str], total: int) -> str:
+    more = [f"… {total:,} in all"] * (total > len(parts))
+    return brackets[0] + ", ".join(parts + more) + brackets[1]
+
+
+def _grid(header: Sequence[Value], rows: Sequence[Sequence[Value]], null: str) -> str:
+    def cell(value: Value) -> str:
+        text = value if isinstance(value, str) else null if value is None else _inline(value, 2)
+        return _cut(" ".join(text.splitlines()), 30)
+
+    body = [header] * bool(header) + list(rows[:_MAX_ROWS])
+    lines = [[cell(value) for value in row[:_MAX_ITEMS]] for row in body]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    text = [
+        "  ".join(" " * (w - cell_len(c)) + c for c, w in zip(line, widths, strict=True))
+        for line in lines
+    ]
+    note = f"… {len(rows):,} rows in all" if len(rows) > _MAX_ROWS else "" if rows else "(no rows)"
+    return "\n".join([*text, note]).rstrip()
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else text[: most - 1] + "…"

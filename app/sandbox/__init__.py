@@ -1,0 +1,1 @@
+"""Runs code apart and confined. It knows nothing of cards."""

@@ -1,0 +1,177 @@
+"""The two ways to get a worker process: fork it from a server, or spawn it."""
+
+import os
+import select
+import site
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import IO, Any, Protocol
+
+from rung.app.sandbox.worker.keeper import SIGNALLED
+
+_END_WAIT_SECONDS = 10
+# Only what Python and its numerical libraries need in order to start.
+_INHERITED = ("LD_LIBRARY_PATH", "OPENBLAS_", "PYTHONHOME", "PYTHONPATH", "SYSTEMROOT")
+_THREAD_COUNTS = """OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS VECLIB_MAXIMUM_THREADS
+    LOKY_MAX_CPU_COUNT"""
+
+
+class Process(Protocol):
+    requests: IO[bytes]
+    replies: IO[bytes]
+
+    def is_alive(self) -> bool: ...
+
+    def stop(self) -> None:
+        """Have it killed. Any thread may call this, and a read in progress ends."""
+
+    def exit_status(self) -> int | None:
+        """After `stop`. Negative for a signal; None if whatever watched it has gone too."""
+
+    def close(self) -> None: ...
+
+
+class Starter(Protocol):
+    def start(self, modules: Iterable[str]) -> Process:
+        """Returns at once: requests wait until the process is up."""
+
+    def close(self) -> None: ...
+
+
+def _launch(module: str, *arguments: str, **options: Any) -> subprocess.Popen[bytes]:
+    environment = {
+        **{name: value for name, value in os.environ.items() if name.startswith(_INHERITED)},
+        # A child forked from a process with BLAS threads hangs.
+        **dict.fromkeys(_THREAD_COUNTS.split(), "1"),
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MPLBACKEND": "Agg",
+        "MPL_IGNORE_SYSTEM_FONTS": "1",
+        # The same seed must give the same variant, even where a script loops over a set.
+        "PYTHONHASHSEED": "0",
+        "PYTHONUTF8": "1",
+        "TZ": "UTC",
+    }
+    if site.ENABLE_USER_SITE:
+        environment["PYTHONUSERBASE"] = site.getuserbase()
+    command = [sys.executable, "-P", "-m", f"rung.app.sandbox.worker.{module}", *arguments]
+    # Its own session, so that Ctrl+C or a closed terminal leaves it alive to clear up.
+    return subprocess.Popen(
+        [*command, tempfile.gettempdir()],
+        env=environment,
+        stderr=subprocess.DEVNULL,
+        start_new_session=True,
+        **options,
+    )
+
+
+def _close_all(*things: Any) -> None:
+    for thing in things:
+        with suppress(OSError):
+            thing.close()
+
+
+class _Forked:
+    def __init__(self, channel: socket.socket, lifeline: socket.socket) -> None:
+        self._channel, self._lifeline = channel, lifeline
+        self.requests: IO[bytes] = channel.makefile("wb")
+        self.replies: IO[bytes] = channel.makefile("rb")
+
+    def is_alive(self) -> bool:
+        hung_up = select.poll()
+        hung_up.register(self._channel, select.POLLHUP)
+        return not hung_up.poll(0)
+
+    def stop(self) -> None:
+        with suppress(OSError):
+            self._lifeline.shutdown(socket.SHUT_WR)
+        with suppress(OSError):
+            self._channel.shutdown(socket.SHUT_RDWR)
+
+    def exit_status(self) -> int | None:
+        self._lifeline.settimeout(_END_WAIT_SECONDS)
+        try:
+            return int(self._lifeline.recv(16))
+        except (OSError, ValueError):
+            return None
+
+    def close(self) -> None:
+        _close_all(self.requests, self.replies, self._channel, self._lifeline)
+
+
+class ForkStarter:
+    def __init__(self) -> None:
+        self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
+
+    def start(self, modules: Iterable[str]) -> Process:
+        if not self._server or self._server[0].poll() is not None:
+            self.close()
+            control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+            with theirs:
+                silent = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL}
+                descriptor = theirs.fileno()
+                server = _launch("fork_server", str(descriptor), pass_fds=[descriptor], **silent)
+            self._server = server, control
+        (channel, their_channel), (lifeline, their_lifeline) = (socket.socketpair() for _ in "12")
+        with their_channel, their_lifeline, suppress(OSError):
+            descriptors = [their_channel.fileno(), their_lifeline.fileno()]
+            socket.send_fds(self._server[1], [" ".join(["fork", *modules]).encode()], descriptors)
+        return _Forked(channel, lifeline)
+
+    def close(self) -> None:
+        if self._server:
+            (server, control), self._server = self._server, None
+            control.close()
+            # It may be deep in an import, and nobody should wait for that.
+            server.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                server.wait(_END_WAIT_SECONDS)
+
+
+class _Spawned:
+    def __init__(self) -> None:
+        self.keeper = _launch("keeper", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        assert self.keeper.stdin and self.keeper.stdout
+        self.requests, self.replies = self.keeper.stdin, self.keeper.stdout
+
+    def is_alive(self) -> bool:
+        return self.keeper.poll() is None
+
+    def stop(self) -> None:
+        _close_all(self.requests)
+
+    def exit_status(self) -> int | None:
+        try:
+            status = self.keeper.wait(_END_WAIT_SECONDS)
+        except subprocess.TimeoutExpired:
+            return None
+        if status < 0:
+            return None
+        return SIGNALLED - status if SIGNALLED < status < SIGNALLED + 64 else status
+
+    def close(self) -> None:
+        _close_all(self.requests, self.replies)
+
+
+class SpawnStarter:
+    """For macOS, where numpy's Accelerate aborts after a fork, and for Windows."""
+
+    def __init__(self) -> None:
+        self._alive: list[_Spawned] = []
+
+    def start(self, modules: Iterable[str]) -> Process:
+        self._alive = [*(p for p in self._alive if p.is_alive()), _Spawned()]
+        return self._alive[-1]
+
+    def close(self) -> None:
+        for process in self._alive:
+            process.stop()
+        for process in self._alive:
+            process.exit_status()
+
+
+def default_starter() -> Starter:
+    return ForkStarter() if sys.platform == "linux" else SpawnStarter()

@@ -1,0 +1,118 @@
+"""The jobs a worker does with course and learner code."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from rung.app.sandbox.worker import case_making
+from rung.app.sandbox.worker.convert import Encoder, clean
+from rung.app.sandbox.worker.display import field_text, value_text
+from rung.app.sandbox.worker.figure import FigureBuilder
+from rung.app.sandbox.worker.messages import (
+    DescribeCase,
+    Draw,
+    DrawFurther,
+    Drawing,
+    Hold,
+    Job,
+    MakeCases,
+    MakeVariant,
+    Reply,
+    RunCell,
+    RunCheck,
+    Solve,
+    Variant,
+)
+from rung.app.sandbox.worker.rounding import rounded
+from rung.app.sandbox.worker.script import Run, Stop, execute, execute_in, seed_globals
+from rung.app.sandbox.worker.solving import Solver, run_check
+from rung.app.sandbox.worker.values import Value
+
+_COPIED = ("list", "dict", "set", "ndarray", "Series", "DataFrame")
+_solver = Solver()
+
+
+def perform(job: Job) -> Reply:
+    run = Run(job.seconds)
+    try:
+        with run.guarded():
+            _dispatch(job, run)
+    except Stop as stop:
+        # The alarm rang just as the guard was being taken down.
+        run.reply.failure = stop.failure
+    return run.reply
+
+
+def _dispatch(job: Job, run: Run) -> None:
+    match job:
+        case MakeVariant():
+            with rounded(job.rounding):
+                run.reply.result = _variant(job)
+        case RunCell():
+            run.reply.result = _cell(job)
+        case Draw():
+            run.reply.result = _drawing(job)
+        case DrawFurther():
+            run.reply.result = case_making.draw_further(job, run)
+        case MakeCases():
+            run.reply.result = case_making.make_cases(job)
+        case DescribeCase():
+            run.reply.result = case_making.describe_case(job)
+        case Hold():
+            _solver.hold(job)
+        case Solve():
+            with rounded(job.rounding):
+                _solver.solve(job, run)
+        case RunCheck():
+            run_check(job, run)
+        case _:
+            execute(job.source, "__main__", job.seed)
+
+
+def _variant(job: MakeVariant) -> Variant:
+    rng = np.random.default_rng(job.seed)
+    variables = execute(job.source, "reference", job.seed, rng=rng, seed=job.seed)
+    mistakes = variables.get("mistakes", {})
+    if not isinstance(mistakes, Mapping) or not all(isinstance(key, str) for key in mistakes):
+        raise TypeError("`mistakes` is a dict from each message to its wrong answer")
+
+    def encoded(value: Any) -> tuple[Value, str]:
+        # model.predict([[x]]) gives an array of one.
+        value = value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+        return Encoder().encode(value), value_text(value)
+
+    answer, answer_text = encoded(variables["answer"]) if "answer" in variables else (None, None)
+    return Variant(
+        {field: field_text(field, variables) for field in job.fields},
+        answer,
+        answer_text,
+        [(clean(message), *encoded(value)) for message, value in mistakes.items()],
+    )
+
+
+@cache
+def _notebook(seed: int) -> dict[str, Any]:
+    """The variables that cells share."""
+    return execute("", "__main__", seed, rng=np.random.default_rng(seed), seed=seed)
+
+
+def _cell(job: RunCell) -> Variant:
+    if job.fresh:
+        _notebook.cache_clear()
+    variables = _notebook(job.seed)
+    execute_in(variables, job.source)
+    return Variant({field: field_text(field, variables) for field in job.fields}, None, None, [])
+
+
+def _drawing(job: Draw) -> Drawing:
+    # Copies, so that a script which changes its data starts afresh at each move of a control.
+    variables = {
+        name: value.copy() if type(value).__name__ in _COPIED else value
+        for name, value in _notebook(job.seed).items()
+    }
+    builder = FigureBuilder(job.settings)
+    seed_globals(job.seed)
+    execute_in(variables | {"fig": builder, "rng": np.random.default_rng(job.seed)}, job.source)
+    return Drawing(builder.finish())

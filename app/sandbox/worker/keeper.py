@@ -1,0 +1,53 @@
+"""Starts one worker and ends it when the app lets go, where forking is unsafe or absent.
+
+A worker that is stuck in C code cannot notice that the app has gone. This process can: it
+passes the app's requests on, and their end is its signal to kill the worker and clear up.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+import tempfile
+from contextlib import suppress
+from queue import SimpleQueue
+from threading import Thread
+from typing import IO
+
+from rung.app.sandbox.worker.scratch import remove_scratch
+
+# An exit status above this stands for a signal, as in a shell.
+SIGNALLED = 128
+
+
+def main(temporary_folder: str) -> int:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+    scratch = tempfile.mkdtemp(prefix="rung-", dir=temporary_folder)
+    command = [sys.executable, "-P", "-m", "rung.app.sandbox.worker.serve", scratch]
+    worker = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    try:
+        # The worker now holds the only other end, so the app sees it die.
+        os.close(1)
+        chunks: SimpleQueue[bytes] = SimpleQueue()
+        Thread(target=_feed, args=(chunks, worker.stdin), daemon=True).start()
+        while chunk := os.read(0, 2**20):
+            chunks.put(chunk)
+    finally:
+        if sys.platform != "win32":
+            with suppress(OSError):
+                os.killpg(worker.pid, signal.SIGKILL)
+        worker.kill()
+        status = worker.wait()
+        remove_scratch(scratch)
+    return SIGNALLED - status if status < 0 else status
+
+
+def _feed(chunks: SimpleQueue[bytes], worker: IO[bytes]) -> None:
+    with suppress(OSError):
+        while True:
+            worker.write(chunks.get())
+            worker.flush()
+
+
+if __name__ == "__main__":
+    os._exit(main(sys.argv[1]))

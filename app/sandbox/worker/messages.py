@@ -1,0 +1,264 @@
+"""What the app and a worker say to each other."""
+
+import struct
+from typing import IO, Literal
+
+from msgspec import Struct, msgpack
+
+from rung.app.render.figure.spec import Figure, Setting
+from rung.app.sandbox.worker.values import MAX_BYTES, MAX_ITEMS, Rows, Tagged, Value
+
+# Room for the largest result, with bytes spelt in hexadecimal, and its printed output.
+MAX_REPLY_BYTES = 3 * MAX_BYTES
+OTHER_ROUNDINGS = (1, 2, 3)
+KEPT_OUTPUT_CHARACTERS = 20_000
+MAX_FILE_BYTES = 64 * 2**20
+# A limit is on processor time, which a busy machine does not use up. Code that only sleeps or
+# waits is stopped after this many times as long by the clock.
+WALL_CLOCK_FACTOR = 10
+_LENGTH = struct.Struct("<Q")
+
+
+class Failure(Struct):
+    kind: Literal["exception", "syntax", "timeout", "exit", "input", "memory", "size", "missing"]
+    # One plain sentence, or "ValueError: …".
+    message: str
+    # Only frames of the script itself.
+    traceback: str = ""
+    line: int | None = None
+    # The exception's class and its bases.
+    types: tuple[str, ...] = ()
+
+
+def timed_out(seconds: float) -> Failure:
+    return Failure(
+        "timeout", f"It was still running after {seconds:g} s. Is there an endless loop?"
+    )
+
+
+class Case(Struct):
+    """The inputs of one call or query."""
+
+    # Opaque to the app: only workers unpickle.
+    pickled: bytes
+    # Each argument as text, or each SQL table. Filled in only for a case that is to be shown.
+    arguments: list[str] = []
+    tables: dict[str, Rows] = {}
+    # Which of its seed's cases it is, from 0.
+    place: int = 0
+
+
+class Outcome(Struct, omit_defaults=True):
+    """What came of one case."""
+
+    value: Value = None
+    failure: Failure | None = None
+    printed: str = ""
+    # As they are after the call, if that was asked for.
+    arguments: Value = None
+    changed_arguments: bool = False
+
+    @property
+    def is_fatal(self) -> bool:
+        """Whether it would have ended a program, as an exception need not."""
+        return self.failure is not None and self.failure.kind != "exception"
+
+
+class Enough(Struct):
+    """No more cases are begun once those so far have taken any of this."""
+
+    seconds: float
+    wall_seconds: float
+    # Of results.
+    items: int = MAX_ITEMS
+    size: int = MAX_BYTES
+
+
+class Setup(Tagged):
+    """Always first: confine this worker, with the course's lib/ and data/ in reach."""
+
+    course: str | None
+    private: list[str]
+    modules: list[str]
+    confine: bool
+    # Nobody is waiting for this worker yet, so it has time to warm up.
+    spare: bool
+
+
+class Import(Tagged):
+    """Load libraries ahead of a run, so that their loading does not count against it."""
+
+    modules: list[str]
+
+
+class Job(Tagged):
+    """Something to do with course or learner code, within `seconds` of processor time."""
+
+    source: str
+    seed: int
+    seconds: float
+
+
+class RunProgram(Job):
+    """Run a program as __main__, for what it prints."""
+
+
+class MakeVariant(Job):
+    """Run a script with `rng` and `seed` defined, and read its variables."""
+
+    fields: list[str]
+    # The direction in which the processor rounds; 0 is the usual one.
+    rounding: int = 0
+
+
+class RunCell(Job):
+    """Run a script among the variables that this worker's earlier cells left."""
+
+    fields: list[str]
+    # Forget those variables first.
+    fresh: bool = False
+
+
+class Draw(Job):
+    """Run a figure's script on a copy of those variables."""
+
+    settings: dict[str, Setting]
+
+
+class MakeCases(Job):
+    """Run a `cases` script on these seeds."""
+
+    seeds: list[int]
+    sql: bool
+
+
+class DrawFurther(MakeCases):
+    """Run it on seed after seed, for cases that differ from the known ones."""
+
+    known: list[bytes]
+    wanted: int
+    # Of processor time, after which it makes do with fewer; 0 for never.
+    enough_seconds: float
+
+
+class DescribeCase(Job):
+    """Write out a case's inputs."""
+
+    case: bytes
+    sql: bool
+
+
+class Hold(Job):
+    """Unpack cases for the next solution, which can be done before there is one."""
+
+    cases: list[bytes]
+    sql: bool
+    # With the rows of each SQL table in reverse, which must not change a result.
+    backwards: bool = False
+
+
+class Solve(Job):
+    """Try a solution on the held cases from `start` up to `stop`."""
+
+    # Empty for a SQL query.
+    function: str
+    start: int
+    stop: int
+    # With the solution as the last job left it, instead of loading it afresh.
+    goes_on: bool = False
+    # When to report the arguments after the call.
+    arguments: Literal["never", "if None", "always"] = "never"
+    with_forms: bool = False
+    enough: Enough | None = None
+    # If set, each case has this long, and the others are tried whatever it does.
+    seconds_each: float = 0.0
+    # Functions of the solution to report calls to.
+    watched: list[str] = []
+    # As for MakeVariant.
+    rounding: int = 0
+
+
+class RunCheck(Job):
+    """Ask an author's `check` about some results."""
+
+    # got, expected, pickled arguments
+    triples: list[tuple[Value, Value, bytes]]
+    enough: Enough | None = None
+
+
+Request = (
+    Setup
+    | Import
+    | RunProgram
+    | MakeVariant
+    | RunCell
+    | Draw
+    | MakeCases
+    | DrawFurther
+    | DescribeCase
+    | Hold
+    | Solve
+    | RunCheck
+)
+
+
+class Ready(Tagged):
+    # Each guard that could not be put in place, and why.
+    unconfined: list[str]
+    pid: int
+    scratch: str
+
+
+class Variant(Tagged):
+    values: dict[str, str]
+    answer: Value
+    answer_text: str | None
+    # message, value, value as text
+    mistakes: list[tuple[str, Value, str]]
+
+
+class Cases(Tagged):
+    cases: list[Case]
+    # The script's first failure on a seed that was passed over.
+    failure: Failure | None = None
+
+
+class Outcomes(Tagged):
+    # In the order asked; short if the run was cut off.
+    outcomes: list[Outcome]
+    # Those of the watched functions that were called.
+    reached: list[str] = []
+
+
+class Drawing(Tagged):
+    figure: Figure
+
+
+class Reply(Struct):
+    result: Ready | Variant | Cases | Outcomes | Drawing | None = None
+    failure: Failure | None = None
+    printed: str = ""
+    warnings: list[Failure] = []
+    # Of processor time.
+    seconds: float = 0.0
+
+
+def outcomes_in(reply: Reply) -> list[Outcome]:
+    return reply.result.outcomes if isinstance(reply.result, Outcomes) else []
+
+
+def send(stream: IO[bytes], message: Tagged | Reply) -> None:
+    data = msgpack.encode(message)
+    stream.write(_LENGTH.pack(len(data)))
+    stream.write(data)
+    stream.flush()
+
+
+def receive(stream: IO[bytes], limit: int | None = None) -> bytes:
+    """Raises EOFError when the other side has gone, or announces more than `limit`."""
+    header = stream.read(_LENGTH.size)
+    if len(header) == _LENGTH.size:
+        (size,) = _LENGTH.unpack(header)
+        if (limit is None or size <= limit) and len(data := stream.read(size)) == size:
+            return data
+    raise EOFError

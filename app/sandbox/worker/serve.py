@@ -1,0 +1,69 @@
+"""A worker's life: confine itself, then do jobs until the app lets go of it."""
+
+import ctypes
+import os
+import shutil
+import signal
+import sys
+import tempfile
+from pathlib import Path
+from typing import IO, NoReturn
+
+from msgspec import msgpack
+
+from rung.app.sandbox.worker import libraries
+from rung.app.sandbox.worker.confine import confine
+from rung.app.sandbox.worker.jobs import perform
+from rung.app.sandbox.worker.messages import Import, Ready, Reply, Request, Setup, receive, send
+from rung.content.parsing.course_files import SHARED_FOLDERS
+
+_PR_SET_PDEATHSIG = 1
+_decode = msgpack.Decoder(Request).decode
+
+
+def serve(requests: IO[bytes], replies: IO[bytes], scratch: Path) -> NoReturn:
+    try:
+        if sys.platform == "linux":
+            # In case whatever watches over this worker is itself killed.
+            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+        with open(os.devnull, "r+b") as nowhere:
+            for descriptor in (0, 1, 2):
+                os.dup2(nowhere.fileno(), descriptor)
+        while True:
+            request = _decode(receive(requests))
+            if isinstance(request, Setup):
+                send(replies, Reply(_set_up(request, scratch)))
+            elif isinstance(request, Import):
+                libraries.load(request.modules)
+                send(replies, Reply())
+            else:
+                send(replies, perform(request))
+    finally:
+        os._exit(1)
+
+
+def _set_up(setup: Setup, scratch: Path) -> Ready:
+    os.chdir(scratch)
+    tempfile.tempdir = str(scratch)
+    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(scratch)))
+    libraries.load(libraries.PRELOADABLE.intersection(setup.modules))
+    shared = [Path(setup.course, name) for name in SHARED_FOLDERS if setup.course]
+    # A link could open up any folder on the machine, or the course's own references.
+    shared = [path for path in shared if path.is_dir() and not path.is_symlink()]
+    for path in shared:
+        if path.name == "lib":
+            sys.path.append(str(path))
+        elif sys.platform == "win32":
+            shutil.copytree(path, scratch / path.name)
+        else:
+            (scratch / path.name).symlink_to(path)
+    sys.dont_write_bytecode = True
+    private = [Path(path) for path in setup.private]
+    unconfined = confine(scratch, shared, private) if setup.confine else ["it is switched off"]
+    if setup.spare:
+        libraries.rehearse(setup.modules)
+    return Ready(unconfined, os.getpid(), str(scratch))
+
+
+if __name__ == "__main__":
+    serve(open(os.dup(0), "rb"), open(os.dup(1), "wb"), Path(sys.argv[1]))  # noqa: SIM115

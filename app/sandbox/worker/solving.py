@@ -1,0 +1,155 @@
+"""Runs a solution, or an author's check, on a code card's cases."""
+
+import pickle
+import sys
+import threading
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from types import FrameType
+from typing import Any
+
+from rung.app.sandbox.worker import sql
+from rung.app.sandbox.worker.convert import ArgumentEncoder, Encoder, clean
+from rung.app.sandbox.worker.messages import (
+    Enough,
+    Failure,
+    Hold,
+    Outcome,
+    Outcomes,
+    RunCheck,
+    Solve,
+)
+from rung.app.sandbox.worker.revive import revive, shaped_like
+from rung.app.sandbox.worker.script import (
+    Run,
+    Stop,
+    describe,
+    execute,
+    function_named,
+    seed_globals,
+)
+
+
+class Solver:
+    """Holds cases ready, and then the solution that is being tried on them."""
+
+    def __init__(self) -> None:
+        self._pickled: list[bytes] = []
+        self._cases: list[Any] = []
+        self._function: Callable[..., Any] = _no_function
+
+    def hold(self, job: Hold) -> None:
+        self._pickled = job.cases
+        self._cases = [pickle.loads(case) for case in job.cases]
+        if job.sql:
+            self._cases = [sql.database_of(tables, job.backwards) for tables in self._cases]
+
+    def solve(self, job: Solve, run: Run) -> None:
+        result = Outcomes([])
+        encoder, argument_encoder = Encoder(job.with_forms), ArgumentEncoder()
+
+        def query(position: int) -> Outcome:
+            return Outcome(sql.query(job.source, self._cases[position], run, encoder))
+
+        def call(position: int) -> Outcome:
+            # Encoded at once, since a later call may change what this one returned.
+            outcome = Outcome(encoder.encode(self._function(*self._cases[position])))
+            if job.arguments == "always" or (job.arguments == "if None" and outcome.value is None):
+                outcome.arguments = argument_encoder.encode(self._cases[position])
+                if job.arguments == "if None":
+                    before = ArgumentEncoder().encode(pickle.loads(self._pickled[position]))
+                    # By repr, under which NaN equals NaN.
+                    outcome.changed_arguments = repr(before) != repr(outcome.arguments)
+            return outcome
+
+        with _noting_calls(job.watched, result.reached):
+            if not job.goes_on:
+                self._load(job, run)
+            run.reply.result = result
+            positions = _until(job.enough, range(job.start, job.stop), [encoder, argument_encoder])
+            attempt = call if job.function else query
+            for position in positions:
+                seed_globals(job.seed + position)
+                outcome = _outcome_of(attempt, position, run, job.seconds_each)
+                result.outcomes.append(outcome)
+                if outcome.is_fatal and not job.seconds_each:
+                    return
+
+    def _load(self, job: Solve, run: Run) -> None:
+        if job.function:
+            self._function = function_named(job.function, execute(job.source, "solution", job.seed))
+            run.reply.printed = run.output.take()
+        else:
+            sql.require_query(job.source, self._cases[0])
+
+
+def run_check(job: RunCheck, run: Run) -> None:
+    check = function_named("check", execute(job.source, "check", job.seed))
+
+    def judge(position: int) -> Outcome:
+        got, expected, arguments = job.triples[position]
+        theirs = revive(expected)
+        result = check(shaped_like(revive(got), theirs), theirs, pickle.loads(arguments))
+        if isinstance(result, str):
+            return Outcome(clean(result))
+        return Outcome(None if result is None else bool(result))
+
+    run.reply.result = result = Outcomes([])
+    for position in _until(job.enough, range(len(job.triples)), []):
+        seed_globals(job.seed + position)
+        result.outcomes.append(outcome := _outcome_of(judge, position, run))
+        if outcome.is_fatal:
+            return
+
+
+def _outcome_of(
+    attempt: Callable[[int], Outcome], position: int, run: Run, seconds: float = 0.0
+) -> Outcome:
+    try:
+        with run.limited_to(seconds) if seconds else nullcontext():
+            outcome = attempt(position)
+    except BaseException as error:
+        outcome = Outcome(failure=describe(error))
+    outcome.printed = run.output.take()
+    return outcome
+
+
+def _until(enough: Enough | None, positions: range, encoders: Sequence[Encoder]) -> Iterator[int]:
+    """The positions, for as long as the work on them has not been enough."""
+    processor, wall = time.process_time(), time.monotonic()
+    for position in positions:
+        yield position
+        if enough and (
+            time.process_time() - processor > enough.seconds
+            or time.monotonic() - wall > enough.wall_seconds
+            or any(each.items > enough.items or each.bytes > enough.size for each in encoders)
+        ):
+            return
+
+
+@contextmanager
+def _noting_calls(watched: list[str], reached: list[str]) -> Iterator[None]:
+    """Adds to `reached` each of the solution's `watched` functions that is called."""
+    waiting = set(watched)
+
+    def note(frame: FrameType, event: str, _argument: object) -> None:
+        name = frame.f_code.co_qualname
+        if event == "call" and name in waiting and frame.f_globals.get("__name__") == "solution":
+            waiting.discard(name)
+            reached.append(name)
+        if not waiting:
+            sys.setprofile(None)
+
+    if watched:
+        threading.setprofile(note)
+        sys.setprofile(note)
+    try:
+        yield
+    finally:
+        sys.setprofile(None)
+        threading.setprofile(None)
+
+
+def _no_function(*_arguments: object) -> None:
+    raise Stop(Failure("missing", "No solution has been loaded."))

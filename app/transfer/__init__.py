@@ -1,0 +1,1 @@
+"""Cards and progress coming in and going out: import, export, sync and shared courses."""

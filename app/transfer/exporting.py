@@ -1,0 +1,188 @@
+"""Taking everything out: cards as Anki's text, and the log as CSV."""
+
+import csv
+import html
+import io
+import re
+import shutil
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import groupby
+from pathlib import Path, PurePosixPath
+from typing import Any, NamedTuple
+
+from rung.app.collection.collection import Collection, decode_card
+from rung.app.common.bulk import batches, in_bulk
+from rung.app.common.errors import RungError
+from rung.app.common.parallel import shared_out
+from rung.app.common.safe_text import safe_file_name, spreadsheet_text
+from rung.app.common.spreadsheet import table_bytes
+from rung.app.render.html import as_html
+from rung.app.render.references import links_in
+from rung.app.transfer.file_changes import FileChanges, changing
+from rung.content.model.cards import Card
+from rung.content.parsing.cloze import Cloze
+from rung.content.parsing.course_files import path_of
+from rung.content.parsing.links import linked_file
+from rung.db import reading
+from rung.db.reading import StoredCard
+from rung.scheduler.days import iso_date
+from rung.scheduler.events import Context, Event, EventKind
+
+_ANKI_HEADER = """#separator:tab
+#html:true
+#guid column:1
+#notetype column:2
+#deck column:3
+#tags column:6
+"""
+_NOTES_AT_ONCE = 500
+_EVENTS_AT_ONCE = 5000
+_KINDS = {kind.value: kind.name.lower() for kind in EventKind}
+_CONTEXTS = {context.value: context.name.lower() for context in Context}
+
+# The first of a note's cards, and the ids of them all.
+_Note = tuple[StoredCard, set[str]]
+
+
+class Exported(NamedTuple):
+    # As many as Anki will make of them.
+    cards: int
+    events: int
+    # A sentence about each.
+    missing_pictures: list[str]
+
+
+class _Pictures:
+    """The pictures that some cards show. Anki keeps all media in one folder."""
+
+    def __init__(self) -> None:
+        # By each one's name in that folder.
+        self.files: dict[str, Path] = {}
+        self.missing: list[str] = []
+
+    def renamed(self, sides: tuple[str, str], stored: StoredCard, card: Card) -> list[str]:
+        """A card's sides, with each picture under its new name."""
+        fields = list(sides)
+        if not any("<img" in field for field in fields):
+            return fields
+        texts = [card.source, card.why] if card.kind == "cloze" else [_front(card), _back(card)]
+        for link in links_in(texts):
+            if link.kind != "image" or link.is_on_the_web:
+                continue
+            try:
+                source = linked_file(link, path_of(stored.location), stored.file)
+            except RungError as error:
+                self.missing.append(f"{stored.name} was exported without a picture: {error}")
+                continue
+            # With the card's folder, since lessons in two folders may each have a "plot.png".
+            name = safe_file_name(
+                f"{stored.course}/{PurePosixPath(stored.file).parent / link.target}"
+            )
+            name += source.suffix
+            self.files[name] = source
+            old = f'src="{html.escape(link.target)}"'
+            fields = [field.replace(old, f'src="{name}"') for field in fields]
+        return fields
+
+
+def export(collection: Collection, query: str, folder: Path) -> Exported:
+    """Write all of the export's files in `folder`, or leave it as it was."""
+    with changing(folder) as changes:
+        cards, missing_pictures = _write_cards(collection, query, changes)
+        events = _write_log(collection, changes)
+        changes.apply()
+    return Exported(cards, events, missing_pictures)
+
+
+@in_bulk()
+def _write_cards(collection: Collection, query: str, changes: FileChanges) -> tuple[int, list[str]]:
+    found, notes = collection.cards(query), []
+    decoded = ((stored, decode_card(stored.body)) for stored in found)
+    for _, group in groupby(decoded, lambda pair: (pair[0].course, pair[1].note)):
+        cards = list(group)
+        notes.append((cards[0][0], {card.id for _, card in cards}))
+    pictures = _Pictures()
+
+    def pieces() -> Iterator[bytes]:
+        yield _ANKI_HEADER.encode()
+        for rows, shown in shared_out(_anki_rows, batches(notes, _NOTES_AT_ONCE)):
+            pictures.files |= shown.files
+            pictures.missing += shown.missing
+            yield rows
+
+    changes.write("cards.txt", pieces())
+    for name, source in pictures.files.items():
+        copy = shutil.copyfile(source, changes.scratch / name)
+        changes.move_in(f"media/{name}", copy, durable=False)
+    return len(found), pictures.missing
+
+
+def _write_log(collection: Collection, changes: FileChanges) -> int:
+    total = 0
+
+    def pieces() -> Iterator[bytes]:
+        nonlocal total
+        yield table_bytes([["card", "time", *Event._fields[2:]]])
+        events = collection.sqlite.execute(f"{reading.NAMED_EVENTS} ORDER BY card, time_ms")
+        for rows, piece in shared_out(_log_rows, batches(events, _EVENTS_AT_ONCE)):
+            total += rows
+            yield piece
+
+    changes.write("log.csv", pieces())
+    return total
+
+
+def _anki_rows(notes: list[_Note]) -> tuple[bytes, _Pictures]:
+    pictures = _Pictures()
+    text = io.StringIO()
+    writer = csv.writer(text, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
+    for stored, ids in notes:
+        card = decode_card(stored.body)
+        if card.kind == "cloze":
+            kind, sides = "Cloze", (_cloze_html(card, ids), as_html(card.why))
+        else:
+            kind = "Basic (and reversed card)" if len(ids) > 1 else "Basic"
+            sides = as_html(_front(card)), as_html(_back(card))
+        about = [f"rung/{stored.course}/{card.note}", kind, f"Rung::{stored.course}"]
+        fields = map(_no_formula, pictures.renamed(sides, stored, card))
+        writer.writerow([*about, *fields, spreadsheet_text(" ".join(card.tags))])
+    return text.getvalue().encode(), pictures
+
+
+def _log_rows(events: list[Any]) -> tuple[int, bytes]:
+    rows = []
+    for name, time_ms, device, sequence, kind, day, context, *details in events:
+        moment = datetime.fromtimestamp(time_ms / 1000, UTC).isoformat(timespec="milliseconds")
+        what = _KINDS.get(kind, kind), iso_date(day), _CONTEXTS.get(context, context)
+        rows.append((name, moment, device, sequence, *what, *details))
+    return len(rows), table_bytes(rows)
+
+
+def _front(card: Card) -> str:
+    listed = "".join(f"\n- {choice.text}" for choice in sorted(card.choices, key=lambda c: c.text))
+    return f"{card.prompt}\n{listed}"
+
+
+def _back(card: Card) -> str:
+    """Anki runs no scripts, so a scripted card shows its reference instead."""
+    scripts = (f"````{s.language}\n{s.source}\n````" for s in card.scripts_of("reference"))
+    points = "".join(f"- {point}\n" for point in card.points)
+    answer = (card.answer or "").replace("\n", "\n\n") if card.kind == "choice" else card.answer
+    return "\n\n".join(filter(None, [answer, points, *scripts, card.why]))
+
+
+def _cloze_html(card: Card, wanted: set[str]) -> str:
+    def marked(number: int, text: str, hint: str) -> str:
+        if f"{card.note}:c{number}" not in wanted:
+            return text
+        return f"\ue002{number}\ue003{text}" + f"\ue003{hint}" * bool(hint) + "\ue004"
+
+    text = as_html(Cloze(card.source, card.line).rewritten(marked))
+    # Anki ends a blank at the first }} and splits it at any ::.
+    text = re.sub(r"\}(?=[}\ue004])", "} ", text).replace("::", ":&#58;")
+    return text.replace("\ue002", "{{c").replace("\ue003", "::").replace("\ue004", "}}")
+
+
+def _no_formula(cell: str) -> str:
+    return f"&#{ord(cell[0])};{cell[1:]}" if spreadsheet_text(cell) != cell else cell

@@ -1,0 +1,287 @@
+"""Where an import goes: to the course that has an earlier version of the deck, or to a new one."""
+
+import json
+import re
+import shlex
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cached_property
+from itertools import chain, count
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from rung.app.collection.collection import Collection
+from rung.app.collection.courses import OWN_COURSE, id_for, indexed_sides, is_missing, unused_id
+from rung.app.common.errors import RungError
+from rung.app.common.safe_text import printable
+from rung.content.formats.card_ids import contested_stems, settle_ids, stem_of
+from rung.content.formats.merging import RECORD, digest_of, recorded_decks
+from rung.content.formats.notes import Deck, Note
+from rung.content.model.likeness import Overlap, Sides, overlap, sides_by_id
+from rung.content.parsing.course import read_course
+from rung.content.parsing.course_files import MANIFEST, course_files, is_bundled
+from rung.content.parsing.writing import card_text
+from rung.db import reading
+from rung.db.reading import CourseRow
+
+_IMPORTED_ID = re.compile(r"[0-9a-f]{12}(-.+)?")
+# What a browser or a file manager adds to the name of a second copy.
+_COPY_MARK = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$")
+_CARDS_COMPARED = 200
+# A deck of another name is not worth comparing with one this many times its size.
+_MOST_GROWTH = 20
+
+
+class Target(NamedTuple):
+    root: Path
+    course_id: str
+    name_in_record: str
+    # For notes that are to have another id than the one they came with.
+    new_ids: dict[str, str]
+    # A course of other cards that used to be in `root`.
+    displaced: CourseRow | None
+    remarks: list[str]
+
+
+class _Holder:
+    """A course that may hold imported decks. Its files may be gone, or it may not be added yet."""
+
+    def __init__(self, collection: Collection, root: Path, row: CourseRow | None) -> None:
+        self._collection = collection
+        self.root, self.row = root, row
+        self.has_files = bool(course_files(root))
+        self.decks = recorded_decks(root)
+        self.origins = _origins(collection, row.id) if row else {}
+
+    @cached_property
+    def sides(self) -> dict[str, Sides]:
+        if self.row and (self.row.studying or not self.has_files):
+            return indexed_sides(self._collection, self.row)
+        return sides_by_id(card for _, card in read_course(self.root).cards())
+
+
+class _Earlier(NamedTuple):
+    """A deck that was imported before."""
+
+    holder: _Holder
+    # None if the record does not have it.
+    name_in_record: str | None
+    # By id, each card's digest as imported, if that is known.
+    cards: dict[str, str]
+    # The names that its file has had, and where it last was, if that is known.
+    names: set[str]
+    origins: list[Path]
+
+
+def find_target(collection: Collection, deck: Deck, source: Path, into: Path | None) -> Target:
+    """If the deck has to be compared with earlier ones, this reads its entries into a list."""
+    into, source = into and into.resolve(), source.parent.resolve() / source.name
+    if into and into.exists() and not into.is_dir():
+        raise RungError(f"--into takes a folder, and {into} is a file.")
+    holders = _holders(collection, into)
+    earlier = _earlier_version(collection, holders, deck, source, into)
+    if earlier and earlier.holder.has_files:
+        return _within(collection, earlier.holder, earlier, deck, source)
+    if into and course_files(into):
+        return _within(collection, holders[0], None, deck, source)
+
+    row = earlier.holder.row if earlier else None
+    others = {c.location: c for c in reading.courses(collection.sqlite) if c != row}
+    name = _course_name(source)
+    root = into or _unused_folder(collection, name, others)
+    new_ids = _new_ids(deck, earlier.cards, earlier.holder) if earlier else {}
+    course_id = row.id if row else _new_course_id(collection, root, name)
+    remarks = []
+    if not into and not row and root.name != name:
+        remarks.append(f'"{name}" is a course of other cards, and was left as it is.')
+    return Target(root, course_id, printable(source.name), new_ids, others.get(str(root)), remarks)
+
+
+def remember_origin(collection: Collection, target: Target, source: Path) -> None:
+    """Note where a deck came from. Not in the course, which may be shared with other people."""
+    origins = _origins(collection, target.course_id)
+    origins[target.name_in_record] = str(source.parent.resolve() / source.name)
+    collection.save_interface_state({f"origins {target.course_id}": json.dumps(origins)})
+
+
+def _origins(collection: Collection, course_id: str) -> dict[str, str]:
+    origins: dict[str, str] = json.loads(collection.interface_state(f"origins {course_id}") or "{}")
+    return origins
+
+
+def _imported_folder(collection: Collection) -> Path:
+    return (collection.home / "imported").resolve()
+
+
+def _holders(collection: Collection, into: Path | None) -> list[_Holder]:
+    """The courses that an import could go to, with `into` first."""
+    known = reading.courses(collection.sqlite)
+    rows = {Path(c.location): c for c in known if not (c.source or is_bundled(c.location))}
+    imported = _imported_folder(collection)
+    if into and course_files(into):
+        here = next((course for course in known if course.location == str(into)), None)
+        return [_Holder(collection, into, here)]
+    # A course that is missing elsewhere may only be on a disk that is not plugged in.
+    gone = [
+        root
+        for root, row in rows.items()
+        if is_missing(row) and (root == into or root.parent == imported or not row.studying)
+    ]
+    present = [root for root in rows if (root / RECORD).is_file()]
+    present += [root for root in sorted(imported.glob("*/")) if course_files(root)]
+    roots = gone if into else dict.fromkeys(present + gone)
+    return [_Holder(collection, root, rows.get(root)) for root in roots]
+
+
+def _decks_in(holder: _Holder, thorough: bool) -> Iterator[_Earlier]:
+    """`thorough` also looks for imported cards that the record lacks, as after damage or a kill."""
+    for name, cards in holder.decks.items():
+        origins = [Path(holder.origins[name])] if name in holder.origins else []
+        names = {_plain_name(path.stem) for path in (Path(name), *origins)}
+        yield _Earlier(holder, name, cards, names, origins)
+    if holder.decks and not thorough:
+        return
+    unrecorded = set(holder.sides).difference(*holder.decks.values())
+    if cards := {n: "" for n in holder.sides if n in unrecorded and _IMPORTED_ID.fullmatch(n)}:
+        origins = [Path(path) for name, path in holder.origins.items() if name not in holder.decks]
+        names = {_plain_name(name) for name in (holder.root.name, *(path.stem for path in origins))}
+        yield _Earlier(holder, None, cards, names, origins)
+
+
+def _earlier_version(
+    collection: Collection, holders: list[_Holder], deck: Deck, source: Path, into: Path | None
+) -> _Earlier | None:
+    """The deck that this is a version of. The more a name or a path hints at it, the less alike
+    their cards need be."""
+    name = _plain_name(source.stem)
+    candidates = [
+        earlier
+        for holder in holders
+        for earlier in _decks_in(holder, bool(into) or _plain_name(holder.root.name) == name)
+        if into or name in earlier.names or _MOST_GROWTH * len(earlier.cards) >= deck.size
+    ]
+    if not candidates:
+        return None
+    deck.entries = list(deck.entries)
+    entries = {stem_of(deck.id_of(entry)): entry for entry in deck.entries}
+    matches, warnings = [], []
+    for earlier in candidates:
+        shared = _overlap(earlier, deck, entries)
+        is_namesake, root = name in earlier.names, earlier.holder.root
+        # Without --into, a folder that the learner chose takes only a deck that is plainly its own.
+        is_expected = root == into or root.parent == _imported_folder(collection)
+        same_file = is_expected and source in earlier.origins
+        still_elsewhere = any(p.exists() and p.parent != source.parent for p in earlier.origins)
+        may_be_edited = is_expected and is_namesake and not still_elsewhere
+        if same_file or (may_be_edited and (into or shared.old == 1)):
+            is_same = shared.suits_a_successor()
+        else:
+            is_same = shared.suits_a_namesake() if is_namesake else shared.suits_any_name()
+        if is_same:
+            rank = same_file, is_namesake, earlier.holder.has_files, shared.same / shared.old
+            matches.append((rank, earlier))
+        elif may_be_edited and shared.suits_a_successor():
+            warnings.append(root)
+    if warnings and not matches:
+        raise RungError(
+            f"{source} has some of the cards of {warnings[0]}, but most of them differ. If it is a "
+            f"new version of that deck, add: --into {shlex.quote(str(warnings[0]))}\n"
+            "If it is another deck, give --into a new folder."
+        )
+    return max(matches, key=lambda match: match[0])[1] if matches else None
+
+
+def _overlap(earlier: _Earlier, deck: Deck, entries: dict[str, Any]) -> Overlap:
+    """Estimated from a sample. `entries` has one of the new deck's for each stem."""
+    old_ids = defaultdict(list)
+    for identity in earlier.cards:
+        old_ids[stem_of(identity)].append(identity)
+    shared = [stem for stem in entries if stem in old_ids]
+    if deck.has_global_ids or not shared:
+        return Overlap(len(old_ids), len(entries), len(shared), len(shared))
+    sample = shared[:: len(shared) // _CARDS_COMPARED + 1]
+    old, new = {}, {}
+    for stem in sample:
+        for note in _notes(deck, [entries[stem]])[:1]:
+            new[stem] = Sides(note.prompt, note.answer)
+            old[stem] = _as_it_was(earlier, old_ids[stem], note)
+    found, scale = overlap(old, new), len(shared) / len(sample)
+    return Overlap(
+        len(old_ids), len(entries), round(found.same * scale), round(found.related * scale)
+    )
+
+
+def _as_it_was(earlier: _Earlier, ids: list[str], note: Note) -> Sides:
+    """Of the earlier cards with these ids, the sides of the one that is most like the note."""
+    sides = Sides(note.prompt, note.answer)
+    for identity in ids:
+        # The digest knows a card that the learner has since edited or deleted.
+        with suppress(RungError):
+            text, _ = card_text(identity, note.prompt, note.answer, note.reverse, note.tags)
+            if digest_of(text.split("\n")) == earlier.cards[identity]:
+                return sides
+    held = [earlier.holder.sides.get(identity, Sides("", "")) for identity in ids]
+    return max(held, key=sides.is_like)
+
+
+def _within(
+    collection: Collection, holder: _Holder, earlier: _Earlier | None, deck: Deck, source: Path
+) -> Target:
+    """The target in a course that has files: over an earlier version, or beside what is there."""
+    name = earlier.name_in_record if earlier else None
+    name = name or next(n for n in _numbered(printable(source.name)) if n not in holder.decks)
+    if holder.row:
+        course_id = holder.row.id
+    else:
+        course_id = _new_course_id(collection, holder.root, _course_name(source))
+    new_ids = _new_ids(deck, earlier.cards if earlier else {}, holder)
+    return Target(holder.root, course_id, name, new_ids, None, [])
+
+
+def _new_ids(deck: Deck, own: dict[str, str], holder: _Holder) -> dict[str, str]:
+    if deck.has_global_ids:
+        return {}
+    deck.entries = list(deck.entries)
+    stems = contested_stems(map(deck.id_of, deck.entries), own, holder.sides)
+    if not stems:
+        return {}
+    contested = [entry for entry in deck.entries if stem_of(deck.id_of(entry)) in stems]
+    return settle_ids(_notes(deck, contested), own, holder.sides)
+
+
+def _notes(deck: Deck, entries: Iterable[Any]) -> list[Note]:
+    # One by one, since a reader may take a batch for a run of neighbours.
+    notes = (note for entry in entries for note in deck.notes_of([entry]))
+    return [note for note in notes if isinstance(note, Note)]
+
+
+def _new_course_id(collection: Collection, root: Path, name: str) -> str:
+    if (root / MANIFEST).exists() and course_files(root):
+        return id_for(collection, root)
+    # The learner's own course is made on first use, and needs its id then.
+    return unused_id(collection, f"{name}-imported" if name == OWN_COURSE else name)
+
+
+def _unused_folder(collection: Collection, name: str, taken: dict[str, CourseRow]) -> Path:
+    folders = (_imported_folder(collection) / choice for choice in _numbered(name))
+    return next(
+        folder
+        for folder in folders
+        if str(folder) not in taken and not course_files(folder) and not folder.is_file()
+    )
+
+
+def _numbered(name: str) -> Iterator[str]:
+    return chain([name], (f"{name}-{number}" for number in count(2)))
+
+
+def _course_name(source: Path) -> str:
+    words = unicodedata.normalize("NFC", printable(source.stem)).split()
+    return "-".join(words).strip(".") or "imported"
+
+
+def _plain_name(stem: str) -> str:
+    """A name as it is compared: the same for "My words", "my-words" and "My words (1)"."""
+    return "-".join(_COPY_MARK.sub("", unicodedata.normalize("NFC", stem).casefold()).split())

@@ -1,0 +1,150 @@
+"""Bringing another tool's deck in: course files, and its history in the log. All or nothing."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from rung.app.collection.collection import Collection
+from rung.app.collection.courses import add_course, vacate
+from rung.app.common.bulk import batches, in_bulk
+from rung.app.common.errors import RungError
+from rung.app.common.parallel import shared_out
+from rung.app.common.safe_text import printable
+from rung.app.common.words import counted
+from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
+from rung.app.transfer.import_target import Target, find_target, remember_origin
+from rung.app.transfer.imported_history import History
+from rung.content.formats.merging import RECORD, Merge, digest_of
+from rung.content.formats.notes import Deck, Progress, Skipped
+from rung.content.parsing.course_files import MANIFEST
+from rung.content.parsing.writing import card_text, manifest_text
+from rung.db.event_merge import Arrivals, Merger
+
+_ENTRIES_AT_ONCE = 1000
+# One in the course, and not on the web.
+_PICTURE = re.compile(r"(?<!\\)!\[[^\[\]]*\]\(([^():\[\s]+)\)")
+
+
+class Imported(NamedTuple):
+    course: str
+    path: str
+    cards: int
+    reviews: int
+    skipped: list[Skipped]
+    remarks: list[str]
+
+
+class _Converted(NamedTuple):
+    """What some of a deck's entries become."""
+
+    # The arguments of Merge.take, for each note.
+    texts: list[tuple[str, str, str, str, str]]
+    cards: int
+    skipped: list[Skipped]
+    history: Arrivals
+    reviews: int
+    gaps_days: Counter[int]
+    pictures: set[str]
+
+
+@in_bulk()
+def import_deck(
+    collection: Collection,
+    deck: Deck,
+    source: Path,
+    into: Path | None,
+    progress: Callable[[int, int], None],
+) -> Imported:
+    """Into the course that holds an earlier version of the deck, or else a new one."""
+    target = find_target(collection, deck, source, into)
+    root, course_id = target.root, target.course_id
+    cards, reviews, skipped, gaps_days = 0, 0, [], Counter[int]()
+    pictures: set[str] = set()
+    with changing(root) as changes, all_or_nothing(collection, "Stopped: nothing was imported."):
+        merge, history = Merge(root, target.name_in_record), History(collection, course_id)
+        events, jobs = Merger(collection.sqlite), batches(deck.entries, _ENTRIES_AT_ONCE)
+        for done, part in enumerate(shared_out(partial(_convert, deck, target, history), jobs)):
+            progress(done * _ENTRIES_AT_ONCE, deck.size)
+            for text in part.texts:
+                merge.take(*text)
+            events.add(part.history)
+            cards, reviews = cards + part.cards, reviews + part.reviews
+            skipped += part.skipped
+            gaps_days += part.gaps_days
+            pictures |= part.pictures
+        skipped = deck.skipped + skipped
+        if not cards:
+            reasons = "".join(f"\n{where}: {reason}" for where, reason in skipped[:10])
+            raise RungError(f"{source} is empty: it has no cards to import.{reasons}")
+        if not (root / MANIFEST).exists():
+            changes.write(MANIFEST, [manifest_text(course_id, printable(source.stem)).encode()])
+        deck.copy_media(changes.scratch, pictures)
+        _write_files(merge, changes)
+        events.finish()
+        if target.displaced:
+            vacate(collection, target.displaced)
+        add_course(collection, root, course_id)
+        remember_origin(collection, target, source)
+    remarks = deck.remarks + target.remarks + _missing(root, pictures) + history.advice(gaps_days)
+    if merge.record_is_damaged:
+        remarks.append(
+            f"{root / RECORD} was damaged, and has been written anew. No card was changed or "
+            "removed, but any that you had deleted are back."
+        )
+    return Imported(course_id, str(root), cards, reviews, skipped + merge.skipped, remarks)
+
+
+def _write_files(merge: Merge, changes: FileChanges) -> None:
+    for media in sorted(changes.scratch.glob("data/*")):
+        if merge.takes_media(name := f"data/{media.name}", media):
+            # Syncing thousands of small files would take longer than the rest of the import.
+            changes.move_in(name, media, durable=False)
+    for name, data in merge.files():
+        changes.write(name, [data])
+    changes.apply()
+    # Only now: after a crash, a card that is recorded but not written would count as deleted.
+    changes.write(RECORD, [merge.record()])
+    changes.apply()
+
+
+def _convert(deck: Deck, target: Target, history: History, entries: list[Any]) -> _Converted:
+    texts, cards, skipped = [], 0, []
+    progress: dict[str, Progress] = {}
+    for note in deck.notes_of(entries):
+        if isinstance(note, Skipped):
+            skipped.append(note)
+            continue
+        identity = target.new_ids.get(note.id, note.id)
+        try:
+            text, endings = card_text(identity, note.prompt, note.answer, note.reverse, note.tags)
+        except RungError as error:
+            skipped.append(Skipped(note.where, str(error)))
+            continue
+        texts.append((identity, note.where, note.deck, text, digest_of(text.split("\n"))))
+        cards += len(endings)
+        for ending, standing in note.progress.items() if note.progress else ():
+            if ending in endings:
+                progress[identity + ending] = standing
+            else:
+                skipped.append(Skipped(note.where, f"its card {ending[1:]} is empty"))
+    reviews = sum(len(card.reviews) for card in progress.values())
+    gaps = Counter(p.interval_days for p in progress.values() if p.is_scheduled and not p.suspended)
+    pictures = {
+        path for _, _, _, text, _ in texts if "![" in text for path in _PICTURE.findall(text)
+    }
+    return _Converted(texts, cards, skipped, history.arrivals(progress), reviews, gaps, pictures)
+
+
+def _missing(root: Path, pictures: set[str]) -> list[str]:
+    missing = sorted(path for path in pictures if not os.path.exists(root / unquote(path)))
+    if not missing:
+        return []
+    return [
+        f"{counted(len(missing), 'picture')} could not be found, such as {missing[0]}. "
+        "For a text file, put its pictures beside it and import it again."
+    ]

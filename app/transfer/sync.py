@@ -1,0 +1,166 @@
+"""Merging logs through a shared folder. It is a union, so order and repetition do not matter."""
+
+import os
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from sqlite3 import Connection
+from typing import NamedTuple
+
+import msgspec
+
+from rung.app.collection.choices import show_in_settings
+from rung.app.collection.collection import Collection
+from rung.app.common.bulk import batches, in_bulk
+from rung.app.common.errors import RungError
+from rung.app.common.parallel import shared_out
+from rung.app.transfer.lineage import Lineage, TwoHistories, origins_of
+from rung.app.transfer.sync_batches import (
+    EVENTS_IN_A_BATCH,
+    batches_in,
+    digest,
+    identity,
+    read_batch,
+    write_batch,
+)
+from rung.db import syncing
+from rung.db.event_merge import Arrivals, Merger
+
+
+class Synced(NamedTuple):
+    received: int
+    sent: int
+    # Files that are half-copied, damaged or from a newer Rung. The next sync tries them again.
+    unread: list[str]
+
+
+class _Read(NamedTuple):
+    identities: list[int]
+    arrivals: Arrivals
+    origins: set[int]
+
+
+class _LastSync(msgspec.Struct):
+    """These batches, by their digests, held every event of the log at that time."""
+
+    batches: set[str] = set()
+    events: int = 0
+    # Events made here since then have a higher one.
+    sequence: int = syncing.THE_START
+
+
+class _Received(NamedTuple):
+    """How things stand once the folder's batches have been taken in."""
+
+    added: int
+    unread: list[str]
+    # The digests of the batches that the log now holds.
+    batches: set[str]
+    extent: syncing.Extent
+    origins: set[int]
+    # The folder lacks those events after sequence `since` that are `unshared`. None is for all.
+    since: int
+    unshared: set[int] | None
+
+
+class _NeedsConsentError(Exception):
+    def __init__(self, doubtful: list[Path]) -> None:
+        self.doubtful = doubtful
+
+
+@in_bulk()
+def sync(
+    collection: Collection, folder: Path, may_merge: Callable[[TwoHistories], bool] | None = None
+) -> Synced:
+    """Take in what the log lacks, and write out what the folder lacks.
+
+    Before two separate histories become one, `may_merge` must agree. If not, nothing changes.
+    """
+    if not folder.is_dir():
+        raise RungError(f"There is no folder {folder}. If it is on a drive, is that plugged in?")
+    key = f"synced with {digest(os.fsencode(folder.resolve()))}"
+    digests = batches_in(folder)
+    agreed: set[Path] = set()
+    received = None
+    while received is None:
+        try:
+            received = _receive(collection, key, digests, agreed)
+        except _NeedsConsentError as stop:
+            # Asked outside the transaction, so that no other Rung waits for the answer.
+            _require_consent(TwoHistories.of(collection.sqlite, stop.doubtful), may_merge)
+            agreed.update(stop.doubtful)
+    show_in_settings(collection)
+    sent = _send(collection.sqlite, folder, received)
+    now = _LastSync(received.batches, *received.extent)
+    # The sync is done. Without this note, as on a full disk, the next one only reads more.
+    with suppress(RungError):
+        collection.save_interface_state({key: msgspec.json.encode(now).decode()})
+    return Synced(received.added, sent, received.unread)
+
+
+def _receive(
+    collection: Collection, key: str, digests: dict[Path, str], agreed: set[Path]
+) -> _Received:
+    """One transaction, which is rolled back if a batch needs consent that it does not have."""
+    with collection.database.writing() as sqlite:
+        last = msgspec.json.decode(collection.interface_state(key) or "{}", type=_LastSync)
+        in_folder = set(digests.values())
+        lineage = Lineage(collection, has_synced_here=bool(last.batches & in_folder))
+        if not _still_holds(sqlite, last, in_folder):
+            last = _LastSync()
+        new = [path for path in digests if digests[path] not in last.batches]
+        unshared = set(map(identity, syncing.events_since(sqlite, last.sequence))) if new else None
+        merger, unread, origins = Merger(sqlite), [], {}
+        for path, batch in zip(new, shared_out(_read, new), strict=True):
+            if not batch:
+                unread.append(str(path))
+                continue
+            if unshared:
+                unshared.difference_update(batch.identities)
+            merger.add(batch.arrivals)
+            origins[path] = batch.origins
+        if doubtful := [path for path in lineage.doubtful(origins) if path not in agreed]:
+            raise _NeedsConsentError(doubtful)
+        merger.finish()
+        lineage.take_on(origins)
+        collection.database.has_logged |= bool(merger.added)
+        held = last.batches | {digests[path] for path in origins}
+        extent = syncing.extent(sqlite)
+    return _Received(merger.added, unread, held, extent, lineage.origins, last.sequence, unshared)
+
+
+def _require_consent(
+    histories: TwoHistories, may_merge: Callable[[TwoHistories], bool] | None
+) -> None:
+    if not histories.there.by_course:
+        return
+    if may_merge is None:
+        raise RungError(f"{histories}\nNothing was synced. To merge them, add --yes.")
+    if not may_merge(histories):
+        raise RungError("Nothing was synced.")
+
+
+def _send(sqlite: Connection, folder: Path, received: _Received) -> int:
+    """Write whatever the folder lacks, whoever made it, so a lost or damaged batch is made good."""
+    unshared, sent = received.unshared, 0
+    if unshared is not None and not unshared:
+        return 0
+    with closing(syncing.events_since(sqlite, received.since)) as recent:
+        missing = (event for event in recent if unshared is None or identity(event) in unshared)
+        for events in batches(missing, EVENTS_IN_A_BATCH):
+            received.batches.add(write_batch(folder, events, received.origins))
+            sent += len(events)
+    return sent
+
+
+def _still_holds(sqlite: Connection, last: _LastSync, in_folder: set[str]) -> bool:
+    """Not if a batch has gone or changed, or if events have come from an import or elsewhere."""
+    expected = last.events + syncing.count_since(sqlite, last.sequence)
+    return last.batches <= in_folder and syncing.extent(sqlite).events == expected
+
+
+def _read(path: Path) -> _Read | None:
+    if not (batch := read_batch(path)):
+        return None
+    identities = list(map(identity, batch.events))
+    return _Read(identities, Arrivals.of_rows(batch.events), origins_of(batch))

@@ -1,0 +1,63 @@
+"""The files that devices exchange: each is a batch of events, and is never changed."""
+
+import gzip
+import zlib
+from hashlib import blake2b
+from pathlib import Path
+from typing import Literal
+from uuid import uuid4
+
+import msgspec
+
+from rung.app.common.files import write_whole
+from rung.db.event_merge import NamedEvent
+
+EVENTS_IN_A_BATCH = 50_000
+_MAX_BATCH_BYTES = 2**29
+
+
+class Batch(msgspec.Struct):
+    format: Literal[1]
+    events: list[NamedEvent]
+    # Whose history this is: see `Lineage`. Rung 0.2 neither writes nor reads it.
+    origins: set[int] | None = None
+
+
+def batches_in(folder: Path) -> dict[Path, str]:
+    """Each batch's path and digest."""
+    paths = sorted(path for path in folder.rglob("*.rung-events*") if path.name[0] != ".")
+    return {path: _digest_of_file(path) for path in paths}
+
+
+def read_batch(path: Path) -> Batch | None:
+    """None if it is half-copied, damaged or from a newer Rung."""
+    try:
+        # gzip's checksum shows whether the whole file has arrived.
+        with gzip.open(path) as file:
+            return msgspec.json.decode(file.read(_MAX_BATCH_BYTES), type=Batch)
+    except (OSError, EOFError, zlib.error, msgspec.MsgspecError):
+        return None
+
+
+def write_batch(folder: Path, events: list[NamedEvent], origins: set[int]) -> str:
+    """Returns the new batch's digest."""
+    data = gzip.compress(msgspec.json.encode(Batch(1, events, origins)), compresslevel=3)
+    write_whole(folder / f"{uuid4().hex}.rung-events", data)
+    return digest(data)
+
+
+def identity(event: NamedEvent) -> int:
+    """The events table's key, as one number, which takes a fraction of a tuple's memory."""
+    return ((hash(event[0]) << 62 | event[1]) << 62 | event[2]) << 62 | event[3]
+
+
+def digest(data: bytes) -> str:
+    return blake2b(data, digest_size=12).hexdigest()
+
+
+def _digest_of_file(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return digest(file.read(_MAX_BATCH_BYTES))
+    except OSError:
+        return ""

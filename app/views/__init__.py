@@ -1,0 +1,1 @@
+"""Reports and pages as rendered lines, for both fronts."""

@@ -1,0 +1,87 @@
+"""A stored card as lines: its row in a list, and its text with its history."""
+
+from rich.text import Text
+
+from rung.app.collection.collection import Collection, decode_card
+from rung.app.common.words import counted
+from rung.app.render.inline import plain_text
+from rung.app.render.lines import Lines, literal, paragraph, stacked
+from rung.app.render.markdown import render_markdown
+from rung.app.render.palette import Palette
+from rung.app.views.question_text import titled
+from rung.content.parsing.placeholders import with_gaps
+from rung.db import log, reading
+from rung.db.reading import StoredCard
+from rung.scheduler.days import Day, iso_date
+from rung.scheduler.events import Context, EventKind
+from rung.scheduler.ladder import Schedule, Step, moves, steps
+
+_VERBS = {
+    EventKind.SKIP: "buried",
+    EventKind.SUSPEND: "suspended",
+    EventKind.RESUME: "resumed",
+    EventKind.RESET: "reset",
+    EventKind.PLACE: "imported",
+    EventKind.INTRODUCE: "lesson completed",
+}
+
+
+def first_words(markdown: str) -> str:
+    """A prompt's first paragraph on one line, with a gap for each placeholder."""
+    return " ".join(plain_text(with_gaps(markdown.partition("\n\n")[0])).split())
+
+
+def standing(schedule: Schedule, today: Day) -> str:
+    if schedule.suspended or schedule.due_day is None:
+        return "suspended" if schedule.suspended else "new"
+    if schedule.due_day > today:
+        return f"in {schedule.due_day - today}d"
+    return "buried" if schedule.seen_day == today else "due"
+
+
+def row_line(stored: StoredCard, today: Day, width: int, palette: Palette) -> Text:
+    card, schedule = decode_card(stored.body), stored.schedule
+    line = Text.assemble(
+        (f"{standing(schedule, today):10}{card.kind:8}", palette.muted),
+        ("! " * schedule.flagged, f"bold {palette.warning}"),
+        literal(first_words(card.prompt[:400])),
+    )
+    line.truncate(width, overflow="ellipsis")
+    return line
+
+
+def card_lines(collection: Collection, stored: StoredCard, width: int, palette: Palette) -> Lines:
+    card = decode_card(stored.body)
+    about = " · ".join([stored.name, *card.tags])
+    flag = f"Missed {counted(stored.schedule.misses, 'time')}: would a clearer card help?"
+    history = log.history(collection.database.connection, stored.number)
+    taken = list(steps(history, reading.rule_of(collection.sqlite, stored.name)))
+    return stacked(
+        paragraph(about, width, palette.muted)
+        + (paragraph(flag, width, palette.warning) if stored.schedule.flagged else []),
+        render_markdown(card.revealed or with_gaps(card.prompt), width, palette),
+        titled(
+            "Answer",
+            render_markdown((card.answer or "") * (not card.revealed), width, palette),
+            palette,
+        ),
+        titled("History", [_step_line(step, width, palette) for step in reversed(taken)], palette),
+    )
+
+
+def _step_line(step: Step, width: int, palette: Palette) -> Text:
+    (event, _, after), colour = step, palette.muted
+    what = next((verb for kind, verb in _VERBS.items() if kind == event.kind), "other")
+    if event.kind == EventKind.ANSWER:
+        what = "seen" if event.passed is None else "pass" if event.passed else "miss"
+        colour = palette.good if event.passed else palette.bad
+        where = [c.name.lower() for c in Context if c == event.context != Context.REVIEW]
+        what = ", ".join([what, *where, *["override"] * event.override])
+    gap = f" → {after.interval_days}d" if moves(event) else ""
+    given = literal(
+        "  " + " ".join((event.given or "").split() * (event.kind == EventKind.ANSWER)),
+        palette.muted,
+    )
+    line = Text.assemble(iso_date(event.day), "  ", (what, colour), gap, given)
+    line.truncate(width, overflow="ellipsis")
+    return line

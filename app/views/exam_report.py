@@ -1,0 +1,61 @@
+"""A student's marked paper, as lines."""
+
+from collections import defaultdict
+from functools import partial
+
+from rung.app.exams.markbook import total
+from rung.app.exams.papers import Key, Seat
+from rung.app.exams.scoring import Score
+from rung.app.questions.verdict import Detail
+from rung.app.render.lines import Lines, paragraph, stacked
+from rung.app.render.markdown import render_markdown
+from rung.app.render.palette import PLAIN, Palette
+from rung.app.views.question_text import beside, detail_lines, titled
+
+
+def report_text(key: Key, seat: Seat, scores: list[Score]) -> str:
+    """For a feedback file."""
+    lines = report_lines(key, seat, scores, 100, PLAIN)
+    return "".join(f"{line.plain.rstrip()}\n" for line in lines)
+
+
+def report_lines(key: Key, seat: Seat, scores: list[Score], width: int, palette: Palette) -> Lines:
+    """The score, its parts by lesson and tag, and each answer beside the right one."""
+    grade, out_of = total(seat, scores), sum(dealt.points for dealt in seat.items)
+    who = f", {seat.student.name}" * bool(seat.student.name)
+    headline = (
+        "not fully marked yet"
+        if grade is None
+        else f"{grade:g} of {out_of:g} ({grade / out_of:.0%})"
+    )
+    blocks = [paragraph(f"{key.title}{who}: {headline}", width, f"bold {palette.accent}")]
+    lessons = {d.card: (key.lessons[d.card],) * bool(key.lessons[d.card]) for d in seat.items}
+    tags = {dealt.card: key.cards[dealt.card].tags for dealt in seat.items}
+    for title, groups in (("By lesson", lessons), ("By tag", tags)):
+        sums: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
+        for dealt, score in zip(seat.items, scores, strict=True):
+            for group in groups[dealt.card]:
+                sums[group][0] += (score.share or 0) * dealt.points
+                sums[group][1] += dealt.points
+        weakest_first = sorted(sums.items(), key=lambda entry: entry[1][0] / entry[1][1])
+        details = [
+            Detail(f"{round(got, 2):g} of {most:g}", name) for name, (got, most) in weakest_first
+        ]
+        blocks.append(titled(title, detail_lines(details, width, palette), palette))
+    for number, (dealt, score) in enumerate(zip(seat.items, scores, strict=True), 1):
+        blocks.append(_item_lines(number, dealt.points, score, width, palette))
+    return stacked(*blocks)
+
+
+def _item_lines(number: int, points: float, score: Score, width: int, palette: Palette) -> Lines:
+    share = score.share
+    earned = "not marked yet" if share is None else f"{round(share * points, 2):g} of {points:g}"
+    colour = palette.good if share == 1 else palette.bad if share == 0 else palette.warning
+    answers = [("Your answer", score.given or "(none)"), ("Right answer", score.right)]
+    return paragraph(f"Question {number}: {earned}", width, f"bold {colour}") + stacked(
+        render_markdown(score.prompt, width, palette),
+        beside(
+            [(title, partial(paragraph, text)) for title, text in answers if text], width, palette
+        ),
+        paragraph(score.feedback, width, palette.muted) if score.feedback else [],
+    )

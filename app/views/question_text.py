@@ -1,0 +1,137 @@
+"""What every front shows of a question and its verdict."""
+
+import re
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from rung.app.questions.questions import CodeQuestion, Question
+from rung.app.questions.verdict import Detail, Verdict
+from rung.app.render.code import listing
+from rung.app.render.lines import (
+    Lines,
+    indented,
+    literal,
+    paragraph,
+    side_by_side,
+    stacked,
+    wrapped,
+)
+from rung.app.render.markdown import render_markdown
+from rung.app.render.palette import Palette
+
+if TYPE_CHECKING:
+    from rung.app.render.figure.spec import Figure
+    from rung.app.sandbox.worker.messages import Failure
+
+# A title, and how to draw the text at a given width.
+Column = tuple[str, Callable[[int], Lines]]
+
+_NARROWEST_COLUMN = 33
+NOT_KNOWN = "Here is the answer."
+NOT_RECORDED = "Nothing was recorded."
+TRUST_WARNING = (
+    "Code cannot be confined on this machine, so this course's scripts could read, change or "
+    "send your files. Trust it only if you would run any program from its author."
+)
+
+
+def titled(title: str, lines: Lines, palette: Palette) -> Lines:
+    heading = literal(title + ":" * palette.plain, f"bold {palette.muted}")
+    return [heading, *lines] if lines else []
+
+
+def hint_lines(question: Question, shown: int, width: int, palette: Palette) -> Lines:
+    total = len(question.hints)
+    return stacked(
+        *(
+            titled(f"Hint {number} of {total}", render_markdown(hint, width, palette), palette)
+            for number, hint in enumerate(question.hints[:shown], 1)
+        )
+    )
+
+
+def detail_lines(details: Sequence[Detail], width: int, palette: Palette) -> Lines:
+    """Labels in one column and texts in another, so that like stands above like."""
+    column = min(max((cell_len(label) for label, _ in details), default=0) + 2, width // 3)
+    lines = []
+    for label, text in details:
+        heading = literal(label + ":" * palette.plain, palette.muted)
+        widest = max(map(cell_len, text.split("\n")))
+        if heading.cell_len >= column or ("\n" in text and widest > width - column):
+            lines += [heading, *indented(paragraph(text, width - 2), "  ")]
+        else:
+            heading.pad_right(column - heading.cell_len)
+            lines += indented(paragraph(text, width - column), heading)
+    return lines
+
+
+def verdict_lines(verdict: Verdict, outcome: str, width: int, palette: Palette) -> Lines:
+    colour = palette.good if verdict.correct else palette.bad
+    mark = "" if palette.plain else "✓ " if verdict.correct else "✗ "
+    headline = literal(verdict.summary, f"bold {colour}")
+    if outcome and headline.cell_len + len(outcome) + 4 <= width:
+        headline, outcome = Text.assemble(headline, "  ", (outcome, palette.muted)), ""
+    below = [
+        *render_markdown(verdict.advice, width - 2, palette),
+        *detail_lines(verdict.details, width - 2, palette),
+        *(paragraph(outcome, width - 2, palette.muted) if outcome else []),
+    ]
+    marked = indented(wrapped(headline, width - len(mark)), Text(mark, f"bold {colour}"))
+    return marked + indented(below, "  ")
+
+
+def answer_lines(question: Question, written: str, width: int, palette: Palette) -> Lines:
+    """The back of a recall card, beside what the learner wrote. A cloze fills in its own."""
+    answer = question.card.answer if question.card.kind == "recall" else None
+    columns: list[Column] = [("You wrote", partial(paragraph, written))] * bool(written)
+    if answer:
+        columns.append(("Answer", lambda each: render_markdown(answer, each, palette)))
+    return beside(columns, width, palette)
+
+
+def beside(columns: Sequence[Column], width: int, palette: Palette) -> Lines:
+    """Titled texts side by side, or one under another where there is no room."""
+    each = (width + 3) // max(1, len(columns)) - 3
+    if each < _NARROWEST_COLUMN or palette.plain or len(columns) < 2:
+        return stacked(*(titled(title, draw(width), palette) for title, draw in columns))
+    drawn = [titled(title, draw(each), palette) for title, draw in columns]
+    return side_by_side(drawn, each, Text(" │ ", palette.muted))
+
+
+def point_lines(question: Question, width: int, palette: Palette) -> Lines:
+    listed = "\n".join(f"- {point}".replace("\n", "\n  ") for point in question.card.points)
+    return render_markdown(listed, width, palette)
+
+
+def why_lines(question: Question, width: int, palette: Palette) -> Lines:
+    return titled("Why", render_markdown(question.why, width, palette), palette)
+
+
+def source_lines(question: Question, width: int, palette: Palette) -> Lines:
+    """The code behind the answer, for once the learner has committed."""
+    reference = question.card.script("reference")
+    if not reference:
+        return []
+    code = listing(_without_mistakes(reference.source), reference.language, width, palette)
+    ran = f"The code that ran, with seed {question.seed}"
+    return titled("A solution" if isinstance(question, CodeQuestion) else ran, code, palette)
+
+
+def figure_description(figure: "Figure", width: int) -> Lines:
+    from rung.app.render.figure.describe import describe
+
+    return [line for sentence in describe(figure) for line in paragraph(sentence, width)]
+
+
+def failure_lines(failure: "Failure", width: int, palette: Palette) -> Lines:
+    details = (Detail("At", failure.traceback),) if failure.traceback else ()
+    return verdict_lines(Verdict(False, failure.message, details), "", width, palette)
+
+
+def _without_mistakes(source: str) -> str:
+    """A closing `mistakes = {…}` is feedback for others, not part of the calculation."""
+    return re.sub(r"\n+mistakes = \{(?:[^\n]*|(?:\n [^\n]*)*\n)\}\Z", "", source)

@@ -1,0 +1,42 @@
+"""When cards come back, in words, for whichever rule a course uses."""
+
+from rung.app.collection.collection import Collection
+from rung.app.common.words import counted
+from rung.db import reading
+from rung.scheduler.ladder import LADDER, Ladder, Rule
+
+
+def describe_rule(rule: Rule) -> str:
+    if not isinstance(rule, Ladder):
+        return (
+            "Cards come back when FSRS expects you to start forgetting them, sooner after a miss."
+        )
+    *earlier, last = rule.gaps_days
+    if not earlier:
+        return f"Cards come back after {counted(last, 'day')}, each time."
+    return (
+        f"Cards come back after {', '.join(map(str, earlier))} and {last} days. "
+        "A pass on a due card climbs one rung, "
+        f"and a miss returns it to {counted(earlier[0], 'day')}."
+    )
+
+
+def rules_in_use(collection: Collection) -> dict[Rule, list[str]]:
+    """The ids of the courses that use each."""
+    rules: dict[Rule, list[str]] = {}
+    for course in collection.courses():
+        rules.setdefault(reading.rule_of(collection.sqlite, course.id), []).append(course.id)
+    return rules or {LADDER: []}
+
+
+def describe_schedules(collection: Collection) -> str:
+    """In Markdown: each course's rule, and when the day turns over."""
+    rules = rules_in_use(collection)
+    parts = [
+        f"In `{'`, `'.join(courses)}`: {describe_rule(rule)}"
+        if len(rules) > 1
+        else describe_rule(rule)
+        for rule, courses in rules.items()
+    ]
+    hours, minutes = divmod(collection.settings.day_start.seconds // 60, 60)
+    return "\n\n".join([*parts, f"A day starts at {hours:02}:{minutes:02}."])

@@ -1,0 +1,1 @@
+"""Cards, lessons and their problems, as typed data."""

@@ -1,0 +1,77 @@
+"""A card, as read from its file."""
+
+from typing import Literal, get_args
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rung.content.model.scripts import DEFAULT_TIMEOUT_SECONDS, Script
+
+CardKind = Literal["recall", "cloze", "type", "choice", "predict", "code"]
+KINDS: tuple[CardKind, ...] = get_args(CardKind)
+
+
+class Tolerance(Struct, frozen=True):
+    """A number is close enough when it is within either bound."""
+
+    absolute: float = 0.0
+    relative: float = 0.0
+
+    def around(self, size: float) -> float:
+        """How far an answer may be from a number of this size."""
+        return max(self.absolute, self.relative * size)
+
+
+class Choice(Struct, frozen=True):
+    text: str
+    right: bool = False
+
+
+class Card(Struct, frozen=True, omit_defaults=True, gc=False):
+    """Every text is Markdown. No text holds a hidden script."""
+
+    id: str
+    # The id written in the file, which a cloze's numbers and a reverse pair share.
+    note: str
+    kind: CardKind
+    line: int
+    prompt: str
+    answer: str | None = None
+    # A cloze's prompt with its blank filled in.
+    revealed: str = ""
+    # A cloze as written, with all its blanks.
+    source: str = ""
+    accepted: tuple[str, ...] = ()
+    points: tuple[str, ...] = ()
+    choices: tuple[Choice, ...] = ()
+    hints: tuple[str, ...] = ()
+    why: str = ""
+    tags: tuple[str, ...] = ()
+    scripts: tuple[Script, ...] = ()
+    # The name of the function under test.
+    function: str = ""
+    tolerance: Tolerance | None = None
+    unit: str = ""
+    raises: str = ""
+    ordered: bool = False
+    # Whether what the code prints counts, and its arguments after the call. None: as the
+    # reference suggests.
+    printed: bool | None = None
+    arguments: bool | None = None
+    # None: unless a predict card's choices are fixed text.
+    shuffle: bool | None = None
+    # The answer must be written down before it is revealed.
+    write: bool = False
+    # False for a card that is asked only inside its lesson.
+    review: bool = True
+    timeout_seconds: float = DEFAULT_TIMEOUT_SECONDS
+
+    def wherever(self) -> "Card":
+        """Without line numbers: equal for a card that has only moved."""
+        return replace(self, line=0, scripts=tuple(script.wherever() for script in self.scripts))
+
+    def script(self, role: str) -> Script | None:
+        return next((script for script in self.scripts if script.role == role), None)
+
+    def scripts_of(self, role: str) -> list[Script]:
+        return [script for script in self.scripts if script.role == role]

@@ -1,0 +1,149 @@
+"""A lesson, as read from its file: sections made of a few general blocks."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rung.content.model.cards import Card
+from rung.content.model.scripts import Script
+from rung.content.parsing.front_matter import FrontMatter
+
+
+@dataclass(kw_only=True, eq=False)
+class Block:
+    line: int
+    # The class of the labelled box it stands in, if any.
+    box: str = ""
+
+
+@dataclass(kw_only=True, eq=False)
+class Passage(Block):
+    markdown: str
+
+
+@dataclass(kw_only=True, eq=False)
+class Label(Block):
+    """The first line of a box."""
+
+    name: str
+    title: str
+    badge: str
+
+
+@dataclass(kw_only=True, eq=False)
+class Columns(Block):
+    # title, Markdown
+    cells: list[tuple[str, str]]
+    across: int
+
+
+@dataclass(kw_only=True, eq=False)
+class Scripted(Block):
+    script: Script
+    # The scripts whose variables it starts with.
+    earlier: tuple[Script, ...]
+
+
+class Listing(Scripted):
+    @property
+    def runs(self) -> bool:
+        return self.script.role == "listing"
+
+
+class Plot(Scripted):
+    pass
+
+
+@dataclass(kw_only=True, eq=False)
+class Asked(Block):
+    card: Card
+
+    @property
+    def hides_what_follows(self) -> bool:
+        return self.card.kind == "predict" or self.card.write
+
+
+@dataclass(kw_only=True, eq=False)
+class Section(Block):
+    """A page of the core, or a chapter that is folded away."""
+
+    title: str = ""
+    anchor: str = ""
+    minutes: int = 0
+    summary: str = ""
+    advanced: bool = False
+    blocks: list[Block] = field(default_factory=list)
+    # Every script whose variables its prose can show, in running order.
+    scripts: list[Script] = field(default_factory=list)
+
+    @property
+    def texts(self) -> list[str]:
+        """Its own Markdown, without cards and folded parts."""
+        return list(texts_of(self.blocks))
+
+    @property
+    def cards(self) -> list[Card]:
+        """Those that must be answered to finish it."""
+        return [block.card for block in self.blocks if isinstance(block, Asked)]
+
+    def with_folds(self) -> Iterator["Section"]:
+        yield self
+        for block in self.blocks:
+            if isinstance(block, Section):
+                yield from block.with_folds()
+
+
+class Outline(NamedTuple):
+    """What the course map needs."""
+
+    id: str
+    title: str
+    part: str
+    minutes: int
+    after: tuple[str, ...]
+    sections: tuple[str, ...]
+
+
+@dataclass
+class Lesson:
+    front_matter: FrontMatter
+    opening: Section
+    core: list[Section] = field(default_factory=list)
+    optional: list[Section] = field(default_factory=list)
+    # What completing it schedules.
+    cards: list[Card] = field(default_factory=list)
+    glossary: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def id(self) -> str:
+        return self.front_matter.lesson
+
+    @property
+    def title(self) -> str:
+        return self.front_matter.title or self.opening.title or self.id
+
+    @property
+    def required(self) -> list[Section]:
+        """An opening counts only where it has a card, or is all there is."""
+        return [self.opening] * bool(self.opening.cards or not self.core) + self.core
+
+    @property
+    def outline(self) -> Outline:
+        part = dict(self.front_matter.placing).get("part", "")
+        minutes = sum(section.minutes for section in self.core)
+        anchors = tuple(section.anchor for section in self.required)
+        return Outline(self.id, self.title, part, minutes, self.front_matter.after, anchors)
+
+    def sections(self) -> Iterator[Section]:
+        for section in (self.opening, *self.core, *self.optional):
+            yield from section.with_folds()
+
+
+def texts_of(blocks: Iterable[Block]) -> Iterator[str]:
+    for block in blocks:
+        if isinstance(block, Passage):
+            yield block.markdown
+        elif isinstance(block, Label):
+            yield block.title
+        elif isinstance(block, Columns):
+            yield from (text for cell in block.cells for text in cell)

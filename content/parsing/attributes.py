@@ -1,0 +1,83 @@
+"""Pandoc's attribute lists: `{.kind #id key=value}`."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from msgspec import Struct
+
+from rung.content.model.problems import Fault
+
+_ID = r'[^\s{}"=\#]+'
+_ITEM = re.compile(
+    rf"""\s*(?:
+        \.(?P<class>[^\s{{}}"'=\#.]+)
+      | \#(?P<id>{_ID})
+      | (?P<key>[\w-]+)=(?P<value>"(?:[^"\\]|\\.)*"|'[^']*'|[^\s{{}}"'“”‘’]+)
+    )(?=\s|$)""",
+    re.VERBOSE,
+)
+_KIND_THEN_ID = re.compile(rf"(\{{\.\w+ #)({_ID})(?=[ }}])")
+
+
+class Attributes(Struct, frozen=True, gc=False):
+    classes: Sequence[str] = ()
+    id: str = ""
+    values: Mapping[str, str] = {}
+
+
+def read_attributes(text: str, line: int) -> Attributes:
+    """Read a list in braces, or a bare word, which is a class."""
+    # A deck's cards differ only in their ids, so the rest is read once.
+    if (head := _KIND_THEN_ID.match(text)) and (alike := _alike(head[1], text[head.end() :])):
+        return Attributes(alike.classes, unicodedata.normalize("NFC", head[2]), alike.values)
+    return _read(text, line)
+
+
+@lru_cache(maxsize=1024)
+def _alike(before_id: str, after_id: str) -> Attributes | None:
+    try:
+        return _read(f"{before_id}id{after_id}", 0)
+    except Fault:
+        return None
+
+
+def _read(text: str, line: int) -> Attributes:
+    if re.fullmatch(r"[\w-]+", text):
+        return Attributes([text.lower()])
+    if not (text.startswith("{") and text.endswith("}")):
+        raise Fault(line, "write a block's attributes in braces, as in ::: {.recall #my-id}")
+    inside = text[1:-1].rstrip()
+    classes: list[str] = []
+    values: dict[str, str] = {}
+    identity = ""
+    position = 0
+    while position < len(inside):
+        item = _ITEM.match(inside, position)
+        if not item:
+            raise Fault(
+                line,
+                f"cannot read the attribute {inside[position:].split()[0]}: "
+                'write .kind, #id or key="value", with straight quotes',
+            )
+        position = item.end()
+        if item["class"]:
+            classes.append(item["class"].lower())
+        elif item["id"]:
+            if identity:
+                raise Fault(line, f"two ids, #{identity} and #{item['id']}: keep one")
+            identity = unicodedata.normalize("NFC", item["id"])
+        elif (key := item["key"].lower()) == "id":
+            raise Fault(line, f"write the id as #{unquoted(item['value'])}")
+        elif key in values:
+            raise Fault(line, f"{key} is given twice")
+        else:
+            values[key] = unquoted(item["value"])
+    return Attributes(classes, identity, values)
+
+
+def unquoted(value: str) -> str:
+    if value.startswith('"'):
+        return value[1:-1].replace('\\"', '"')
+    return value[1:-1] if value.startswith("'") else value

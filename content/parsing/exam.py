@@ -1,0 +1,66 @@
+"""What an exam's front matter asks for."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import PurePosixPath
+from typing import NamedTuple
+
+from rung.content.model.problems import Fault
+from rung.content.parsing.course_files import SHARED_FOLDERS
+from rung.content.parsing.options import require_known, whole_number
+
+MAX_ITEMS = 500
+
+
+@dataclass(frozen=True)
+class Draw:
+    query: str
+    count: int
+    points: float
+
+
+class ExamPlan(NamedTuple):
+    # 0 for no limit.
+    minutes: int
+    # None means every card in the exam's own file.
+    draws: tuple[Draw, ...] | None
+    # Those of lib/ and data/ that go into each paper.
+    files: tuple[str, ...] = ()
+
+
+def read_plan(
+    values: dict[str, object], files: tuple[str, ...], line_of: Callable[[str], int]
+) -> ExamPlan:
+    minutes = {"minutes": str(values.get("minutes", 0))}
+    for name in files:
+        if not is_shared_file(name):
+            raise Fault(line_of("files"), f'"files" lists files of lib/ and data/, not "{name}"')
+    draws = _draws(values["draw"], line_of("draw")) if "draw" in values else None
+    return ExamPlan(
+        whole_number(minutes, "minutes", 0, range(10_000), line_of("minutes")), draws, files
+    )
+
+
+def is_shared_file(name: str) -> bool:
+    parts = PurePosixPath(name).parts
+    tame = not set(name) & set("\\:\0") and ".." not in parts
+    return tame and len(parts) > 1 and parts[0] in SHARED_FOLDERS
+
+
+def _draws(entries: object, line: int) -> tuple[Draw, ...]:
+    shape = '"draw" is a list such as - {query: "tag:slope", count: 4, points: 2}'
+    if not isinstance(entries, list) or not entries:
+        raise Fault(line, shape)
+    draws = []
+    for entry in entries:
+        if not isinstance(entry, dict) or not all(isinstance(v, str) for v in entry.values()):
+            raise Fault(line, shape)
+        require_known(entry, ("query", "count", "points"), "a draw", line)
+        points = entry.get("points", "1")
+        if not (points.replace(".", "", 1).isdecimal() and 0 < float(points) <= 1000):
+            raise Fault(line, f'points takes a number above 0, not "{points}"')
+        count = whole_number(entry, "count", 1, range(1, MAX_ITEMS + 1), line)
+        draws.append(Draw(entry.get("query", ""), count, float(points)))
+    if sum(draw.count for draw in draws) > MAX_ITEMS:
+        raise Fault(line, f"an exam has at most {MAX_ITEMS} items")
+    return tuple(draws)

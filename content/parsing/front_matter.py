@@ -1,0 +1,88 @@
+"""The YAML block at the top of a course file."""
+
+from typing import NamedTuple
+
+from rung.app.common.words import closest
+from rung.content.model.problems import Fault
+from rung.content.parsing.exam import ExamPlan, read_plan
+from rung.content.parsing.options import words
+
+_KEYS = ("lesson", "exam", "title", "tags", "after", "version")
+# Where a lesson stands in its course, in the order shown.
+PLACING_KEYS = ("week", "part", "track", "depth")
+
+
+class FrontMatter(NamedTuple):
+    lesson: str = ""
+    exam: str = ""
+    title: str = ""
+    version: str = ""
+    tags: tuple[str, ...] = ()
+    after: tuple[str, ...] = ()
+    placing: tuple[tuple[str, str], ...] = ()
+    plan: ExamPlan | None = None
+    # How many lines of the file it takes.
+    length: int = 0
+
+
+def read_front_matter(lines: list[str]) -> FrontMatter:
+    """Keys that Rung does not know are left to other tools, unless they look like a typo."""
+    start = next((index for index, text in enumerate(lines) if text), 0)
+    # As in Pandoc, a rule followed by a blank line is only a rule.
+    if lines[start] != "---" or not any(lines[start + 1 : start + 2]):
+        return FrontMatter()
+    end = next((i for i in range(start + 1, len(lines)) if lines[i] in ("---", "...")), None)
+    if end is None:
+        raise Fault(start + 1, "the front matter is never closed with ---")
+    values = {key.lower(): value for key, value in _load(lines, start + 1, end).items()}
+
+    def line_of(key: str) -> int:
+        return next((i for i in range(start, end) if lines[i].lower().startswith(key)), start) + 1
+
+    def text(key: str) -> str:
+        value = values.get(key, "")
+        if not isinstance(value, str) or (key in ("lesson", "exam") and values.get(key) == ""):
+            raise Fault(line_of(key), f'"{key}" takes one piece of text')
+        return value
+
+    def listed(key: str) -> tuple[str, ...]:
+        value = values.get(key, "")
+        items = value if isinstance(value, list) else [value]
+        if not all(isinstance(item, str) for item in items):
+            raise Fault(line_of(key), f'"{key}" takes a word or a list of words')
+        return words(" ".join(map(str, items)))
+
+    known = _KEYS + ("minutes", "draw", "files") * ("exam" in values)
+    for key in values.keys() - known:
+        if (meant := closest(key, known, 0.8)) and meant not in values:
+            raise Fault(line_of(key), f'unknown key "{key}"; did you mean "{meant}"?')
+    if "lesson" in values and "exam" in values:
+        raise Fault(line_of("exam"), "a file is a lesson or an exam, not both")
+    return FrontMatter(
+        lesson=text("lesson"),
+        exam=text("exam"),
+        title=text("title"),
+        version=text("version"),
+        tags=listed("tags"),
+        after=listed("after"),
+        placing=tuple((k, text(k)) for k in PLACING_KEYS if k in values and "lesson" in values),
+        plan=read_plan(values, listed("files"), line_of) if "exam" in values else None,
+        length=end + 1,
+    )
+
+
+def _load(lines: list[str], start: int, end: int) -> dict[str, object]:
+    import yaml
+
+    try:
+        # BaseLoader reads every value as text, so version 1.10 is not 1.1.
+        values = yaml.load("\n".join(lines[start:end]), yaml.BaseLoader) or {}
+    except yaml.MarkedYAMLError as error:
+        line = start + 1 + (error.problem_mark.line if error.problem_mark else 0)
+        advice = "put a value in quotes if it has a colon in it"
+        raise Fault(line, f"the front matter is not YAML: {error.problem} ({advice})") from None
+    except (yaml.YAMLError, RecursionError):
+        raise Fault(start, "the front matter is not YAML") from None
+    if not isinstance(values, dict):
+        raise Fault(start, 'the front matter must be "key: value" lines')
+    return values

@@ -1,0 +1,68 @@
+"""Links, images and glossary terms, and where in a course they lead."""
+
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Literal, NamedTuple
+from urllib.parse import unquote
+
+from rung.app.common.errors import RungError
+from rung.app.common.words import did_you_mean
+
+REVIEW_LINK = "rung:review"
+# Only these go to the system's viewer: for another type, "open" can mean "run".
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
+
+
+class Link(NamedTuple):
+    kind: Literal["link", "image", "term"]
+    text: str
+    target: str
+
+    @property
+    def is_on_the_web(self) -> bool:
+        return self.target.lower().startswith(("http://", "https://", "mailto:"))
+
+    @property
+    def anchor(self) -> str:
+        return unquote(self.target.partition("#")[2])
+
+
+def linked_file(link: Link, root: Path, file: str) -> Path:
+    """The file of the course that a link in `file` leads to."""
+    folder = root if root.is_dir() else root.parent
+    name = unquote(link.target.partition("#")[0])
+    try:
+        path = (folder / file).parent.joinpath(name or Path(file).name).resolve()
+        exists = path.is_file()
+    except (OSError, ValueError, RuntimeError):
+        raise RungError(f'"{name}" is not a path that can be followed') from None
+    if not path.is_relative_to(folder):
+        raise RungError(f'"{name}" is outside the course')
+    if not exists:
+        beside = [other.name for other in path.parent.glob("*")]
+        raise RungError(f'there is no file "{name}"{did_you_mean(path.name, beside)}')
+    if path.suffix.lower() not in PICTURE_SUFFIXES + (".md",) * (link.kind == "link"):
+        raise RungError(f'"{name}" cannot be opened: link to a lesson, or a PNG, JPEG, GIF or WebP')
+    return path
+
+
+def anchor_of(title: str) -> str:
+    """As GitHub and Pandoc make one from a heading."""
+    return "-".join(re.sub(r"[^\w\s-]", "", title.lower()).split())
+
+
+def read_glossary(lines: Iterable[str]) -> dict[str, str]:
+    """From a definition list: a term, then a line that starts with a colon."""
+    entries = re.findall(
+        r"^(\S.*)\n\n?: +(.*(?:\n+[ \t]+\S.*|\n(?!.*\n\n?: )[^\s:].*)*)", "\n".join(lines), re.M
+    )
+    return {term.strip("*_ ").casefold(): " ".join(text.split()) for term, text in entries}
+
+
+def definition(term: str, glossary: Mapping[str, str]) -> str:
+    word = term.casefold()
+    for form in (word, word.removesuffix("s"), word.removesuffix("es")):
+        if form in glossary:
+            return glossary[form]
+    raise RungError(f'the glossary has no "{term}"{did_you_mean(word, glossary)}')

@@ -1,0 +1,175 @@
+"""A line scan that finds the divs and code fences of a Markdown file."""
+
+import re
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from rung.content.model.cards import KINDS
+from rung.content.model.problems import Fault
+from rung.content.parsing.attributes import Attributes, read_attributes
+
+MAX_DIV_DEPTH = 20
+
+# A fence may stand in a quote or a list item; missing one there would show a hidden script.
+_FENCE = re.compile(
+    r"(?P<margin>(?:[ \t>]|(?:[-*+]|\d{1,9}[.)]) )*+)"
+    # CommonMark allows no backtick after the mark, but a mistake's message often wants some.
+    r"(?P<mark>`{3,}(?:(?!.*`)|(?= *\w+ +mistake ))|~{3,}) *(?P<info>.*)"
+)
+_KINDS = frozenset(KINDS)
+_CARD_OPENING = re.compile(rf"[{{\s.]*({'|'.join(KINDS)})\b", re.IGNORECASE)
+
+
+class Prose(Struct, frozen=True, gc=False):
+    line: int
+    lines: list[str]
+
+
+class Fence(NamedTuple):
+    line: int
+    info: str
+    source: str
+    # As written, with both fence lines.
+    lines: list[str]
+
+    @property
+    def is_nested(self) -> bool:
+        """Whether it stands in a list or a quote."""
+        return self.lines[0][0] not in "`~"
+
+
+class Div(Struct, gc=False):
+    line: int
+    attributes: Attributes
+    is_card: bool = False
+    children: list["Node"] = []
+    # Why its extent or meaning cannot be relied on.
+    fault: Fault | None = None
+    # The line of its closing colons, if it has them.
+    end: int = 0
+
+
+Node = Prose | Fence | Div
+
+
+class Scan(NamedTuple):
+    nodes: list[Node]
+    # Those that belong to no div.
+    faults: list[Fault]
+
+
+def scan(lines: list[str], start: int = 0) -> Scan:
+    """Read `lines`, already stripped on the right, from index `start`."""
+    return _Scanner(lines).run(start)
+
+
+def divs_in(nodes: list[Node]) -> list[Div]:
+    return [d for node in nodes if isinstance(node, Div) for d in (node, *divs_in(node.children))]
+
+
+class _Scanner:
+    def __init__(self, lines: list[str]) -> None:
+        self.lines = lines
+        self.open = [Div(0, Attributes())]
+        self.faults: list[Fault] = []
+        # Remembering failed searches keeps a file full of unclosed comments or fences linear.
+        self.comments_can_close = True
+        self.searched_in_vain_to: dict[tuple[str, int, str], int] = {}
+
+    def run(self, start: int) -> Scan:
+        """The lines from `start` to the next one that opens or closes something are prose."""
+        for index, text in enumerate(self.lines):
+            if not text or index < start:
+                continue
+            if text[0] == ":" and text.startswith(":::"):
+                self._prose(start, index)
+                self._div_line(index + 1, text.strip(":").strip())
+                start = index + 1
+            elif text[0] == "<" and text.startswith("<!--"):
+                if end := self._comment_end(index):
+                    self._prose(start, index)
+                    if rest := self.lines[end - 1].partition("-->")[2]:
+                        self.open[-1].children.append(Prose(end, [rest.lstrip()]))
+                    start = end
+            elif ("```" in text or "~~~" in text) and (fence := self._fence(index)):
+                self._prose(start, index)
+                self.open[-1].children.append(fence)
+                start = index + len(fence.lines)
+        self._prose(start, len(self.lines))
+        self._abandon_from(1)
+        return Scan(self.open[0].children, self.faults)
+
+    def _prose(self, start: int, end: int) -> None:
+        if start < end:
+            self.open[-1].children.append(Prose(start + 1, self.lines[start:end]))
+
+    def _div_line(self, line: int, opening: str) -> None:
+        if not opening:
+            if len(self.open) > 1:
+                self.open.pop().end = line
+            else:
+                self.faults.append(Fault(line, "this ::: closes nothing"))
+            return
+        try:
+            attributes = read_attributes(opening, line)
+            div = Div(line, attributes, not _KINDS.isdisjoint(attributes.classes))
+        except Fault as fault:
+            div = Div(line, Attributes(), bool(_CARD_OPENING.match(opening)), fault=fault)
+        if div.is_card and len(self.open) > 1:
+            # Cards do not nest, so an open one lacks its end; the rest of the file is still good.
+            for depth, outer in enumerate(self.open):
+                if outer.is_card:
+                    self._abandon_from(depth)
+                    break
+        if len(self.open) > MAX_DIV_DEPTH:
+            raise Fault(line, f"blocks are nested more than {MAX_DIV_DEPTH} deep")
+        self.open[-1].children.append(div)
+        self.open.append(div)
+
+    def _abandon_from(self, depth: int) -> None:
+        for div in self.open[depth:]:
+            what = "card" if div.is_card else "block"
+            div.fault = div.fault or Fault(div.line, f"this {what} is never closed with :::")
+        del self.open[depth:]
+
+    def _comment_end(self, index: int) -> int | None:
+        if self.comments_can_close:
+            for end in range(index, len(self.lines)):
+                if "-->" in self.lines[end]:
+                    return end + 1
+        self.comments_can_close = False
+        return None
+
+    def _fence(self, index: int) -> Fence | None:
+        if not (opening := _FENCE.match(self.lines[index])):
+            return None
+        mark, margin = opening["mark"], opening["margin"]
+        margin_characters = " \t>" if ">" in margin else " \t"
+        if end := self._fence_end(index, mark, len(margin), margin_characters):
+            body = (
+                line[: len(margin)].lstrip(margin_characters) + line[len(margin) :]
+                for line in self.lines[index + 1 : end]
+            )
+            return Fence(index + 1, opening["info"], "\n".join(body), self.lines[index : end + 1])
+        fault = Fault(index + 1, f"this code fence is never closed with {mark}")
+        if len(self.open) > 1:
+            self.open[-1].fault = self.open[-1].fault or fault
+        else:
+            self.faults.append(fault)
+        return None
+
+    def _fence_end(self, index: int, mark: str, indent: int, margin_characters: str) -> int | None:
+        search = mark, indent, margin_characters
+        if index < self.searched_in_vain_to.get(search, 0):
+            return None
+        end = index
+        for end in range(index + 1, len(self.lines)):
+            text = self.lines[end].lstrip(margin_characters)
+            if text.startswith(mark) and len(self.lines[end]) - len(text) <= indent + 3:
+                if not text.strip(mark[0]):
+                    return end
+                # Another fence opens here. Reading on would show its script as part of this one.
+                break
+        self.searched_in_vain_to[search] = end
+        return None

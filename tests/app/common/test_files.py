@@ -1,0 +1,59 @@
+"""What must be on the disk, and in which order, for a change to outlast a power cut."""
+
+import errno
+import os
+import stat
+
+import pytest
+
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
+
+
+@pytest.fixture
+def synced(monkeypatch):
+    """For each folder that is synced, by its inode, the names that it held at the time."""
+    folders, real = {}, os.fsync
+
+    def fsync(descriptor):
+        status = os.fstat(descriptor)
+        if stat.S_ISDIR(status.st_mode):
+            folders[status.st_ino] = sorted(os.listdir(descriptor))
+        real(descriptor)
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    return lambda folder: folders.get(folder.stat().st_ino)
+
+
+def test_a_durable_write_syncs_its_folder_and_those_that_it_made(tmp_path, synced):
+    write_whole(tmp_path / "a/b/file", b"text")
+    assert [synced(tmp_path / name) for name in (".", "a", "a/b")] == [["a"], ["b"], ["file"]]
+
+
+def test_a_write_that_need_not_last_syncs_nothing(tmp_path, synced):
+    write_whole(tmp_path / "a/file", b"text", durable=False)
+    assert synced(tmp_path) is synced(tmp_path / "a") is None
+
+
+@pytest.mark.parametrize(("code", "is_failure"), [(errno.EINVAL, False), (errno.EIO, True)])
+def test_a_folder_that_cannot_be_synced(tmp_path, monkeypatch, code, is_failure):
+    def fsync(descriptor):
+        if stat.S_ISDIR(os.fstat(descriptor).st_mode):
+            raise OSError(code, os.strerror(code))
+
+    monkeypatch.setattr(os, "fsync", fsync)
+    if is_failure:
+        with pytest.raises(RungError, match="Input/output error"):
+            write_whole(tmp_path / "file", b"text")
+    else:
+        write_whole(tmp_path / "file", b"text")
+    assert (tmp_path / "file").read_text() == "text"
+
+
+def test_a_system_that_cannot_open_a_folder_still_writes(tmp_path, monkeypatch):
+    def as_on_windows(path, flags):
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(os, "open", as_on_windows)
+    write_whole(tmp_path / "file", b"text")
+    assert (tmp_path / "file").read_text() == "text"

@@ -1,0 +1,77 @@
+"""Work that is shared between processes. Each test starts a Python, as forks need one thread."""
+
+import os
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from tests.anki_fixture import write_package
+from tests.support import RUNG, wait_until
+
+pytestmark = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+PRELUDE = "import os, signal\nfrom rung.app.common.parallel import shared_out\n"
+
+
+def python(script):
+    return subprocess.run([sys.executable, "-c", PRELUDE + script], capture_output=True, text=True)
+
+
+def test_results_come_in_order_from_other_processes():
+    script = "done = list(shared_out(lambda n: (n, os.getpid(), bytes(10**6)), range(50)))\n"
+    script += "print([d[0] for d in done] == list(range(50)), os.getpid() in {d[1] for d in done})"
+    assert python(script).stdout == "True False\n"
+
+
+@pytest.mark.parametrize(
+    ("work", "message"),
+    [("1 / (n - 7)", "ZeroDivisionError"), ("n == 7 and os.kill(os.getpid(), 9)", "was killed")],
+)
+def test_a_failure_in_a_helper_reaches_the_caller(work, message):
+    assert message in python(f"list(shared_out(lambda n: {work}, range(50)))").stderr
+
+
+def test_ctrl_c_is_left_to_the_parent():
+    script = "print(sum(shared_out(lambda n: os.kill(os.getpid(), signal.SIGINT) or n, range(9))))"
+    assert python(script).stdout == "36\n"
+
+
+def test_helpers_end_when_rung_is_killed():
+    script = "for n, pid in enumerate(shared_out(lambda n: os.getpid(), range(99))):\n"
+    script += "    print(pid, flush=True)\n    n == 20 and os.kill(os.getpid(), 9)"
+    # Their standard output is ours, so this returns only when they have closed it.
+    helpers = set(python(script).stdout.split())
+    assert len(helpers) > 1
+
+    def has_ended(pid):
+        try:
+            return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] == "Z"
+        except OSError:
+            return True
+
+    wait_until(lambda: all(map(has_ended, helpers)))
+
+
+def test_a_large_import_gives_the_same_on_one_core_and_on_several(tmp_path):
+    def note(n):
+        card = {"due": 50 + n % 9, "interval": n % 40, "reviews": [(1, 3), (n % 30 + 2, n % 4 + 1)]}
+        kind, front = (2, f"{{{{c1::q{n}}}}}") if n % 7 else (1, f"<b>q{n}</b>")
+        return (9 if n % 2500 == 1 else kind), [front, "a"], [card | {"suspended": n % 11 == 0}]
+
+    package, results = write_package(tmp_path / "d.apkg", list(map(note, range(8100)))), []
+    for cores in ({min(os.sched_getaffinity(0))}, os.sched_getaffinity(0)):
+        home = tmp_path / f"home{len(cores)}"
+        said = subprocess.check_output(
+            [*RUNG, "import", package],
+            env=os.environ | {"RUNG_HOME": str(home)},
+            preexec_fn=lambda cores=cores: os.sched_setaffinity(0, cores),
+            text=True,
+        )
+        with closing(sqlite3.connect(home / "rung.db")) as sqlite:
+            tables = ("names", "events", "schedules", "tallies", "cards", "texts")
+            rows = [sqlite.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
+        results.append((said.replace(str(home), ""), rows))
+    assert results[0] == results[1] and "8,096 cards and 16,192 reviews" in results[0][0]

@@ -1,0 +1,58 @@
+import html
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rung.app.render.html import as_html
+from rung.content.formats.html import from_html, without_tags
+from rung.content.parsing.writing import card_text
+from tests.support import only_card
+
+
+@pytest.mark.parametrize(
+    ("field", "markdown"),
+    [
+        ("<div>a <b>b </b>c&nbsp;d</div><div><br></div><div>e<br></div>", "a **b** c d\n\ne"),
+        ("a <br> b<br><br># c<br>1. d", "a<br>\nb<br>\n<br>\n\\# c<br>\n1\\. d"),
+        ("<b><i>a</i></b> <s>b</s> <code>c`d</code>", "***a*** ~~b~~ `` c`d ``"),
+        ("<b>「x」</b>は", "**「x」**<!---->は"),
+        ("<pre>a<br>  *b*\n\n\n<div>c</div></pre>", "```\na\n  *b*\n\n\nc\n```"),
+        ("<ol start=3><li>a</li><ul><li>b</li></ul><li>c</li></ol>", "3. a\n   - b\n4. c"),
+        ("<table><tr><th>a</th></tr><tr><td>b|<br>c</td></tr>", "| a |\n| --- |\n| b\\|<br>c |"),
+        ("<h2>a</h2><blockquote>b<br>c</blockquote><hr>", "## a\n\n> b<br>\n> c\n\n---"),
+        ('<a href="https://a.b/c d">e</a> <a href="file:f">g</a>', "[e](<https://a.b/c%20d>) g"),
+        ('<img src="a.PNG" alt="b"><img src="data:,">', "![b](data/a.png)(an embedded picture)"),
+        ("<ruby>日<rp>(</rp><rt>に</rt></ruby><script>x</script><!-- y -->", "日(に)"),
+        ("a \\[b<c\\] \\(d\\) [sound:e.mp3]", "a\n\n$$b<c$$\n\n$d$ (sound: data/e.mp3)"),
+        ("10<sup>-2</sup> H<sub>2</sub>O e<sup>ix</sup> 1<sup>st</sup>", "10⁻² H₂O e^(ix) 1st"),
+        ('<u>a</u> <span style="color: red; font-weight:600">b</span>', "*a* **b**"),
+        (
+            "<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>d<td>e<td>f",
+            "|  |  |  |  |\n| --- | --- | --- | --- |\n| a | b |  | c |\n| a | d | e | f |",
+        ),
+        ("$5 *a* and b<c", "\\$5 \\*a\\* and b\\<c"),
+    ],
+)  # fmt: skip
+def test_a_field_keeps_its_form(field, markdown):
+    assert from_html(field) == markdown
+
+
+TAGS = ["b", "i", "s", "code", "span", "div", "pre", "blockquote", "h3", "ul", "li", "td"]
+words = st.sampled_from([*"#>-+*_$`~|!&<=:(). ", "1.", "---", "a", "word", "日", "Answer: "])
+fields = st.recursive(
+    words.map(html.escape) | st.just("<br>"),
+    lambda inner: st.builds(
+        lambda tag, parts: f"<{tag}>{''.join(parts)}</{tag}>",
+        st.sampled_from(TAGS),
+        st.lists(inner, max_size=4),
+    ),
+    max_leaves=12,
+)
+
+
+@given(st.lists(fields, max_size=4).map("".join))
+def test_any_field_shows_its_own_text_and_no_stray_marks(field):
+    card = only_card(card_text("id", from_html(f"{field}<div>end</div>"), "answer")[0])
+    shown, written = without_tags(as_html(card.prompt)), without_tags(field) + "end"
+    assert "".join(shown.split()) == "".join(written.split())
