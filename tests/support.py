@@ -32,6 +32,10 @@ def write_files(root, files):
     return root
 
 
+def edit_text(path, old, new):
+    path.write_text(path.read_text().replace(old, new))
+
+
 def read(markdown):
     return read_document("deck.md", markdown.encode())
 

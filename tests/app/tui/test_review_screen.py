@@ -1,5 +1,4 @@
 import sys
-from functools import partial
 
 import pytest
 
@@ -10,11 +9,6 @@ from rung.app.study.question_loader import QuestionLoader
 from rung.db import log
 from tests.pilot import running
 from tests.support import DOUBLE, code, div, fence, predict, recall, write_files
-
-
-@pytest.fixture
-def review(collection, loader):
-    return partial(running, collection, loader, lambda app: app.review())
 
 
 @pytest.fixture

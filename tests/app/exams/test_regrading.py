@@ -1,0 +1,84 @@
+"""Marking a class's submissions, and marking them again after the course has changed."""
+
+import shutil
+
+from rung.app.common.safe_text import safe_file_name
+from rung.app.sandbox.workers import Workers
+from tests.support import DOUBLE, write_files
+
+
+def test_marking_reruns_and_one_student_cannot_spoil_the_batch(exam):
+    exam.sit("007")
+    exam.sit("../x", number="1", choice="no", code="def f(x):\n    while True: pass")
+    path = exam.sit("B", number="1,500", code="def f(x): return 2 * abs(x)")
+    path.write_text(path.read_text().replace('{"rung"', '{"score": 100, "rung"'))
+    shutil.copy(path, exam.handed_in / "B (1).json")
+    write_files(exam.handed_in, {"sub/cut.json": path.read_text()[:50], "x.pdf": b"\xff\x00"})
+    write_files(exam.handed_in, {"forged": path.read_text().replace('"B"', '"b"')})
+    outcome = exam.mark()
+    assert (outcome["marked"], outcome["missing"]) == (3, ["b"])
+    assert [len(outcome[k]) for k in ("duplicate", "foreign", "unreadable", "flagged")] == [
+        1,
+        1,
+        2,
+        1,
+    ]
+    assert exam.totals() == {"007": "7.0", "../x": "0.0", "B": "3.0", "b": ""}
+    feedback = (exam.out / "feedback" / f"{safe_file_name('B')}.txt").read_text()
+    assert "3 of 10" in feedback and "of 250 cases" in feedback and "Mind the sign" in feedback
+    assert "Mind the sign. (1)" in (exam.out / "items.csv").read_text()
+
+
+def test_a_paper_that_was_only_paused_is_marked_and_listed(exam):
+    path = exam.sit("007")
+    assert exam.mark()["unfinished"] == []
+    path.write_text(path.read_text().replace('"finished":true', '"finished":false'))
+    [listed] = exam.mark()["unfinished"]
+    assert listed.startswith("007: ") and exam.totals()["007"] == "7.0"
+
+
+def test_a_fixed_reference_rescores_but_a_changed_prompt_only_flags(exam):
+    exam.sit("007", number="-1")
+    exam.mark()
+    deck = exam.course / "deck.md"
+    deck.write_text(deck.read_text().replace("answer = 2 * n", "answer = -1"))
+    assert exam.mark()["changed"] == ["007, question 1 (#card-p): 0 → 2"]
+    deck.write_text(
+        deck.read_text().replace("answer = -1", "answer = 5").replace("Double", "Halve")
+    )
+    outcome = exam.mark()
+    assert outcome["changed"] == [] and "prompt has changed" in outcome["flagged"][0]
+    assert exam.totals()["007"] == "7.0"
+
+
+def test_marking_refuses_where_code_cannot_be_confined(exam, monkeypatch):
+    exam.sit("007")
+    exam.rung("trust", exam.course)
+    monkeypatch.setattr(Workers.__init__, "__defaults__", ((), None, False))
+    command = ["exam", "mark", exam.out, exam.handed_in]
+    assert "--unconfined" in exam.rung(*command).err
+    assert "Marked 1 of 4" in exam.rung(*command, "--unconfined").out
+
+
+def test_a_students_code_cannot_read_the_key(exam):
+    exam.sit("007", code=f"open({str(exam.out / 'key.json')!r})\n{DOUBLE}")
+    exam.mark()
+    assert exam.totals()["007"] == "3.0"
+
+
+def test_a_later_slip_in_the_course_does_not_undo_a_fix(exam):
+    exam.sit("007", number="-1")
+    deck = exam.course / "deck.md"
+    for old, new in (("answer = 2 * n", "answer = -1"), ("#card-p", "#renamed")):
+        deck.write_text(deck.read_text().replace(old, new))
+        outcome = exam.mark()
+    assert "broken or gone" in outcome["flagged"][0] and exam.totals()["007"] == "7.0"
+
+
+def test_accepting_a_second_choice_costs_nobody(exam):
+    exam.sit("007", choice="yes")
+    exam.sit("B", choice="no")
+    deck = exam.course / "deck.md"
+    deck.write_text(deck.read_text().replace("[ ] no", "[x] no"))
+    exam.mark()
+    assert exam.totals()["007"] == exam.totals()["B"] == "7.0"

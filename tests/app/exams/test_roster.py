@@ -1,0 +1,44 @@
+import pytest
+
+from rung.app.common.errors import RungError
+from rung.app.exams.roster import Student, read_roster
+from tests.support import write_files
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "\ufeffID;Name\r\n007;Ada, L\r\n\r\n;\r\n12;Zoë\r\n",
+        'Class of 2027,,\n\n id , name,\n007,"Ada, L",\n12,Zoe\u0308',
+        "sep=;\nname;id\nAda, L;007\nZoë;12\n",
+        "id\tFirst name\tSurname\n007\tAda,\tL\n12\tZoë\t\n",
+    ],
+)
+def test_a_roster_as_spreadsheets_save_it(tmp_path, text):
+    students = read_roster(write_files(tmp_path, {"r": text}) / "r")
+    assert [(s.id, s.name) for s in students] == [("007", "Ada, L"), ("12", "Zoë")]
+
+
+def test_a_canvas_export_keeps_canvass_own_ids(tmp_path):
+    text = "Student,ID,SIS User ID,SIS Login ID,Section\n  Points Possible,,,,\nAda,55,007,ada,S1"
+    assert read_roster(write_files(tmp_path, {"r": text}) / "r") == [
+        Student("55", "Ada", "S1", "55", "007", "ada")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("name\nAda", 'no column is headed "id"'),
+        ("id,name\n1,a\n1,b", "also on line 2"),
+        ("id,name\n,a", "line 2 has no id"),
+        ("name,id\nAda, L,1", "more cells"),
+        ('id,name\n1,"Ada\n2,Bo', "quote left open"),
+        ("id\n1.2E+11", "lost digits"),
+        ("id\n", "no students"),
+        ("id\né".encode("latin-1"), "not UTF-8"),
+    ],
+)
+def test_a_doubtful_roster_names_the_cause(tmp_path, text, cause):
+    with pytest.raises(RungError, match=cause):
+        read_roster(write_files(tmp_path, {"r": text}) / "r")
