@@ -4,7 +4,6 @@ import os
 import platform
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor, as_completed
 from contextlib import suppress
 from datetime import datetime
 from glob import glob
@@ -21,7 +20,7 @@ from rung.app.collection import verification
 from rung.app.collection.verification import Record, Verified, cache_path, digest
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
-from rung.app.common.parallel import usable_cores
+from rung.app.common.parallel import OnProgress
 from rung.content.model.cards import Card
 from rung.content.model.lesson import Plot, Section
 from rung.content.model.problems import Fault, Problem
@@ -47,7 +46,7 @@ def check_course(
     only: str | None,
     course_runner: CourseRunner,
     seeds: int,
-    progress: Callable[[int, int], None],
+    progress: OnProgress,
     further: Callable[[Course], list[Problem]],
 ) -> Report:
     """`only` is one file to check. `progress` is told how many reruns are done, of how many.
@@ -103,34 +102,20 @@ def _tasks(course: Course, surroundings: str) -> Iterator[_Task]:
 
 
 def _run(
-    tasks: list[_Task],
-    course_runner: CourseRunner,
-    seeds: int,
-    progress: Callable[[int, int], None],
+    tasks: list[_Task], course_runner: CourseRunner, seeds: int, progress: OnProgress
 ) -> Iterator[tuple[_Task, list[Fault]]]:
     if not tasks:
-        return
-    from rung.app.authoring.script_checks import check_card, check_section
+        return iter(())
+    # Keeps the sandbox out of a check in which no script has changed.
+    from rung.app.authoring.script_checks import check_card, check_section  # noqa: PLC0415
 
-    def check(subject: Card | Section) -> list[Fault]:
-        if isinstance(subject, Card):
-            return check_card(course_runner, subject, range(seeds))
-        return check_section(course_runner, subject)
+    # The thread's runner goes unused: a fresh one hides from each task what the last one did.
+    def check(task: _Task, _runner: object) -> tuple[_Task, list[Fault]]:
+        if isinstance(task.subject, Card):
+            return task, check_card(course_runner, task.subject, range(seeds))
+        return task, check_section(course_runner, task.subject)
 
-    # Made here, before the threads could each make their own.
-    workers = course_runner.workers
-    threads = ThreadPoolExecutor(usable_cores())
-    try:
-        started = {threads.submit(check, task.subject): task for task in tasks}
-        progress(0, len(tasks))
-        for done, future in enumerate(as_completed(started), 1):
-            yield started[future], future.result()
-            progress(done, len(tasks))
-    except BaseException:
-        workers.close()
-        raise
-    finally:
-        threads.shutdown(cancel_futures=True)
+    return course_runner.for_each(tasks, check, progress)
 
 
 def _contents(course: Course) -> Iterator[str]:

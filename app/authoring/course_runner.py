@@ -1,11 +1,14 @@
 """An author's workbench: a course straight from its files, with nothing recorded."""
 
-from contextlib import closing
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rung.app.collection.collection import DATABASE
+from rung.app.common.parallel import Job, OnProgress, Result, map_in_threads
 from rung.app.questions.pose import pose
 from rung.app.questions.questions import Question
 from rung.content.model.cards import Card
@@ -38,6 +41,30 @@ class CourseRunner:
         from rung.app.sandbox.runner import SharingRunner
 
         return closing(SharingRunner(self.workers, self.root, self.trusted))
+
+    def for_each(
+        self,
+        jobs: Sequence[Job],
+        work: Callable[[Job, "Runner"], Result],
+        progress: OnProgress,
+    ) -> Iterator[Result]:
+        """Does `work` on all cores, in order. Each thread keeps one worker for the scripts."""
+        # Made here, before the threads could each make their own.
+        workers = self.workers
+        this_thread = threading.local()
+
+        def run(job: Job) -> Result:
+            if not hasattr(this_thread, "runner"):
+                this_thread.runner = runners.enter_context(self.sharing_runner())
+            this_thread.runner.observations.clear()
+            return work(job, this_thread.runner)
+
+        # The results are closed first, so that no thread is still using its runner.
+        with ExitStack() as runners, closing(map_in_threads(run, jobs, workers.close)) as results:
+            progress(0, len(jobs))
+            for done, result in enumerate(results, 1):
+                yield result
+                progress(done, len(jobs))
 
     def pose(self, card: Card, seed: int) -> Question:
         return pose(card, seed, self.runner)

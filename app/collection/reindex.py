@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from rung.app import VERSION
 from rung.app.collection.refresh import UNSETTLED
 from rung.app.common.bulk import in_bulk
-from rung.app.common.parallel import shared_out
+from rung.app.common.parallel import map_in_forks
 from rung.content.model.problems import Fault
 from rung.content.parsing.course_files import MANIFEST, path_of, read_course_file
 from rung.content.parsing.document import Document, read_document
@@ -52,7 +52,7 @@ def reindex(
             for name, stamp in stamps.items()
             if name not in indexed or stamp == UNSETTLED or stamp != indexed[name].stamp
         }
-        results = chain.from_iterable(shared_out(read, _jobs(changed)))
+        results = chain.from_iterable(map_in_forks(read, _jobs(changed)))
         added = [n for new in results if (n := _store(sqlite, course, new, indexed.get(new.name)))]
         if gone or added:
             index.settle_duplicates(sqlite, added)

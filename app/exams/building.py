@@ -12,12 +12,12 @@ from rung.app.authoring.check import library_versions
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.common.errors import RungError
 from rung.app.common.files import sync_folder
+from rung.app.common.parallel import OnProgress
 from rung.app.common.safe_text import safe_file_name
 from rung.app.common.words import did_you_mean
 from rung.app.exams import given_files
 from rung.app.exams.drawing import Exam, indexed, read_exam, undrawn
 from rung.app.exams.papers import KEY_FILE, Dealt, Key, Paper, Seat, item_for, save
-from rung.app.exams.parallel import Progress, for_each
 from rung.app.exams.roster import Student
 from rung.app.questions.code.exercise import Exercise
 from rung.app.questions.pose import new_seed, pose
@@ -76,7 +76,7 @@ def build_exam(
     exam_id: str,
     students: list[Student],
     out: Path,
-    progress: Progress,
+    progress: OnProgress,
 ) -> None:
     """All of the papers or none."""
     if (out / KEY_FILE).exists() or (out / "papers").exists():
@@ -90,7 +90,7 @@ def build_exam(
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as scratch:
         papers = Path(scratch, "papers")
-        for paper, seat in for_each(students, builder.paper, course_runner, progress):
+        for paper, seat in course_runner.for_each(students, builder.paper, progress):
             save(papers / f"{safe_file_name(paper.student)}.paper.json", paper)
             builder.key.seats.append(seat)
         save(out / KEY_FILE, builder.key)

@@ -8,10 +8,10 @@ from rung.app.authoring.check import library_versions
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.verification import digest
 from rung.app.common.errors import RungError
+from rung.app.common.parallel import OnProgress
 from rung.app.exams.given_files import folder_of, read_files
 from rung.app.exams.markbook import Markbook, Marked
 from rung.app.exams.papers import Seat, Submission, load
-from rung.app.exams.parallel import Progress, for_each
 from rung.app.exams.scoring import score
 from rung.app.exams.shared_exercises import SharedExercises
 from rung.app.sandbox.runner import Runner
@@ -37,7 +37,7 @@ def mark_submissions(
     book: Markbook,
     files: list[Path],
     course_runner: CourseRunner,
-    progress: Progress,
+    progress: OnProgress,
     practice: bool = False,
 ) -> Outcome:
     """Students' code has only the files that their papers had; in `practice`, the course's."""
@@ -72,7 +72,7 @@ def mark_submissions(
     given = {} if practice else read_files(course_runner.root, book.given_files(course))
     with folder_of(given) as folder:
         shared = SharedExercises(book, course_runner, None if practice else (folder, given))
-        for seat, before, after in for_each(chosen, mark, course_runner, progress):
+        for seat, before, after in course_runner.for_each(chosen, mark, progress):
             book.save_scores(seat, after)
             _note(outcome, seat, before, after, by_hand=set(book.marks(seat, after)))
     return outcome

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from rung.app.collection.collection import Collection, decode_card
 from rung.app.common.bulk import batches, in_bulk
 from rung.app.common.errors import RungError
-from rung.app.common.parallel import shared_out
+from rung.app.common.parallel import map_in_forks
 from rung.app.common.safe_text import safe_file_name, spreadsheet_text
 from rung.app.common.spreadsheet import table_bytes
 from rung.app.render.html import as_html
@@ -106,7 +106,7 @@ def _write_cards(collection: Collection, query: str, changes: FileChanges) -> tu
 
     def pieces() -> Iterator[bytes]:
         yield _ANKI_HEADER.encode()
-        for rows, shown in shared_out(_anki_rows, batches(notes, _NOTES_AT_ONCE)):
+        for rows, shown in map_in_forks(_anki_rows, batches(notes, _NOTES_AT_ONCE)):
             pictures.files |= shown.files
             pictures.missing += shown.missing
             yield rows
@@ -125,7 +125,7 @@ def _write_log(collection: Collection, changes: FileChanges) -> int:
         nonlocal total
         yield table_bytes([["card", "time", *Event._fields[2:]]])
         events = collection.sqlite.execute(f"{reading.NAMED_EVENTS} ORDER BY card, time_ms")
-        for rows, piece in shared_out(_log_rows, batches(events, _EVENTS_AT_ONCE)):
+        for rows, piece in map_in_forks(_log_rows, batches(events, _EVENTS_AT_ONCE)):
             total += rows
             yield piece
 

@@ -13,7 +13,7 @@ from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, vacate
 from rung.app.common.bulk import batches, in_bulk
 from rung.app.common.errors import RungError
-from rung.app.common.parallel import shared_out
+from rung.app.common.parallel import map_in_forks
 from rung.app.common.safe_text import printable
 from rung.app.common.words import counted
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
@@ -68,7 +68,7 @@ def import_deck(
     with changing(root) as changes, all_or_nothing(collection, "Stopped: nothing was imported."):
         merge, history = Merge(root, target.name_in_record), History(collection, course_id)
         events, jobs = Merger(collection.sqlite), batches(deck.entries, _ENTRIES_AT_ONCE)
-        for done, part in enumerate(shared_out(partial(_convert, deck, target, history), jobs)):
+        for done, part in enumerate(map_in_forks(partial(_convert, deck, target, history), jobs)):
             progress(done * _ENTRIES_AT_ONCE, deck.size)
             for text in part.texts:
                 merge.take(*text)

@@ -13,7 +13,7 @@ from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import Collection
 from rung.app.common.bulk import batches, in_bulk
 from rung.app.common.errors import RungError
-from rung.app.common.parallel import shared_out
+from rung.app.common.parallel import map_in_forks
 from rung.app.transfer.lineage import Lineage, TwoHistories, origins_of
 from rung.app.transfer.sync_batches import (
     EVENTS_IN_A_BATCH,
@@ -111,7 +111,7 @@ def _receive(
         new = [path for path in digests if digests[path] not in last.batches]
         unshared = set(map(identity, syncing.events_since(sqlite, last.sequence))) if new else None
         merger, unread, origins = Merger(sqlite), [], {}
-        for path, batch in zip(new, shared_out(_read, new), strict=True):
+        for path, batch in zip(new, map_in_forks(_read, new), strict=True):
             if not batch:
                 unread.append(str(path))
                 continue

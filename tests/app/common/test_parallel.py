@@ -13,7 +13,7 @@ from tests.anki_fixture import write_package
 from tests.support import RUNG, wait_until
 
 pytestmark = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
-PRELUDE = "import os, signal\nfrom rung.app.common.parallel import shared_out\n"
+PRELUDE = "import os, signal\nfrom rung.app.common.parallel import map_in_forks\n"
 
 
 def python(script):
@@ -21,7 +21,7 @@ def python(script):
 
 
 def test_results_come_in_order_from_other_processes():
-    script = "done = list(shared_out(lambda n: (n, os.getpid(), bytes(10**6)), range(50)))\n"
+    script = "done = list(map_in_forks(lambda n: (n, os.getpid(), bytes(10**6)), range(50)))\n"
     script += "print([d[0] for d in done] == list(range(50)), os.getpid() in {d[1] for d in done})"
     assert python(script).stdout == "True False\n"
 
@@ -31,16 +31,18 @@ def test_results_come_in_order_from_other_processes():
     [("1 / (n - 7)", "ZeroDivisionError"), ("n == 7 and os.kill(os.getpid(), 9)", "was killed")],
 )
 def test_a_failure_in_a_helper_reaches_the_caller(work, message):
-    assert message in python(f"list(shared_out(lambda n: {work}, range(50)))").stderr
+    assert message in python(f"list(map_in_forks(lambda n: {work}, range(50)))").stderr
 
 
 def test_ctrl_c_is_left_to_the_parent():
-    script = "print(sum(shared_out(lambda n: os.kill(os.getpid(), signal.SIGINT) or n, range(9))))"
+    script = (
+        "print(sum(map_in_forks(lambda n: os.kill(os.getpid(), signal.SIGINT) or n, range(9))))"
+    )
     assert python(script).stdout == "36\n"
 
 
 def test_helpers_end_when_rung_is_killed():
-    script = "for n, pid in enumerate(shared_out(lambda n: os.getpid(), range(99))):\n"
+    script = "for n, pid in enumerate(map_in_forks(lambda n: os.getpid(), range(99))):\n"
     script += "    print(pid, flush=True)\n    n == 20 and os.kill(os.getpid(), 9)"
     # Their standard output is ours, so this returns only when they have closed it.
     helpers = set(python(script).stdout.split())
