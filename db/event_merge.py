@@ -11,7 +11,7 @@ from rung.db import index, replay
 from rung.db.replay import Tallies
 from rung.db.rows import Rows
 from rung.scheduler.events import Event, EventKind
-from rung.scheduler.ladder import Rule
+from rung.scheduler.schedule import Rule
 
 _KIND = Event._fields.index("kind")
 _WITH_HISTORY = "SELECT 1 FROM json_each(?) CROSS JOIN schedules ON card = value LIMIT 1"

@@ -11,7 +11,7 @@ from rung.db.tables import events, writers
 from rung.scheduler.clock import next_time_ms
 from rung.scheduler.days import Day
 from rung.scheduler.events import Event, EventKind
-from rung.scheduler.ladder import Schedule
+from rung.scheduler.schedule import Schedule
 
 _IN_ORDER = (events.c.card, events.c.time_ms, events.c.device, events.c.sequence)
 _HISTORY = select(events).where(events.c.card == bindparam("card")).order_by(*_IN_ORDER)

@@ -8,7 +8,7 @@ from rung.app.common.errors import RungError
 from rung.app.common.words import did_you_mean
 from rung.scheduler.clock import GRACE_DAYS
 from rung.scheduler.days import Day
-from rung.scheduler.ladder import MISSES_TO_FLAG
+from rung.scheduler.schedule import MISSES_TO_FLAG
 
 MAX_TERMS = 100
 

@@ -10,9 +10,9 @@ from rung.db.query import Condition, seen_in_future
 from rung.scheduler.days import Day
 from rung.scheduler.events import Event, EventKind
 from rung.scheduler.holidays import LONGEST_DAYS, Holiday
-from rung.scheduler.ladder import NEW, Rule, Schedule
 from rung.scheduler.queue import Candidate, Limits, Plan, plan_day
 from rung.scheduler.rules import rule_from
+from rung.scheduler.schedule import NEW, Rule, Schedule
 
 # Names in the log that no card can have: one for the collection, and an ending for a course's id.
 PAUSE = "#pause"

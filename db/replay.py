@@ -13,7 +13,8 @@ from rung.db import reading
 from rung.db.rows import Rows
 from rung.scheduler.days import Day
 from rung.scheduler.events import Event, as_event
-from rung.scheduler.ladder import NEW, Rule, Schedule, moves, steps
+from rung.scheduler.replay import moves, steps
+from rung.scheduler.schedule import NEW, Rule, Schedule
 
 _ADD_TALLY = """INSERT INTO tallies VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE
     SET answers = answers + excluded.answers, taken_ms = taken_ms + excluded.taken_ms"""

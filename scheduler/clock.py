@@ -42,7 +42,9 @@ def days_elapsed(days: Sequence[Day]) -> list[int]:
     A clock that is put right has jumped twice, once each way. So a jump back is taken off the
     shortest gap that is long enough to be its other half.
     """
-    gaps = [0, *(later - earlier for earlier, later in pairwise(days))] if days else []
+    if not days:
+        return []
+    gaps = [0, *(later - earlier for earlier, later in pairwise(days))]
     for jump_back in [-gap for gap in gaps if gap < -GRACE_DAYS]:
         if long_enough := [gap for gap in gaps if gap >= jump_back]:
             gaps[gaps.index(min(long_enough))] -= jump_back

@@ -9,7 +9,7 @@ from rung.scheduler.days import Day
 
 
 class EventKind(IntEnum):
-    """These numbers are stored. One that this version does not know is kept and ignored."""
+    """What an event records. The numbers are stored, and an unknown one is kept and ignored."""
 
     ANSWER = 1
     SKIP = 2
@@ -21,7 +21,7 @@ class EventKind(IntEnum):
     SUSPEND = 6
     RESUME = 7
     RESET = 8
-    # Of a scheduler or a holiday, logged under a name of its own. The latest holds.
+    # The choice of a scheduler or a holiday, logged under a name of its own. The latest holds.
     CHOICE = 9
     # Where an imported card stood: `given` is its due day and its gap in days.
     PLACE = 10
@@ -38,6 +38,8 @@ class Context(IntEnum):
 
 
 class Event(NamedTuple):
+    """One entry in the log: something that happened to a card."""
+
     card: int
     time_ms: int
     # Each run of Rung draws its own, so a copied or restored database never reuses one.
@@ -60,7 +62,7 @@ class Event(NamedTuple):
     mistake: str | None = None
 
 
-# From a whole row, in half the time of Event._make.
+# Makes an event of a whole row, in half the time of Event._make.
 as_event: Callable[[Sequence[Any]], Event] = partial(tuple.__new__, Event)
 
 

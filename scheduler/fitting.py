@@ -5,9 +5,11 @@ from importlib.util import find_spec
 
 from rung.scheduler.clock import days_elapsed
 from rung.scheduler.events import Event, in_force
-from rung.scheduler.ladder import moves
+from rung.scheduler.replay import moves
 
 FEWEST_REVIEWS = 1000
+# FSRS's ratings for a miss and a pass.
+_AGAIN, _GOOD = 1, 3
 
 
 def can_fit() -> bool:
@@ -15,20 +17,19 @@ def can_fit() -> bool:
 
 
 def fitted_parameters(histories: Sequence[Sequence[Event]]) -> tuple[float, ...]:
-    """Empty when there are too few reviews."""
-    from fsrs_rs_python import FSRS, FSRSItem, FSRSReview
+    """FSRS's parameters for these cards' events. Empty when there are too few reviews."""
+    from fsrs_rs_python import FSRS, FSRSItem, FSRSReview  # noqa: PLC0415 - an optional extra
 
     items = []
     for history in histories:
         answers = list(filter(moves, in_force(history)))
         gaps = days_elapsed([answer.day for answer in answers])
-        reviews = [
-            FSRSReview(3 if a.passed else 1, gap) for a, gap in zip(answers, gaps, strict=True)
-        ]
-        # The optimiser panics on an item that does not end on a later day.
-        items += [
-            (answers[n].time_ms, FSRSItem(reviews[: n + 1])) for n, gap in enumerate(gaps) if gap
-        ]
+        reviews = []
+        for answer, gap in zip(answers, gaps, strict=True):
+            reviews.append(FSRSReview(_GOOD if answer.passed else _AGAIN, gap))
+            # The optimiser panics on an item that does not end on a later day.
+            if gap:
+                items.append((answer.time_ms, FSRSItem(reviews.copy())))
     if len(items) < FEWEST_REVIEWS:
         return ()
     in_order = [item for _, item in sorted(items, key=lambda pair: pair[0])]

@@ -11,7 +11,7 @@ LONGEST_DAYS = 3650
 
 
 class Holiday(NamedTuple):
-    """Each replaces what was left of the one chosen before it. One of no days just ends that."""
+    """A run of days off. It replaces what was left of the last, so an empty one ends that."""
 
     start: Day
     back: Day

@@ -6,10 +6,12 @@ import fsrs
 from fsrs.scheduler import DEFAULT_PARAMETERS
 
 from rung.scheduler.days import Day
-from rung.scheduler.ladder import Move, Schedule
+from rung.scheduler.schedule import Move, Schedule
 
 
 class Fsrs:
+    """The rule that sets each gap from a model of how fast the card is forgotten."""
+
     first_gap_days = 1
     measures_time = True
 
@@ -48,7 +50,12 @@ def _card(schedule: Schedule) -> fsrs.Card:
         return fsrs.Card(card_id=0, due=_midnight(1))
     last = _midnight(schedule.memory_day)
     return fsrs.Card(
-        0, fsrs.State.Review, None, schedule.stability, schedule.difficulty, last, last
+        card_id=0,
+        state=fsrs.State.Review,
+        stability=schedule.stability,
+        difficulty=schedule.difficulty,
+        due=last,
+        last_review=last,
     )
 
 

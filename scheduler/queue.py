@@ -1,7 +1,7 @@
 """The day's queue: which cards are asked today, and in what order."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice, zip_longest
+from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
 _USUAL_SECONDS = {"code": 180, "predict": 40, "choice": 15}
@@ -11,12 +11,16 @@ _LONGEST_TIMES_USUAL = 4
 
 
 class Limits(NamedTuple):
+    """The most cards that one day may ask."""
+
     new_per_day: int = 20
     # 0 for no limit.
     reviews_per_day: int = 0
 
 
 class Candidate(NamedTuple):
+    """A card that could be asked today."""
+
     card: int
     # Cards of one cloze or one reverse pair share a note.
     note: int
@@ -26,6 +30,8 @@ class Candidate(NamedTuple):
 
 
 class Plan(NamedTuple):
+    """The cards that will be asked today."""
+
     due: list[Candidate]
     new: list[Candidate]
 
@@ -61,13 +67,12 @@ def plan_day(
                 yield candidate
 
     due = list(one_per_note(due_oldest_first))
-    if limits.reviews_per_day and len(due) > (
-        room := max(0, limits.reviews_per_day - reviewed_today)
-    ):
+    room = max(0, limits.reviews_per_day - reviewed_today)
+    if limits.reviews_per_day and len(due) > room:
         # New cards would only add to a backlog that is being held back.
         return Plan(due[:room], [])
     rounds = zip_longest(*map(one_per_note, new_by_course))
-    in_turn = (candidate for round_ in rounds for candidate in round_ if candidate)
+    in_turn = (candidate for candidate in chain.from_iterable(rounds) if candidate)
     return Plan(due, list(islice(in_turn, max(0, limits.new_per_day - introduced_today))))
 
 

@@ -13,21 +13,24 @@ from sklearn.preprocessing import StandardScaler
 
 from rung.scheduler.days import Day
 from rung.scheduler.events import Event
-from rung.scheduler.ladder import Schedule, moves, steps
 from rung.scheduler.memory import Fsrs
+from rung.scheduler.replay import moves, steps
+from rung.scheduler.schedule import Schedule
 
 FEWEST_REVIEWS = 300
 _FOLDS = 5
 
 
 class Comparison(NamedTuple):
-    """Log losses on later reviews that neither had seen. Lower is better."""
+    """The log losses of FSRS and our model on reviews that neither had seen. Lower is better."""
 
     fsrs: float
     model: float
 
 
 class Recall(NamedTuple):
+    """An estimate of how much the learner remembers."""
+
     # The mean chance of a pass today, over the cards.
     today: float
     # None where there are too few reviews to tell.
@@ -39,7 +42,7 @@ class Recall(NamedTuple):
 
 
 class Reviews(NamedTuple):
-    """In order of time, without first sights and same-day repeats."""
+    """Reviews to learn from, in order of time, without first sights and same-day repeats."""
 
     # The first column is FSRS's log-odds.
     features: Any
@@ -75,26 +78,25 @@ class _Past:
 def _follow(
     past: _Past, history: Sequence[Event], rule: Fsrs
 ) -> Iterator[tuple[int, list[float], bool]]:
+    """The time, features and result of each review, while `past` is kept up to date."""
     for event, before, after in steps(history, rule):
         if moves(event):
             if before.memory_day and event.day > before.memory_day:
                 yield event.time_ms, past.features(event.day), bool(event.passed)
             past.results.append(bool(event.passed))
-            past.last_miss = past.last_miss if event.passed else event.day
+            if not event.passed:
+                past.last_miss = event.day
         past.schedule = after
 
 
 def reviews_of(histories: Sequence[Sequence[Event]], rule: Fsrs) -> tuple[Reviews, list[_Past]]:
     pasts = [_Past(rule) for _ in histories]
-    rows = sorted(
-        (
-            row
-            for past, history in zip(pasts, histories, strict=True)
-            for row in _follow(past, history, rule)
-        ),
-        key=lambda row: row[0],
-    )
-    return Reviews(np.array([row[1] for row in rows]), np.array([row[2] for row in rows])), pasts
+    rows: list[tuple[int, list[float], bool]] = []
+    for past, history in zip(pasts, histories, strict=True):
+        rows += _follow(past, history, rule)
+    rows.sort(key=lambda row: row[0])
+    features = np.array([features for _, features, _ in rows])
+    return Reviews(features, np.array([passed for _, _, passed in rows])), pasts
 
 
 def compare(reviews: Reviews) -> Comparison | None:
@@ -106,12 +108,15 @@ def compare(reviews: Reviews) -> Comparison | None:
     ours = [
         _fitted(Reviews(features[train], passed[train]))(features[test]) for train, test in folds
     ]
-    chances = _by_fsrs(features[later]), np.concatenate(ours)
-    return Comparison(*(float(log_loss(passed[later], c, labels=[False, True])) for c in chances))
+
+    def loss(chances: Any) -> float:
+        return float(log_loss(passed[later], chances, labels=[False, True]))
+
+    return Comparison(fsrs=loss(_by_fsrs(features[later])), model=loss(np.concatenate(ours)))
 
 
 def recall_today(histories: Sequence[Sequence[Event]], today: Day) -> Recall | None:
-    """On FSRS's default parameters, since fitted ones have seen the reviews used for testing."""
+    """Uses FSRS's default parameters, since fitted ones have seen the reviews used for testing."""
     reviews, pasts = reviews_of(histories, Fsrs())
     now = np.array([past.features(today) for past in pasts if past.schedule.memory_day])
     if not len(now):
@@ -129,5 +134,5 @@ def _fitted(reviews: Reviews) -> Callable[[Any], Any]:
     if len(set(reviews.passed)) < 2:
         return _by_fsrs
     model = make_pipeline(StandardScaler(), LogisticRegression(C=1.0)).fit(*reviews)
-    # Met halfway by FSRS, which keeps a model of few reviews from straying far.
+    # Averaged with FSRS, which keeps a model of few reviews from straying far.
     return lambda features: (model.predict_proba(features)[:, 1] + _by_fsrs(features)) / 2

@@ -2,19 +2,21 @@
 
 from functools import lru_cache
 
-from rung.scheduler.ladder import LADDER, Ladder, Rule
+from rung.scheduler.ladder import LADDER, Ladder
+from rung.scheduler.schedule import Rule
 
 
 @lru_cache(maxsize=32)
 def rule_from(choice: str | None) -> Rule:
-    """Such as "ladder 1 3 7", or "fsrs" and perhaps fitted parameters.
+    """The rule for a choice such as "ladder 1 3 7", or "fsrs" and perhaps fitted parameters.
 
-    One that this version cannot read, from a newer device, gives the default.
+    A choice that this version cannot read, from a newer device, gives the default.
     """
     name, *numbers = (choice or "ladder").split() or [""]
     try:
         if name == "fsrs":
-            from rung.scheduler.memory import Fsrs
+            # Keeps the fsrs library out of the launch of those who use the ladder.
+            from rung.scheduler.memory import Fsrs  # noqa: PLC0415
 
             return Fsrs(tuple(map(float, numbers)))
         return Ladder(tuple(map(int, numbers))) if name == "ladder" and numbers else LADDER

@@ -8,7 +8,8 @@ from textwrap import dedent
 
 from rung.content.parsing.document import read_document
 from rung.db.replay import rebuild
-from rung.scheduler.ladder import NEW, steps
+from rung.scheduler.replay import steps
+from rung.scheduler.schedule import NEW
 
 TESTS = Path(__file__).parent
 RUNG = [sys.executable, "-c", "from rung.app.cli.main import main; main()"]

@@ -13,11 +13,12 @@ from rung.app.render.palette import PLAIN
 from rung.app.render.references import links_in
 from rung.content.model.cards import Card
 from rung.content.model.lesson import Lesson, texts_of
+from rung.content.model.links import REVIEW_LINK, Link
 from rung.content.model.problems import Fault, Problem
 from rung.content.parsing.course import GLOSSARY, Course, load_document, shared_glossary
 from rung.content.parsing.course_files import SHARED_FOLDERS
 from rung.content.parsing.document import Document
-from rung.content.parsing.links import REVIEW_LINK, Link, definition, linked_file
+from rung.content.parsing.links import definition, linked_file
 from rung.content.parsing.placeholders import placeholders
 from rung.content.parsing.spans import Spans
 from rung.content.parsing.warnings import false_placeholders

@@ -13,7 +13,7 @@ from rung.app.home import home_folder
 
 if TYPE_CHECKING:
     from rung.app.collection.collection import Collection
-    from rung.scheduler.ladder import Schedule
+    from rung.scheduler.schedule import Schedule
 
 _NOTICES_SHOWN = 10
 _SECONDS_BETWEEN_FRAMES = 0.1

@@ -14,10 +14,10 @@ from rung.app.collection.lessons import course_map
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.content.model.cards import Card
+from rung.content.model.exam import Draw, ExamPlan
 from rung.content.model.problems import Problem
 from rung.content.parsing.course import Course
 from rung.content.parsing.document import Document
-from rung.content.parsing.exam import Draw, ExamPlan
 from rung.content.parsing.manifest import read_manifest
 from rung.content.parsing.scan import Div
 from rung.db import reading

@@ -20,10 +20,10 @@ from rung.app.exams.roster import Student
 from rung.app.exams.scoring import Score
 from rung.app.exams.sitting import ExamSitting
 from rung.app.study.journal import Journal
+from rung.content.model.exam import Draw, ExamPlan
 from rung.content.parsing.course import load_document
 from rung.content.parsing.course_files import path_of
 from rung.content.parsing.document import Document
-from rung.content.parsing.exam import Draw, ExamPlan
 from rung.db import log, reading
 from rung.db.reading import CourseRow
 from rung.scheduler.events import Context

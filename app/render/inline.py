@@ -11,7 +11,7 @@ from rung.app.common.safe_text import printable
 from rung.app.render.lines import with_marks_styled
 from rung.app.render.palette import PLAIN, Palette
 from rung.app.render.parser import markdown_parser
-from rung.content.parsing.links import Link
+from rung.content.model.links import Link
 
 _EMPHASIS = {"strong_open": "bold", "em_open": "italic", "s_open": "strike"}
 

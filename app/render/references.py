@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from markdown_it.tree import SyntaxTreeNode
 
 from rung.app.render.markdown import parse
-from rung.content.parsing.links import Link
+from rung.content.model.links import Link
 
 
 def links_in(texts: Iterable[str]) -> list[Link]:

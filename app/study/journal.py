@@ -9,7 +9,7 @@ from rung.app.collection.collection import Collection
 from rung.db import reading
 from rung.scheduler.clock import is_in_future
 from rung.scheduler.events import Context, Event, EventKind
-from rung.scheduler.ladder import Schedule
+from rung.scheduler.schedule import Schedule
 
 NOTHING_TO_UNDO = "There is nothing to undo from the past day."
 # Undo has no redo, so a held key must not be able to unwind weeks of work.

@@ -18,7 +18,8 @@ from rung.content.model.lesson import Lesson, Listing, Plot, Scripted, Section
 from rung.content.parsing.course import shared_glossary
 from rung.content.parsing.course_files import path_of
 from rung.content.parsing.placeholders import fill_markdown, placeholders, with_gaps
-from rung.scheduler.ladder import LADDER, Rule
+from rung.scheduler.ladder import LADDER
+from rung.scheduler.schedule import Rule
 
 if TYPE_CHECKING:
     from rung.app.sandbox.notebook import LiveFigure, Notebook

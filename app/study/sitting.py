@@ -19,7 +19,7 @@ from rung.app.study.waiting import Slot, Waiting
 from rung.db import reading, replay
 from rung.db.reading import StoredCard
 from rung.scheduler.events import Context, Event, EventKind
-from rung.scheduler.ladder import after_one_more
+from rung.scheduler.replay import after_one_more
 
 _SCRIPTED_KINDS = ("predict", "code")
 _PREPARED_AHEAD = 2

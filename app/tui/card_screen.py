@@ -20,7 +20,7 @@ from rung.app.tui.keybar import KeyBar
 from rung.app.tui.links import LinkingScreen
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
-from rung.content.parsing.links import Link
+from rung.content.model.links import Link
 
 
 class _Stage(Container, Backdrop):

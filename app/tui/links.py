@@ -19,8 +19,9 @@ from rung.app.tui.keybar import KeyBar
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
+from rung.content.model.links import REVIEW_LINK, Link
 from rung.content.parsing.course import shared_glossary
-from rung.content.parsing.links import REVIEW_LINK, Link, definition, linked_file
+from rung.content.parsing.links import definition, linked_file
 
 
 class LinkingScreen(RungScreen):

@@ -14,7 +14,7 @@ from textual.widget import Widget
 from rung.app.render.lines import Lines
 from rung.app.render.palette import DARK, LIGHT, Palette
 from rung.app.tui.pane import Pane
-from rung.content.parsing.links import Link
+from rung.content.model.links import Link
 
 Draw = Callable[[int, Palette], Lines]
 

@@ -14,7 +14,8 @@ from rung.db import log, reading
 from rung.db.reading import StoredCard
 from rung.scheduler.days import Day, iso_date
 from rung.scheduler.events import Context, EventKind
-from rung.scheduler.ladder import Schedule, Step, moves, steps
+from rung.scheduler.replay import Step, moves, steps
+from rung.scheduler.schedule import Schedule
 
 _VERBS = {
     EventKind.SKIP: "buried",

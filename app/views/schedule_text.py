@@ -3,7 +3,8 @@
 from rung.app.collection.collection import Collection
 from rung.app.common.words import counted
 from rung.db import reading
-from rung.scheduler.ladder import LADDER, Ladder, Rule
+from rung.scheduler.ladder import LADDER, Ladder
+from rung.scheduler.schedule import Rule
 
 
 def describe_rule(rule: Rule) -> str:

@@ -19,7 +19,7 @@ from rung.content.formats.notes import (
     media_path,
     tags_from,
 )
-from rung.content.parsing.links import PICTURE_SUFFIXES
+from rung.content.model.links import PICTURE_SUFFIXES
 from rung.content.parsing.spans import Spans, without_comments
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)

@@ -11,7 +11,7 @@ from rung.app.common.spreadsheet import read_text
 from rung.content.formats.markdown_decks import read_markdown_deck
 from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_table
-from rung.content.parsing.links import PICTURE_SUFFIXES
+from rung.content.model.links import PICTURE_SUFFIXES
 
 MAX_TEXT_BYTES = 2**29
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rung.content.model.cards import Card
+from rung.content.model.front_matter import FrontMatter
 from rung.content.model.scripts import Script
-from rung.content.parsing.front_matter import FrontMatter
 
 
 @dataclass(kw_only=True, eq=False)

@@ -6,10 +6,11 @@ from dataclasses import dataclass, field
 
 from rung.app.common.words import closest, did_you_mean
 from rung.content.model.cards import KINDS, Card
+from rung.content.model.front_matter import FrontMatter
 from rung.content.model.lesson import Lesson
 from rung.content.model.problems import Fault, Problem
 from rung.content.parsing import cloze
-from rung.content.parsing.front_matter import FrontMatter, read_front_matter
+from rung.content.parsing.front_matter import read_front_matter
 from rung.content.parsing.kinds import read_cards
 from rung.content.parsing.lesson_reader import read_lesson
 from rung.content.parsing.parts import LABEL, ROLES

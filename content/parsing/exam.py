@@ -1,31 +1,12 @@
-"""What an exam's front matter asks for."""
+"""Reads an exam's plan from its front matter."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import PurePosixPath
-from typing import NamedTuple
 
+from rung.content.model.exam import MAX_ITEMS, Draw, ExamPlan
 from rung.content.model.problems import Fault
 from rung.content.parsing.course_files import SHARED_FOLDERS
 from rung.content.parsing.options import require_known, whole_number
-
-MAX_ITEMS = 500
-
-
-@dataclass(frozen=True)
-class Draw:
-    query: str
-    count: int
-    points: float
-
-
-class ExamPlan(NamedTuple):
-    # 0 for no limit.
-    minutes: int
-    # None means every card in the exam's own file.
-    draws: tuple[Draw, ...] | None
-    # Those of lib/ and data/ that go into each paper.
-    files: tuple[str, ...] = ()
 
 
 def read_plan(

@@ -1,28 +1,14 @@
-"""The YAML block at the top of a course file."""
-
-from typing import NamedTuple
+"""Reads the YAML block at the top of a course file."""
 
 from rung.app.common.words import closest
+from rung.content.model.front_matter import FrontMatter
 from rung.content.model.problems import Fault
-from rung.content.parsing.exam import ExamPlan, read_plan
+from rung.content.parsing.exam import read_plan
 from rung.content.parsing.options import words
 
 _KEYS = ("lesson", "exam", "title", "tags", "after", "version")
 # Where a lesson stands in its course, in the order shown.
 PLACING_KEYS = ("week", "part", "track", "depth")
-
-
-class FrontMatter(NamedTuple):
-    lesson: str = ""
-    exam: str = ""
-    title: str = ""
-    version: str = ""
-    tags: tuple[str, ...] = ()
-    after: tuple[str, ...] = ()
-    placing: tuple[tuple[str, str], ...] = ()
-    plan: ExamPlan | None = None
-    # How many lines of the file it takes.
-    length: int = 0
 
 
 def read_front_matter(lines: list[str]) -> FrontMatter:

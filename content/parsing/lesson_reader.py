@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterable, Mapping
 
 from rung.content.model.cards import Card
+from rung.content.model.front_matter import FrontMatter
 from rung.content.model.lesson import Asked, Columns, Label, Lesson, Listing, Passage, Plot, Section
 from rung.content.model.problems import Fault
 from rung.content.model.scripts import Script
 from rung.content.parsing.attributes import Attributes, read_attributes
-from rung.content.parsing.front_matter import FrontMatter
 from rung.content.parsing.links import anchor_of, read_glossary
 from rung.content.parsing.options import require_known, whole_number
 from rung.content.parsing.parts import read_script

@@ -1,31 +1,13 @@
-"""Links, images and glossary terms, and where in a course they lead."""
+"""Where in a course a link, an image or a glossary term leads."""
 
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Literal, NamedTuple
 from urllib.parse import unquote
 
 from rung.app.common.errors import RungError
 from rung.app.common.words import did_you_mean
-
-REVIEW_LINK = "rung:review"
-# Only these go to the system's viewer: for another type, "open" can mean "run".
-PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".gif", ".webp")
-
-
-class Link(NamedTuple):
-    kind: Literal["link", "image", "term"]
-    text: str
-    target: str
-
-    @property
-    def is_on_the_web(self) -> bool:
-        return self.target.lower().startswith(("http://", "https://", "mailto:"))
-
-    @property
-    def anchor(self) -> str:
-        return unquote(self.target.partition("#")[2])
+from rung.content.model.links import PICTURE_SUFFIXES, Link
 
 
 def linked_file(link: Link, root: Path, file: str) -> Path:

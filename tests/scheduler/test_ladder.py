@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from rung.scheduler.clock import next_time_ms
 from rung.scheduler.days import study_day
 from rung.scheduler.events import Context, Event, EventKind
-from rung.scheduler.ladder import GAPS_DAYS, Schedule, after_answer
+from rung.scheduler.ladder import GAPS_DAYS
 from rung.scheduler.queue import Candidate, plan_day
+from rung.scheduler.replay import after_answer
+from rung.scheduler.schedule import Schedule
 from tests.support import replay
 
 ZONES = [

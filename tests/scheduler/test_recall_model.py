@@ -5,10 +5,11 @@ import numpy as np
 
 from rung.scheduler import fitting
 from rung.scheduler.events import Context, Event, EventKind
-from rung.scheduler.ladder import Schedule, after_answer
 from rung.scheduler.memory import Fsrs, _midnight
 from rung.scheduler.recall_model import recall_today, reviews_of
+from rung.scheduler.replay import after_answer
 from rung.scheduler.rules import rule_from
+from rung.scheduler.schedule import Schedule
 
 START = 740_000
 

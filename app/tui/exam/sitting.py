@@ -19,8 +19,8 @@ from rung.app.tui.exam.item import ItemView
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
 from rung.app.views.card_text import first_words
+from rung.content.model.links import Link
 from rung.content.parsing.course_files import path_of
-from rung.content.parsing.links import Link
 
 _SAVE_CLOCK_EVERY_SECONDS = 5
 

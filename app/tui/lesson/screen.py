@@ -22,7 +22,7 @@ from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.app.views import lesson_text
 from rung.content.model.lesson import Section
-from rung.content.parsing.links import Link
+from rung.content.model.links import Link
 
 
 class LessonScreen(LinkingScreen):
