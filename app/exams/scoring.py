@@ -99,6 +99,10 @@ def _graded_code(exercise: Exercise, answer: str) -> Score:
         tried = len(attempt.suite.cases if attempt.failure else attempt.faults)
         result.share, result.mistake = attempt.share, verdict.advice
         result.feedback = f"{passed} of {counted(tried, 'case')} right."
+        if round(attempt.share, 2) != round(passed / tried, 2):
+            result.feedback += " Each kind of case is worth the same, however many it has."
+        if not attempt.failure and tried < len(attempt.suite.cases):
+            result.flag = f"it was too slow to meet more than {tried} of the hidden inputs"
         result.feedback += "" if verdict.correct else f" {verdict.feedback}"
     return result
 

@@ -15,6 +15,9 @@ from rung.app.sandbox.errors import Cancelled, CannotGrade
 from rung.app.sandbox.runner import Runner
 from rung.content.model.cards import Card
 
+# As a review is with slow code, where a learner is waiting.
+_TIMES_AS_PATIENT = 30
+
 
 class SharedExercises:
     """Any thread may use it."""
@@ -59,6 +62,7 @@ class SharedExercises:
         # Only the key has that seed, and no paper shows the inputs that this one gives.
         hidden_seed = int(digest(key.build, card.id, str(first.seed)), 16) % MAX_SEED
         exercise = Exercise(card, hidden_seed, course_runner.runner())
+        exercise.further_seconds *= _TIMES_AS_PATIENT
         with self._lock:
             count = self._book.further_cases().get(card.id)
         exercise.widen(count)

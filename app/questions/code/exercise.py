@@ -34,8 +34,6 @@ from rung.content.model.cards import Card
 from rung.content.model.scripts import Script
 
 MAX_CODE_CHARACTERS = 200_000
-# Slow code is spared the rest of the further cases once they have taken this share of its limit.
-_SHARE_OF_LIMIT_FOR_FURTHER_CASES = 0.25
 _LEAST_SECONDS_FOR_A_CASE = 0.02
 _NOT_REACHED = Outcome(failure=Failure("exit", "It was stopped before this input."))
 
@@ -87,6 +85,8 @@ class Exercise:
         self.card, self.seed, self.runner = card, seed, runner
         # Marking replaces this with one that has only the files that the students had.
         self.learners_runner = runner
+        # Slow code is spared the rest of the further cases once they have taken this long.
+        self.further_seconds = card.timeout_seconds
         reference, starter = card.script("reference"), card.script("starter")
         self.solution = reference.source if reference else ""
         self.language = "python" if card.function else "sql"
@@ -179,7 +179,7 @@ class Exercise:
     def _run_mistake(self, script: Script, suite: Suite) -> list[Outcome]:
         with self.runner.worker(script.source, *self._sources_of("cases")) as worker:
             job = self._solve(script.source, suite, suite.core)
-            return _run(worker, suite.hold, job, len(suite.cases))[0]
+            return self._run(worker, suite.hold, job, len(suite.cases))[0]
 
     def _warm_up(self) -> None:
         # Whatever fails here fails again, and is reported, when it is needed.
@@ -195,7 +195,7 @@ class Exercise:
         sources = job.source, *self._sources_of("cases")
         with self.learners_runner.worker(*sources, alone=True, holding=hold) as worker:
             stop = len(suite.cases) if go_further else job.stop
-            outcomes, failure, printed = _run(worker, hold, job, stop)
+            outcomes, failure, printed = self._run(worker, hold, job, stop)
         return Attempt(suite, outcomes, self.judge(suite).faults(outcomes), failure, printed)
 
     def _sources_of(self, role: str) -> list[str]:
@@ -229,29 +229,33 @@ class Exercise:
             self._described[case.pickled] = result.cases[0] if isinstance(result, Cases) else case
         return self._described[case.pickled]
 
-
-def _run(
-    worker: Worker, hold: Hold, job: Solve, stop: int
-) -> tuple[list[Outcome], Failure | None, str]:
-    """The job's own cases and then the rest up to `stop`: outcomes, failure and first output."""
-    if failure := worker.hold(hold):
-        raise CannotGrade(f"The card's inputs cannot be unpacked: {failure.message}")
-    reply = worker.run(job)
-    # Exactly as many as were asked for, whatever the worker sent.
-    outcomes = outcomes_in(reply)[: job.stop]
-    rest = Outcome(failure=reply.failure) if reply.failure else _NOT_REACHED
-    outcomes += [rest] * (job.stop - len(outcomes))
-    if stop == job.stop or reply.failure or any(outcome.is_fatal for outcome in outcomes):
-        return outcomes, reply.failure, reply.printed
-    # However late a further case begins, it has the whole limit, as it would among the core.
-    spare = job.seconds * _SHARE_OF_LIMIT_FOR_FURTHER_CASES
-    enough = Enough(spare, wall_seconds=job.seconds)
-    further = worker.run(
-        replace(
-            job, start=job.stop, stop=stop, seconds=job.seconds + spare, enough=enough, goes_on=True
+    def _run(
+        self, worker: Worker, hold: Hold, job: Solve, stop: int
+    ) -> tuple[list[Outcome], Failure | None, str]:
+        """The job's own cases, then the rest up to `stop`: outcomes, failure and first output."""
+        if failure := worker.hold(hold):
+            raise CannotGrade(f"The card's inputs cannot be unpacked: {failure.message}")
+        reply = worker.run(job)
+        # Exactly as many as were asked for, whatever the worker sent.
+        outcomes = outcomes_in(reply)[: job.stop]
+        rest = Outcome(failure=reply.failure) if reply.failure else _NOT_REACHED
+        outcomes += [rest] * (job.stop - len(outcomes))
+        if stop == job.stop or reply.failure or any(outcome.is_fatal for outcome in outcomes):
+            return outcomes, reply.failure, reply.printed
+        # However late a further case begins, it has the whole limit, as it would among the core.
+        spare = self.further_seconds
+        enough = Enough(spare, wall_seconds=2 * spare)
+        further = worker.run(
+            replace(
+                job,
+                start=job.stop,
+                stop=stop,
+                seconds=job.seconds + spare,
+                enough=enough,
+                goes_on=True,
+            )
         )
-    )
-    outcomes += outcomes_in(further)[: stop - job.stop]
-    if further.failure:
-        outcomes = [*outcomes, Outcome(failure=further.failure)][:stop]
-    return outcomes, further.failure, reply.printed
+        outcomes += outcomes_in(further)[: stop - job.stop]
+        if further.failure:
+            outcomes = [*outcomes, Outcome(failure=further.failure)][:stop]
+        return outcomes, further.failure, reply.printed

@@ -1,5 +1,7 @@
 """Words for a code card's example, and for what went wrong with a learner's code."""
 
+from msgspec.structs import replace
+
 from rung.app.questions.code.suite import Suite
 from rung.app.questions.comparing.show import shown
 from rung.app.questions.verdict import Detail, Verdict
@@ -28,6 +30,10 @@ def expected(suite: Suite, position: int, label: str = "Expected") -> tuple[Deta
     outcome = suite.expected[position]
     if outcome.failure:
         return (result(label, outcome),)
+    # Without a rerun, as under an absolute tolerance, any tiny value is only assumed to be noise.
+    noise = suite.closeness.noise
+    if noise.low and isinstance(outcome.value, float) and noise.covers(abs(outcome.value)):
+        outcome = replace(outcome, value=0.0)
     side_effects = _afterwards(suite, outcome, "Expected {} after")
     if suite.counts_printing:
         side_effects += _printed(outcome.printed.rstrip() or "(nothing)", "Should print")
@@ -75,6 +81,8 @@ def wrong(
             fault = "You printed it but returned None: use return."
         else:
             fault = "It returned None. Is a return missing?"
+    elif wanted is None and fault.startswith("Expected None,"):
+        fault = "It should return nothing."
     elif fault == f"Expected {shown(wanted)}, got {shown(outcome.value)}.":
         fault = "That is not the expected result."
     label = "One right answer" if suite.card.script("check") else "Expected"

@@ -77,7 +77,7 @@ class Reference:
         if self.check:
             self.check.calibrate(cases, expected)
         suite = Suite(card, cases, expected, len(cases), Closeness(card.tolerance))
-        return self._with_noise(replace(suite, unreached=_unreached(watched, reply)))
+        return self._with_closeness(replace(suite, unreached=_unreached(watched, reply)))
 
     def widened(self, core: Suite, count: int | None = None) -> Suite:
         """With further cases: `count` of them, or else as many as are wanted and quick to run.
@@ -94,7 +94,7 @@ class Reference:
         if self.check:
             objections = self.check.objections(drawn, outcomes, enough)
             flaws = [ours or theirs for ours, theirs in zip(flaws, objections, strict=False)]
-        unfair = self._hanging_on_row_order(drawn, outcomes) if self._is_sql else set()
+        unfair = self._on_a_knife_edge(drawn, outcomes, core.lenient_closeness)
         kept = [at for at, flaw in enumerate(flaws) if not flaw and at not in unfair]
         if reply.failure:
             warnings.append(script_failed(self._script, reply.failure))
@@ -106,7 +106,7 @@ class Reference:
             further_tried=len(flaws),
             warnings=warnings + [flaw for flaw in flaws if flaw],
         )
-        return self._with_noise(suite)
+        return self._with_closeness(suite)
 
     @property
     def _is_sql(self) -> bool:
@@ -152,14 +152,25 @@ class Reference:
             worker.run(hold_job(self._card, cases, backwards))
             return worker.run(job)
 
-    def _hanging_on_row_order(self, cases: list[Case], outcomes: list[Outcome]) -> set[int]:
-        """Where rows tie for an ORDER BY or a LIMIT, a right query may give another result."""
-        reply = self._run(cases[: len(outcomes)], 0, [], None, backwards=True)
-        comparison = Comparison(Closeness(self._card.tolerance), self._card.ordered)
-        pairs = enumerate(zip(outcomes_in(reply), outcomes, strict=False))
-        return {
-            at for at, (ours, theirs) in pairs if comparison.difference(ours.value, theirs.value)
-        }
+    def _on_a_knife_edge(
+        self, cases: list[Case], outcomes: list[Outcome], closeness: Closeness
+    ) -> set[int]:
+        """Cases on which a right answer may differ: rows that tie, or a half cent to be rounded.
+
+        They show when the reference is run with the rows reversed, or rounding another way.
+        """
+        cases = cases[: len(outcomes)]
+        comparison = Comparison(closeness, self._card.ordered)
+        unsteady: set[int] = set()
+        for rounding in () if self.check else OTHER_ROUNDINGS[:2]:
+            reply = self._run(cases, 0, [], None, rounding, backwards=self._is_sql)
+            for at, (again, first) in enumerate(zip(outcomes_in(reply), outcomes, strict=False)):
+                if again.printed != first.printed or comparison.difference(
+                    again.value, first.value
+                ):
+                    unsteady.add(at)
+        # Where most change, it is the rerun that is at fault: np.round obeys the direction too.
+        return unsteady if len(unsteady) < len(cases) / 2 else set()
 
     def _solve(self, start: int, stop: int, watched: list[str]) -> Solve:
         card = self._card
@@ -207,8 +218,8 @@ class Reference:
             f"{self._card.function}, so have that call it, or give it a card of its own",
         )
 
-    def _with_noise(self, suite: Suite) -> Suite:
-        """With what can be found out about the tiny floats among its results."""
+    def _with_closeness(self, suite: Suite) -> Suite:
+        """With what its results show about how close an answer's floats must be."""
         tolerance = self._card.tolerance
         if self.check or (tolerance and (tolerance.absolute or not tolerance.relative)):
             return suite
@@ -222,7 +233,9 @@ class Reference:
             found = found._replace(zero=max(found.high, room))
         is_undecided = not tolerance and real.size and real.min() < noise.NEAR_ZERO
         undecided = float(real.min()) if is_undecided else None
-        return replace(suite, closeness=Closeness(tolerance, found), undecided=undecided)
+        large = real[(real > 1000) & (real < 1e12)]
+        in_cents = bool(large.size) and np.allclose(large, large.round(2), rtol=1e-13, atol=0)
+        return replace(suite, closeness=Closeness(tolerance, found, in_cents), undecided=undecided)
 
     def _noise_samples(self, cases: list[Case], floats: list[Any]) -> list[float]:
         suspects = [at for at, values in enumerate(floats) if noise.is_small(values).any()]

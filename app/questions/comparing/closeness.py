@@ -14,6 +14,8 @@ _FLOATS_RELATIVE = 1e-6
 # A residual that happens to fall near zero keeps the rounding error of the numbers that made it,
 # so a float may also be off by NEAR_ZERO, as long as that is no more than this share of it.
 _SMALL_FLOATS_RELATIVE = 1e-4
+_LAST_DIGITS = 1e-14
+_TENTH_OF_A_CENT = 0.001
 _LARGEST_EXACT_FLOAT = 2**53
 
 
@@ -22,6 +24,8 @@ class Closeness(NamedTuple):
 
     tolerance: Tolerance | None = None
     noise: Noise = ANY_TINY_VALUE
+    # The large floats are all whole hundredths, as money and timestamps are.
+    in_cents: bool = False
 
     def accepts(self, got: Number, expected: Number) -> bool:
         if not self.tolerance and _is_exact(got) and _is_exact(expected):
@@ -44,7 +48,9 @@ class Closeness(NamedTuple):
             return tolerance.around(size)
         if _is_exact(expected):
             # A reference may return a sum as an int, where a float's rounding is no fault.
-            return NEAR_ZERO * min(size, 1)
+            return max(NEAR_ZERO * min(size, 1), min(_LAST_DIGITS * size, _TENTH_OF_A_CENT))
+        if self.in_cents and _FLOATS_RELATIVE * size > _TENTH_OF_A_CENT:
+            return max(_LAST_DIGITS * size, _TENTH_OF_A_CENT)
         return max(_FLOATS_RELATIVE * size, min(NEAR_ZERO, _SMALL_FLOATS_RELATIVE * size))
 
     def surely_accepts(self, got: Any, expected: Any) -> Any:
@@ -59,6 +65,8 @@ class Closeness(NamedTuple):
         with np.errstate(all="ignore"):
             size = abs(expected)
             allowed = np.maximum(tolerance.absolute, tolerance.relative * size)
+            if self.in_cents and not self.tolerance:
+                allowed = np.minimum(allowed, _TENTH_OF_A_CENT)
             if tolerance.relative and not tolerance.absolute:
                 allowed = np.where((size == 0) | self.noise.covers(size), self.noise.zero, allowed)
             is_near = (abs(got - expected) < allowed) & np.isfinite(expected)

@@ -84,7 +84,7 @@ class Comparison:
         ):
             if len(got_shape) == len(expected_shape) == 1:
                 return Difference(
-                    f"expected {counted(expected_shape[0], 'item')}, got {got_shape[0]}"
+                    f"expected {counted(expected_shape[0], 'item')}, got {got_shape[0]:,}"
                 )
             return Difference(f"expected shape {expected_shape}, got shape {got_shape}")
         for position, difference in self._mismatches(got, expected):
@@ -156,7 +156,7 @@ class Comparison:
         """Each must have a partner of its own, so duplicates count."""
         if len(got) != len(expected):
             spare, wanted = _without(got, expected), _without(expected, got)
-            counts = f"expected {counted(len(expected), noun)}, got {len(got)}"
+            counts = f"expected {counted(len(expected), noun)}, got {len(got):,}"
             if spare and wanted:
                 return Difference(counts)
             fault = "is one too many" if spare else "is missing"
@@ -175,7 +175,7 @@ class Comparison:
             return None
         ours, theirs = elements(got), elements(expected)
         if name == "index" and len(ours) != len(theirs):
-            return Difference(f"expected {counted(len(theirs), 'row')}, got {len(ours)}")
+            return Difference(f"expected {counted(len(theirs), 'row')}, got {len(ours):,}")
         shuffled = not self._of_labels()._unordered(ours, theirs, "label")
         fault = "the right labels in another order" if shuffled else "other labels"
         return Difference(f"{fault} in the {name}: expected {brief(expected)}, got {brief(got)}")

@@ -62,6 +62,10 @@ def shape_of(value: Value) -> tuple[int, ...]:
 
 def kind_of(value: Value) -> str:
     match value:
+        case bool():
+            return "True or False"
+        case Atom("time", text) if ":" not in text:
+            return "a date"
         case Atom("int" | "decimal" | "fraction" | "complex" | "numpy") | int() | float():
             return "a number"
         case Atom(kind):
@@ -81,6 +85,17 @@ def brief(value: Value) -> str:
 
 
 def shown(value: Value) -> str:
+    """With its dtypes, if it was sent with them for a `check`."""
+    columns: list[Value] = [value.values] if isinstance(value, Series) else [value]
+    columns = list(value.columns) if isinstance(value, Frame) else columns
+    dtypes = [c.form.dtype for c in columns[:_MAX_ITEMS] if isinstance(c, Array | Items) and c.form]
+    text = _without_dtypes(value)
+    if not dtypes:
+        return text
+    return text + ("\n" if "\n" in text else "  ") + _cut(f"dtype {', '.join(dtypes)}", 200)
+
+
+def _without_dtypes(value: Value) -> str:
     match value:
         case Array():
             return array_text(as_numpy(value), digits=7)
@@ -98,12 +113,13 @@ def _inline(value: Value, depth: int) -> str:
     match value:
         case float():
             # Enough digits to show a miss at the default tolerance, and no rounding noise.
-            short = float(f"{value:.9g}")
+            short = round(value, 3) if abs(value) > 1e6 else float(f"{value:.9g}")
             return repr(value if short.is_integer() and abs(value - short) > 1e-9 else short)
         case str():
             return repr(value[:_FULL_CHARACTERS])
         case Atom("int", text):
-            return str(int(text, 16)) if len(text) < 400 else "(a huge integer)"
+            number = int(text, 16)
+            return str(number) if len(text) < 400 else f"(a huge integer) …{abs(number) % 10**12}"
         case Atom("numpy", text):
             return text.partition(" ")[2]
         case Atom(kind, text):

@@ -1,5 +1,6 @@
 """A script's values as text for a card."""
 
+import re
 import sys
 from collections.abc import Mapping
 from typing import Any
@@ -57,6 +58,8 @@ def argument_text(argument: Any) -> str:
         text = argument.to_string(max_rows=8, float_format="{:.6g}".format)
     else:
         text = getattr(argument, "__name__", None) or repr(as_python(argument))
+        # An address would differ from one run to the next.
+        text = re.sub(r" at 0x[0-9A-Fa-f]+", "", text)
     cut = len(text) > _MAX_ARGUMENT_CHARACTERS
     return clean(text[:_MAX_ARGUMENT_CHARACTERS]) + " …" * cut
 

@@ -31,21 +31,20 @@ from rung.app.sandbox.worker.solving import Solver, run_check
 from rung.app.sandbox.worker.values import Value
 
 _COPIED = ("list", "dict", "set", "ndarray", "Series", "DataFrame")
-_solver = Solver()
 
 
-def perform(job: Job) -> Reply:
+def perform(job: Job, solver: Solver) -> Reply:
     run = Run(job.seconds)
     try:
         with run.guarded():
-            _dispatch(job, run)
+            _dispatch(job, run, solver)
     except Stop as stop:
         # The alarm rang just as the guard was being taken down.
         run.reply.failure = stop.failure
     return run.reply
 
 
-def _dispatch(job: Job, run: Run) -> None:
+def _dispatch(job: Job, run: Run, solver: Solver) -> None:
     match job:
         case MakeVariant():
             with rounded(job.rounding):
@@ -61,10 +60,10 @@ def _dispatch(job: Job, run: Run) -> None:
         case DescribeCase():
             run.reply.result = case_making.describe_case(job)
         case Hold():
-            _solver.hold(job)
+            solver.hold(job)
         case Solve():
             with rounded(job.rounding):
-                _solver.solve(job, run)
+                solver.solve(job, run)
         case RunCheck():
             run_check(job, run)
         case _:

@@ -1,8 +1,19 @@
-"""Removing a worker's scratch folder, whatever was made in it."""
+"""Emptying and removing a worker's scratch folder, whatever was made in it."""
 
 import os
 from contextlib import suppress
 from uuid import uuid4
+
+
+def remove_new_entries(folder: str, kept: set[str]) -> None:
+    """Remove whatever is in `folder` under a name other than those `kept`."""
+    for name in set(os.listdir(folder)) - kept:
+        path = os.path.join(folder, name)
+        with suppress(OSError):
+            if os.path.isdir(path) and not os.path.islink(path):
+                remove_scratch(path)
+            else:
+                os.unlink(path)
 
 
 def remove_scratch(folder: str) -> None:

@@ -15,6 +15,7 @@ from rung.app.sandbox.worker import libraries
 from rung.app.sandbox.worker.confine import confine
 from rung.app.sandbox.worker.jobs import perform
 from rung.app.sandbox.worker.messages import Import, Ready, Reply, Request, Setup, receive, send
+from rung.app.sandbox.worker.solving import Solver
 from rung.content.parsing.course_files import SHARED_FOLDERS
 
 _PR_SET_PDEATHSIG = 1
@@ -29,6 +30,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], scratch: Path) -> NoReturn:
         with open(os.devnull, "r+b") as nowhere:
             for descriptor in (0, 1, 2):
                 os.dup2(nowhere.fileno(), descriptor)
+        solver = Solver(str(scratch))
         while True:
             request = _decode(receive(requests))
             if isinstance(request, Setup):
@@ -37,7 +39,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], scratch: Path) -> NoReturn:
                 libraries.load(request.modules)
                 send(replies, Reply())
             else:
-                send(replies, perform(request))
+                send(replies, perform(request, solver))
     finally:
         os._exit(1)
 

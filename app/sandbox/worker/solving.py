@@ -1,5 +1,6 @@
 """Runs a solution, or an author's check, on a code card's cases."""
 
+import os
 import pickle
 import sys
 import threading
@@ -21,6 +22,7 @@ from rung.app.sandbox.worker.messages import (
     Solve,
 )
 from rung.app.sandbox.worker.revive import revive, shaped_like
+from rung.app.sandbox.worker.scratch import remove_new_entries
 from rung.app.sandbox.worker.script import (
     Run,
     Stop,
@@ -34,7 +36,8 @@ from rung.app.sandbox.worker.script import (
 class Solver:
     """Holds cases ready, and then the solution that is being tried on them."""
 
-    def __init__(self) -> None:
+    def __init__(self, scratch: str) -> None:
+        self._scratch = scratch
         self._pickled: list[bytes] = []
         self._cases: list[Any] = []
         self._function: Callable[..., Any] = _no_function
@@ -69,10 +72,13 @@ class Solver:
             run.reply.result = result
             positions = _until(job.enough, range(job.start, job.stop), [encoder, argument_encoder])
             attempt = call if job.function else query
+            there_at_first = set(os.listdir(self._scratch))
             for position in positions:
                 seed_globals(job.seed + position)
                 outcome = _outcome_of(attempt, position, run, job.seconds_each)
                 result.outcomes.append(outcome)
+                # Or what one call may write would shrink with the number of cases.
+                remove_new_entries(self._scratch, there_at_first)
                 if outcome.is_fatal and not job.seconds_each:
                     return
 

@@ -6,7 +6,7 @@ import pytest
 
 from rung.app.exams.markbook import Markbook
 from rung.app.exams.papers import Submission, save
-from tests.support import DOUBLE, code, write_files
+from tests.support import DOUBLE, burn, code, write_files
 
 SPREAD = "def spread(x):\n    return x + x"
 
@@ -44,6 +44,14 @@ def test_equal_code_gets_equal_marks_now_and_on_a_regrade(build, mark):
     answers = ["def f(x): return 2 * x + (x % 3 == 0)"] * 6
     [share] = {score.share for score in mark(*answers) + mark(*answers)}
     assert 0.5 < share < 0.8
+
+
+def test_slow_code_meets_every_hidden_input_too(build, mark):
+    build(code(DOUBLE, attributes="timeout=0.2"), students=2)
+    quick, slow = mark(
+        *(f"def f(x):\n    {burn(s)}\n    return x % 9 and 2 * x" for s in (0, 0.005))
+    )
+    assert quick.share == slow.share < 1
 
 
 def test_a_fixed_edge_case_is_worth_as_much_as_a_random_one(build, mark):

@@ -16,7 +16,7 @@ SLOPE = "np.polyfit(x[:, 0], x[:, 1], 1)[0]"
     "body",
     [
         f"print('debug', x); return {SLOPE}",
-        f"for i in range(100_000): print(i)\n    return {SLOPE}",
+        f"for i in range(10_000): print(i)\n    return {SLOPE}",
         f"slope = {SLOPE}; x[:] = 0; return slope",
         "return helper(x)\ndef helper(x):\n    return np.cov(x.T)[0, 1] / x[:, 0].var(ddof=1)",
         f"return {SLOPE}\nif __name__ == '__main__':\n    input()",

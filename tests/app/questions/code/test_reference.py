@@ -78,6 +78,7 @@ def test_what_the_reference_does_to_its_arguments_counts_if_it_returns_nothing(a
     assert exercise.example[-1] == ("Expected x after", "[0, 1, 2, 3, 4]")
     assert exercise.submit("def f(x): x[:] = sorted(x)").correct
     assert "After the call, x is not" in exercise.submit("def f(x): x = sorted(x)").summary
+    assert exercise.submit("def f(x): x.sort(); return x").summary == "It should return nothing."
     careless = "def f(x):\n    x.sort()\n    return x"
     assert ask(code(careless, cases=cases)).exercise.submit("def f(x): return sorted(x)").correct
     careful = code("def f(x): return sorted(x)", cases=cases, attributes="arguments=true")
@@ -118,7 +119,8 @@ def test_a_check_sees_the_learners_dtype(ask):
     card = code("def f(x): return x.astype('int8')", check, cases="yield (rng.integers(0, 9, 3),)")
     exercise = ask(card).exercise
     assert exercise.submit("def f(x): return x.astype('i1')").correct
-    assert not exercise.submit("def f(x): return x").correct
+    verdict = exercise.submit("def f(x): return x")
+    assert not verdict.correct and dict(verdict.details)["Got"].endswith("dtype int64")
 
 
 @pytest.mark.parametrize("attributes", ["", "tolerance=5%"])
@@ -155,6 +157,32 @@ def test_a_further_case_whose_rows_tie_is_left_out(ask):
     reference = fence("sql reference", "select k from t order by v limit 1")
     exercise = ask(div(".code #s", "Q", reference, fence("python cases", cases))).exercise
     assert exercise.submit("select k from t order by v, k desc limit 1").correct
+
+
+def test_a_further_case_that_hangs_on_rounding_is_left_out(ask):
+    cases = "yield (int(rng.integers(10**4, 10**7)) / 100,)"
+    exercise = ask(code("def f(x): return round(x * 1.05, 2)", cases=cases)).exercise
+    assert exercise.submit("def f(x): return round(x + x * 0.05, 2)").correct
+    assert len(exercise.suite.cases) > 220
+
+
+def test_large_sums_of_money_are_held_to_the_cent(ask):
+    cases = "yield (rng.integers(10**7, 10**8, 3) / 100,)"
+    exercise = ask(code("def f(x): return x.cumsum()", cases=cases)).exercise
+    assert exercise.submit("def f(x): return (x * 100).cumsum() / 100").correct
+    assert not exercise.submit("def f(x): return x.cumsum() + 0.01").correct
+
+
+def test_each_case_starts_without_the_last_ones_files(ask):
+    answer = """
+import os, pathlib
+pathlib.Path("two").write_text("2")
+def f(x):
+    os.mkdir("out")
+    pathlib.Path("out/big").write_bytes(bytes(2 * 2**20))
+    return x * int(open("two").read())
+"""
+    assert ask(code(DOUBLE, cases=FIFTY)).exercise.submit(answer).correct
 
 
 def test_the_expected_table_does_not_show_the_query(ask):
