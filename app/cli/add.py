@@ -1,12 +1,19 @@
+"""`rung add`: start studying a course."""
+
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.collection.courses import add_course
 from rung.app.common.words import counted
 from rung.app.plain.console import say
+from rung.app.transfer.fetch import fetchable
+from rung.app.transfer.sharing import add_fetched
 from rung.content.parsing.course_files import find_course, path_of
+from rung.content.parsing.manifest import read_manifest
+from rung.db import reading
 
 
-@click.command("add", short_help="Study a course, in place.")
+@click.command("add")
 @click.argument("path")
 @click.option("--as", "as_id", metavar="ID", help="Give the course this id instead of its own.")
 @json_option
@@ -24,12 +31,6 @@ def command(path: str, as_id: str | None, as_json: bool) -> None:
       rung add https://example.org/stats-course.git
       rung add regression       (a bundled course that you removed)
     """
-    from rung.app.collection.courses import add_course
-    from rung.app.transfer.fetch import fetchable
-    from rung.app.transfer.sharing import add_fetched
-    from rung.content.parsing.manifest import read_manifest
-    from rung.db import reading
-
     with open_collection() as collection:
         known_ids = {row.id for row in reading.courses(collection.sqlite)}
         if source := fetchable(path):

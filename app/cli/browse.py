@@ -1,9 +1,11 @@
+"""`rung browse`: open the card browser."""
+
 import click
 
 from rung.app.cli.interactive import run_interface
 
 
-@click.command("browse", short_help="Search, inspect and manage cards.")
+@click.command("browse")
 @click.argument("query", nargs=-1)
 def command(query: tuple[str, ...]) -> None:
     """Search as you type, see a card's history, and suspend, bury or reset it.

@@ -1,13 +1,20 @@
+"""`rung cards`: list the cards that match a query."""
+
 import shutil
+from collections.abc import Iterator
+from typing import Any
 
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection, schedule_json, warn
+from rung.app.collection.collection import decode_card
 from rung.app.common.bulk import in_bulk
 from rung.app.plain.console import say
+from rung.content.parsing.spans import unmarked
+from rung.db.reading import StoredCard
 
 
-@click.command("cards", short_help="List and search cards.")
+@click.command("cards")
 @click.argument("query", nargs=-1)
 @json_option
 @in_bulk()
@@ -24,30 +31,35 @@ def command(query: tuple[str, ...], as_json: bool) -> None:
       rung cards course:regression kind:predict
       rung cards '"least squares"' is:due --json
     """
-    from rung.app.collection.collection import decode_card
-    from rung.content.parsing.spans import unmarked
-
     with open_collection() as collection:
         found = collection.cards(" ".join(query))
         warn(collection.notices())
-    rows = []
-    for stored in found:
-        card = decode_card(stored.body)
-        texts = {"prompt": unmarked(card.prompt), "answer": card.answer}
-        about: dict[str, object] = {"id": stored.name, "kind": card.kind, "tags": card.tags}
-        about |= {"suspended": bool(stored.schedule.suspended), "flagged": stored.schedule.flagged}
-        rows.append(about | texts | schedule_json(stored.schedule))
+    rows = [_row(stored) for stored in found]
     if as_json:
         emit(rows)
-    elif not rows:
-        warn(["No cards match."])
+    elif rows:
+        say("\n".join(_table_lines(rows)))
     else:
-        id_width = min(max(len(stored.name) for stored in found), 40)
-        room = max(20, shutil.get_terminal_size((200, 0)).columns - id_width - 24)
-        say(
-            "\n".join(
-                f"{row['id']:{id_width}}  {row['kind']:7}  {row['due'] or 'new':10}  "
-                + " ".join(str(row["prompt"]).split())[:room]
-                for row in rows
-            )
-        )
+        warn(["No cards match."])
+
+
+def _row(stored: StoredCard) -> dict[str, Any]:
+    card = decode_card(stored.body)
+    return {
+        "id": stored.name,
+        "kind": card.kind,
+        "tags": card.tags,
+        "suspended": bool(stored.schedule.suspended),
+        "flagged": stored.schedule.flagged,
+        "prompt": unmarked(card.prompt),
+        "answer": card.answer,
+        **schedule_json(stored.schedule),
+    }
+
+
+def _table_lines(rows: list[dict[str, Any]]) -> Iterator[str]:
+    id_width = min(max(len(row["id"]) for row in rows), 40)
+    prompt_width = max(20, shutil.get_terminal_size((200, 0)).columns - id_width - 24)
+    for row in rows:
+        prompt = " ".join(row["prompt"].split())[:prompt_width]
+        yield f"{row['id']:{id_width}}  {row['kind']:7}  {row['due'] or 'new':10}  {prompt}"

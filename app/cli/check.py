@@ -1,21 +1,24 @@
+"""`rung check`: validate a course and rerun its scripts."""
+
 import os
 from contextlib import closing
-from typing import TYPE_CHECKING
 
 import click
 
-from rung.app.cli.common import emit, json_option, progress_bar, trust_option, warn
+from rung.app.authoring.check import check_course, write_stamp
+from rung.app.authoring.course_runner import CourseRunner
+from rung.app.authoring.fix import write_missing_ids
+from rung.app.cli.common import emit, json_option, trust_option, warn
+from rung.app.cli.progress import progress_bar
 from rung.app.common.words import counted
 from rung.app.home import home_folder
 from rung.app.plain.console import say
 from rung.content.model.problems import Problem
+from rung.content.parsing.course import Course, read_course
 from rung.content.parsing.course_files import enclosing_course, find_course
 
-if TYPE_CHECKING:
-    from rung.content.parsing.course import Course
 
-
-@click.command("check", short_help="Validate a course and rerun its scripts.")
+@click.command("check")
 @click.argument("path", default=".")
 @click.option(
     "--seeds", type=click.IntRange(1, 10_000), default=20, show_default=True, help="Seeds to try."
@@ -35,11 +38,6 @@ def command(path: str, seeds: int, fix: bool, stamp: bool, trust: bool, as_json:
       rung check ~/notes/sql
       rung check . --fix --seeds 100
     """
-    from rung.app.authoring.check import check_course, write_stamp
-    from rung.app.authoring.course_runner import CourseRunner
-    from rung.app.authoring.fix import write_missing_ids
-    from rung.content.parsing.course import read_course
-
     root, only = enclosing_course(find_course(path))
     course = read_course(root)
     if fix and (written := write_missing_ids(course, only)):
@@ -71,6 +69,7 @@ def command(path: str, seeds: int, fix: bool, stamp: bool, trust: bool, as_json:
 def _exam_problems(course: "Course") -> list[Problem]:
     if not any(document.role == "exam" for document in course.documents):
         return []
-    from rung.app.exams.drawing import exam_problems
+    # Keeps the exam modules out of a check of a course that has no exam.
+    from rung.app.exams.drawing import exam_problems  # noqa: PLC0415
 
     return exam_problems(course)

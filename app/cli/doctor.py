@@ -1,3 +1,5 @@
+"""`rung doctor`: test how code is confined on this machine."""
+
 import platform
 
 import click
@@ -6,9 +8,11 @@ from rung.app import VERSION
 from rung.app.cli.common import emit, json_option
 from rung.app.home import home_folder
 from rung.app.plain.console import say
+from rung.app.sandbox.selftest import self_test
+from rung.app.sandbox.workers import Workers
 
 
-@click.command("doctor", short_help="Test how code is confined on this machine.")
+@click.command("doctor")
 @json_option
 def command(as_json: bool) -> None:
     """Show where your data is, and test what course and learner code can do here.
@@ -20,9 +24,6 @@ def command(as_json: bool) -> None:
       rung doctor
       rung doctor --json | jq .confined
     """
-    from rung.app.sandbox.selftest import self_test
-    from rung.app.sandbox.workers import Workers
-
     with Workers() as workers:
         result = self_test(workers)
     home = str(home_folder())

@@ -1,19 +1,23 @@
+"""`rung exam sit`: sit a practice test or an instructor's paper."""
+
 import tempfile
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from rung.app.cli.common import open_collection, trust_option
 from rung.app.cli.interactive import require_full_terminal, run_interface
 from rung.app.common.errors import RungError
+from rung.app.exams.papers import Paper, load
+from rung.app.exams.practice import Practice, lesson_test, named_exam
+from rung.app.exams.sitting import ExamSitting, submission_path, unpack_files
 from rung.app.plain.console import say
+from rung.app.tui.app import RungApp
+from rung.app.tui.exam.practice import PracticeFlow
+from rung.app.tui.exam.sitting import ExamScreen
 
-if TYPE_CHECKING:
-    from rung.app.tui.app import RungApp
 
-
-@click.command("sit", short_help="Sit a practice test, or a paper from your instructor.")
+@click.command("sit")
 @click.argument("name", metavar="[EXAM | PAPER]", required=False)
 @click.option(
     "--lesson", "lessons", multiple=True, help="Draw a test from this lesson. Repeatable."
@@ -29,8 +33,6 @@ def command(
 
     With no argument, an unfinished practice test resumes.
     """
-    from rung.app.exams.practice import Practice, lesson_test, named_exam
-
     require_full_terminal()
     if name and (name.lower().endswith(".json") or Path(name).is_file()):
         _sit_paper(Path(name), trust)
@@ -47,33 +49,29 @@ def command(
                 f'"{practice.paper.title}" is unfinished. `rung exam` resumes it, '
                 "and --restart throws it away."
             )
-    from rung.app.tui.exam.practice import PracticeFlow
-
     run_interface(lambda app: PracticeFlow(app).start())
 
 
 def _sit_paper(path: Path, trust: bool) -> None:
-    from rung.app.exams.papers import Paper, load
-    from rung.app.exams.sitting import ExamSitting, submission_path, unpack_files
-    from rung.app.tui.exam.sitting import ExamScreen
-
     paper, answers = load(path, Paper), submission_path(path)
-    sittings = []
+    sitting: ExamSitting | None = None
 
-    def start(app: "RungApp") -> None:
-        sittings.append(ExamSitting(paper, answers, folder, app.loader.runner_maker(folder, trust)))
-        if sittings[0].submission.finished:
+    def start(app: RungApp) -> None:
+        nonlocal sitting
+        sitting = ExamSitting(paper, answers, folder, app.loader.runner_maker(folder, trust))
+        if sitting.submission.finished:
             app.exit()
         else:
-            app.push_screen(ExamScreen(sittings[0], app.exit))
+            app.push_screen(ExamScreen(sitting, app.exit))
 
     with tempfile.TemporaryDirectory(prefix="rung-") as scratch:
         folder = str(Path(scratch).resolve())
         unpack_files(paper, Path(folder))
         run_interface(start)
+    assert sitting
     # Another window may have handed it in.
-    sittings[0].reload()
-    if sittings[0].submission.finished:
+    sitting.reload()
+    if sitting.submission.finished:
         say(f"Finished. Hand in this file: {answers.resolve()}")
-    elif sittings[0].submission.started:
+    elif sitting.submission.started:
         say(f"Paused, with your answers in {answers}. The same command resumes.")

@@ -1,3 +1,5 @@
+"""`rung export`: write the cards for Anki, and the log as CSV."""
+
 from pathlib import Path
 
 import click
@@ -6,9 +8,10 @@ from rung.app.cli.common import emit, json_option, open_collection, warn
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.plain.console import say
+from rung.app.transfer.exporting import export
 
 
-@click.command("export", short_help="Write your cards for Anki, and your log as CSV.")
+@click.command("export")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.argument("query", nargs=-1)
 @click.option("--force", is_flag=True, help="Replace an earlier export in DIR.")
@@ -23,8 +26,6 @@ def command(folder: Path, query: tuple[str, ...], force: bool, as_json: bool) ->
       rung export out
       rung export out course:spanish
     """
-    from rung.app.transfer.exporting import export
-
     if not force and any((folder / name).exists() for name in ("cards.txt", "log.csv")):
         raise RungError(f"{folder} has a cards.txt or log.csv already; --force replaces them.")
     with open_collection() as collection:

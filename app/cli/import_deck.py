@@ -1,13 +1,19 @@
+"""`rung import`: turn another tool's deck into a course."""
+
 from pathlib import Path
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, progress_bar
+from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.cli.progress import progress_bar
 from rung.app.common.words import counted
 from rung.app.plain.console import say
+from rung.app.transfer.importing import import_deck
+from rung.content.formats.opening import open_deck
+from rung.content.formats.tables import TableOptions
 
 
-@click.command("import", short_help="Turn another tool's deck into a course.")
+@click.command("import")
 @click.argument("file", type=click.Path(path_type=Path))
 @click.option("--into", type=click.Path(path_type=Path), help="The course's folder.")
 @click.option("--front", multiple=True, help="A table's column, by heading or number. Repeatable.")
@@ -34,10 +40,6 @@ def command(
       rung import spanish.apkg
       rung import words.csv --front expression --back meaning --into ~/courses/words
     """
-    from rung.app.transfer.importing import import_deck
-    from rung.content.formats.opening import open_deck
-    from rung.content.formats.tables import TableOptions
-
     with (
         progress_bar("Importing") as progress,
         open_deck(file, TableOptions(front, back, header, separator)) as deck,

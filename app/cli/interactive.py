@@ -1,21 +1,17 @@
 """Starting the full-screen interface."""
 
 import gc
-import os
 import sys
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from rung.app.cli.common import open_collection
+from rung.app.cli.common import has_full_terminal, open_collection
 from rung.app.common.bulk import in_bulk
 from rung.app.common.errors import RungError
+from rung.app.study.question_loader import QuestionLoader
 
 if TYPE_CHECKING:
     from rung.app.tui.app import RungApp
-
-
-def has_full_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
 
 def require_full_terminal() -> None:
@@ -24,12 +20,11 @@ def require_full_terminal() -> None:
 
 
 def run_interface(start: Callable[["RungApp"], object] | None = None) -> None:
+    """Run until the learner quits. `start` opens the first screen, if that is not the home one."""
     require_full_terminal()
-    # Textual waits for its next frame before each layout; at 60 a second that is felt.
-    os.environ.setdefault("TEXTUAL_FPS", "250")
     with in_bulk():
-        from rung.app.study.question_loader import QuestionLoader
-        from rung.app.tui.app import RungApp
+        # Keeps Textual out of plain mode.
+        from rung.app.tui.app import RungApp  # noqa: PLC0415
 
         # What has been imported stays for good, and sweeping it would make some keys stutter.
         gc.freeze()

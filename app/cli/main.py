@@ -5,41 +5,41 @@ import gc
 import io
 import sqlite3
 import sys
-from importlib import import_module
 from typing import Any
 
 import click
 
 from rung.app import VERSION
+from rung.app.cli.command_table import CommandTable
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
 
-# name: module
+# Each command's module in this package, and its line in `rung --help`.
 _COMMANDS = {
-    "review": "review",
-    "learn": "learn",
-    "exam": "exam",
-    "due": "due",
-    "browse": "browse",
-    "stats": "stats",
-    "add": "add",
-    "remove": "remove",
-    "cards": "cards",
-    "rate": "rate",
-    "update": "update",
-    "import": "import_deck",
-    "export": "export",
-    "new": "new",
-    "preview": "preview",
-    "check": "check",
-    "try": "try_card",
-    "pause": "pause",
-    "scheduler": "scheduler",
-    "settings": "settings",
-    "sync": "sync",
-    "restore": "restore",
-    "trust": "trust",
-    "doctor": "doctor",
+    "review": ("review", "Go straight to today's cards."),
+    "learn": ("learn", "Take a lesson."),
+    "exam": ("exam", "Sit a test, or set and mark a class's exam."),
+    "due": ("due", "Count today's work."),
+    "browse": ("browse", "Search, inspect and manage cards."),
+    "stats": ("stats", "See how you are doing."),
+    "add": ("add", "Study a course, in place."),
+    "remove": ("remove", "Stop studying a course."),
+    "cards": ("cards", "List and search cards."),
+    "rate": ("rate", "Record a review of one card."),
+    "update": ("update", "Fetch new versions of shared courses."),
+    "import": ("import_deck", "Turn another tool's deck into a course."),
+    "export": ("export", "Write your cards for Anki, and your log as CSV."),
+    "new": ("new", "Start a course."),
+    "preview": ("preview", "See a card or lesson as learners will."),
+    "check": ("check", "Validate a course and rerun its scripts."),
+    "try": ("try_card", "Show one variant of a card, or grade an answer to it."),
+    "pause": ("pause", "Take a holiday from reviews."),
+    "scheduler": ("scheduler", "Choose the ladder or FSRS for a course."),
+    "settings": ("settings", "Edit your settings."),
+    "sync": ("sync", "Merge progress with your other devices."),
+    "restore": ("restore", "Mend damaged or lost data, or go back to a backup."),
+    "trust": ("trust", "Let a course's code run where it cannot be confined."),
+    "doctor": ("doctor", "Test how code is confined on this machine."),
 }
 
 
@@ -48,18 +48,13 @@ atexit.register(gc.freeze)
 
 
 class _Failed(click.ClickException):
+    """The error of a command that could not do its job."""
+
     exit_code = 2
 
 
-class _Rung(click.Group):
-    def list_commands(self, ctx: click.Context) -> list[str]:
-        return list(_COMMANDS)
-
-    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in _COMMANDS:
-            return None
-        command: click.Command = import_module(f"rung.app.cli.{_COMMANDS[cmd_name]}").command
-        return command
+class _Rung(CommandTable):
+    """The top-level group, which turns an expected error into a message and an exit status."""
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -83,7 +78,10 @@ class _Rung(click.Group):
 
 
 @click.group(
-    cls=_Rung, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]}
+    cls=_Rung,
+    table=_COMMANDS,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
 )
 @click.version_option(VERSION, prog_name="rung", message="%(prog)s %(version)s")
 @click.pass_context
@@ -102,6 +100,7 @@ def main(context: click.Context) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     if not context.invoked_subcommand:
-        from rung.app.cli.interactive import run_interface
+        # Keeps the collection and the interface out of the other commands.
+        from rung.app.cli.interactive import run_interface  # noqa: PLC0415
 
         run_interface()

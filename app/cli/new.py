@@ -1,3 +1,5 @@
+"""`rung new`: make a small course to start from."""
+
 import shlex
 from pathlib import Path
 
@@ -5,9 +7,10 @@ import click
 
 from rung.app.cli.common import emit, json_option
 from rung.app.plain.console import say
+from rung.content.parsing.writing import new_course
 
 
-@click.command("new", short_help="Start a course.")
+@click.command("new")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @json_option
 def command(folder: Path, as_json: bool) -> None:
@@ -17,8 +20,6 @@ def command(folder: Path, as_json: bool) -> None:
     Examples:
       rung new statistics-101
     """
-    from rung.content.parsing.writing import new_course
-
     new_course(folder)
     if as_json:
         emit({"path": str(folder.resolve())})

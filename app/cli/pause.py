@@ -1,14 +1,18 @@
+"""`rung pause`: take a holiday from reviews."""
+
 from datetime import datetime
 
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.collection.choices import pause_until
 from rung.app.common.errors import RungError
 from rung.app.plain.console import say
+from rung.scheduler.days import iso_date
 from rung.scheduler.holidays import LONGEST_DAYS
 
 
-@click.command("pause", short_help="Take a holiday from reviews.")
+@click.command("pause")
 @click.argument("days", required=False, type=click.IntRange(0, LONGEST_DAYS))
 @click.option("--until", type=click.DateTime(["%Y-%m-%d"]), help="The day you are back.")
 @json_option
@@ -23,9 +27,6 @@ def command(days: int | None, until: datetime | None, as_json: bool) -> None:
       rung pause --until 2031-08-20
       rung pause 0
     """
-    from rung.app.collection.choices import pause_until
-    from rung.scheduler.days import iso_date
-
     if (days is None) == (until is None):
         raise click.UsageError("Give a number of days, or --until.")
     with open_collection() as collection:

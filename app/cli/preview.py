@@ -1,14 +1,13 @@
-from typing import TYPE_CHECKING
+"""`rung preview`: show an author's cards and lessons as learners will see them."""
 
 import click
 
+from rung.app.authoring.preview import Preview
 from rung.app.cli.interactive import run_interface
-
-if TYPE_CHECKING:
-    from rung.app.tui.app import RungApp
+from rung.app.tui.preview import Previewer
 
 
-@click.command("preview", short_help="See a card or lesson as learners will.")
+@click.command("preview")
 @click.argument("target", metavar="PATH[#ID]", default=".")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="The first variant.")
 def command(target: str, seed: int) -> None:
@@ -22,13 +21,5 @@ def command(target: str, seed: int) -> None:
       rung preview my-course#value-range --seed 7
       rung preview my-course/lesson.md
     """
-    from rung.app.authoring.preview import Preview
-
     preview = Preview(target, seed)
-
-    def start(app: "RungApp") -> None:
-        from rung.app.tui.preview import Previewer
-
-        Previewer(app, preview).start()
-
-    run_interface(start)
+    run_interface(lambda app: Previewer(app, preview).start())

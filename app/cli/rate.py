@@ -1,11 +1,14 @@
+"""`rung rate`: record one review from a script."""
+
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection, schedule_json
 from rung.app.common.words import counted
 from rung.app.plain.console import say
+from rung.app.study.journal import Journal
 
 
-@click.command("rate", short_help="Record a review of one card.")
+@click.command("rate")
 @click.argument("card", metavar="COURSE/ID")
 @click.argument("rating", type=click.Choice(["pass", "miss"], case_sensitive=False))
 @json_option
@@ -17,8 +20,6 @@ def command(card: str, rating: str, as_json: bool) -> None:
       rung rate regression/residual-sum pass
       rung rate spanish/ser:c2 miss --json
     """
-    from rung.app.study.journal import Journal
-
     with open_collection() as collection:
         stored = collection.card_named(card)
         schedule = Journal(collection).answer(stored.number, rating == "pass").schedule

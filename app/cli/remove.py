@@ -1,10 +1,13 @@
+"""`rung remove`: stop studying a course."""
+
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.collection.courses import remove_course
 from rung.app.plain.console import say
 
 
-@click.command("remove", short_help="Stop studying a course.")
+@click.command("remove")
 @click.argument("course")
 @json_option
 def command(course: str, as_json: bool) -> None:
@@ -14,8 +17,6 @@ def command(course: str, as_json: bool) -> None:
     Examples:
       rung remove regression
     """
-    from rung.app.collection.courses import remove_course
-
     with open_collection() as collection:
         found = collection.course(course)
         remove_course(collection, found)

@@ -1,21 +1,23 @@
+"""`rung restore`: mend lost or damaged data from a backup."""
+
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
+import msgspec
 
 from rung.app.cli.common import emit, json_option
+from rung.app.collection.collection import DATABASE
+from rung.app.collection.file_restoring import RestoredFiles
+from rung.app.collection.restoring import Restored, restore
 from rung.app.common.words import counted
 from rung.app.home import home_folder
 from rung.app.plain.console import say
-
-if TYPE_CHECKING:
-    from rung.app.collection.file_restoring import RestoredFiles
-    from rung.app.collection.restoring import Restored
+from rung.db.backups import backups_of
 
 _FILES_NAMED = 5
 
 
-@click.command("restore", short_help="Mend damaged or lost data, or go back to a backup.")
+@click.command("restore")
 @click.argument("backup", required=False, type=click.Path(path_type=Path))
 @click.option("--list", "listing", is_flag=True, help="List the backups, newest first.")
 @click.option("--files", "only_files", is_flag=True, help="Leave the database as it is.")
@@ -31,16 +33,13 @@ def command(backup: Path | None, listing: bool, only_files: bool, as_json: bool)
       rung restore
       rung restore --list
     """
-    import msgspec
-
-    from rung.app.collection.collection import DATABASE
-    from rung.app.collection.restoring import restore
-    from rung.db.backups import backups_of
-
     home = home_folder()
     if listing:
         found = list(map(str, backups_of(home / DATABASE)))
-        emit(found) if as_json else say("\n".join(found) or "There is no backup yet.")
+        if as_json:
+            emit(found)
+        else:
+            say("\n".join(found) or "There is no backup yet.")
         return
     if backup and not backup.exists():
         backup = home / "backups" / backup

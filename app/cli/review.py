@@ -1,10 +1,15 @@
+"""`rung review`: review today's cards, full screen or in plain lines."""
+
 import click
 
-from rung.app.cli.common import open_collection, warn
-from rung.app.cli.interactive import has_full_terminal, run_interface
+from rung.app.cli.common import has_full_terminal, open_collection, warn
+from rung.app.cli.interactive import run_interface
+from rung.app.collection.bundled_copies import follow_upgrades
+from rung.app.study.question_loader import QuestionLoader
+from rung.app.study.sitting import Sitting
 
 
-@click.command("review", short_help="Go straight to today's cards.")
+@click.command("review")
 @click.argument("query", nargs=-1)
 @click.option("--plain", is_flag=True, help="Plain lines, for screen readers and dumb terminals.")
 @click.option("--ahead", is_flag=True, help="Practise every card that matches, due or not.")
@@ -21,10 +26,8 @@ def command(query: tuple[str, ...], plain: bool, ahead: bool) -> None:
     if not plain and has_full_terminal():
         run_interface(lambda app: app.review(" ".join(query), ahead=ahead))
         return
-    from rung.app.collection.bundled_copies import follow_upgrades
-    from rung.app.plain.review import PlainReview
-    from rung.app.study.question_loader import QuestionLoader
-    from rung.app.study.sitting import Sitting
+    # Keeps plain mode out of the full screen's launch.
+    from rung.app.plain.review import PlainReview  # noqa: PLC0415
 
     with open_collection() as collection, QuestionLoader(collection) as loader:
         warn(follow_upgrades(collection) + collection.notices())

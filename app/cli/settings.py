@@ -1,11 +1,16 @@
+"""`rung settings`: open the settings file in an editor."""
+
 import click
 
-from rung.app.cli.interactive import has_full_terminal
+from rung.app.cli.common import has_full_terminal
+from rung.app.common.files import write_whole
 from rung.app.home import home_folder
 from rung.app.plain.console import say
+from rung.app.settings import FILE, TEMPLATE, read_settings
+from rung.app.study.external_editor import edit_file
 
 
-@click.command("settings", short_help="Edit your settings.")
+@click.command("settings")
 def command() -> None:
     """Open settings.toml, which explains itself, in $EDITOR, and print its path.
 
@@ -13,10 +18,6 @@ def command() -> None:
     Examples:
       rung settings
     """
-    from rung.app.common.files import write_whole
-    from rung.app.settings import FILE, TEMPLATE, read_settings
-    from rung.app.study.external_editor import edit_file
-
     path = home_folder() / FILE
     if not path.exists():
         write_whole(path, TEMPLATE.encode())

@@ -1,12 +1,22 @@
-from typing import Any
+"""`rung stats`: show statistics on a screen, as lines or as JSON."""
+
+from typing import TYPE_CHECKING, Any
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection
-from rung.app.cli.interactive import has_full_terminal, run_interface
+from rung.app.cli.common import emit, has_full_terminal, json_option, open_collection
+from rung.app.cli.interactive import run_interface
+from rung.app.collection.statistics import Statistics, gather, recall_estimator
+from rung.app.plain.printing import print_lines, text_width
+from rung.app.render.palette import TERMINAL
+from rung.app.views.statistics_text import recall_sentence, statistics_lines
+from rung.scheduler.days import iso_date
+
+if TYPE_CHECKING:
+    from rung.scheduler.recall_model import Recall
 
 
-@click.command("stats", short_help="See how you are doing.")
+@click.command("stats")
 @json_option
 def command(as_json: bool) -> None:
     """Show your calendar, streak, coming load, pass rates and weakest cards.
@@ -19,20 +29,16 @@ def command(as_json: bool) -> None:
     if not as_json and has_full_terminal():
         run_interface(lambda app: app.action_stats())
         return
-    from rung.app.collection.statistics import gather, recall_estimator
-    from rung.scheduler.days import iso_date
-
     with open_collection() as collection:
         stats, recall = gather(collection), recall_estimator(collection)()
-    if not as_json:
-        from rung.app.plain.printing import print_lines, text_width
-        from rung.app.render.palette import TERMINAL
-        from rung.app.views.statistics_text import recall_sentence, statistics_lines
+    if as_json:
+        emit(_statistics_json(stats, recall))
+    else:
+        lines = statistics_lines(stats, recall_sentence(recall), text_width(), TERMINAL)
+        print_lines(lines, TERMINAL)
 
-        print_lines(
-            statistics_lines(stats, recall_sentence(recall), text_width(), TERMINAL), TERMINAL
-        )
-        return
+
+def _statistics_json(stats: Statistics, recall: "Recall | None") -> dict[str, Any]:
     result: dict[str, Any] = stats._asdict() | {"today": iso_date(stats.today), "recall": None}
     result["answers_by_day"] = {iso_date(day): n for day, n in stats.answers_by_day.items()}
     for name in ("by_rung", "by_lesson", "by_tag", "calibration"):
@@ -41,4 +47,4 @@ def command(as_json: bool) -> None:
         losses = recall.comparison._asdict() if recall.comparison else None
         source = "model" if recall.uses_model else "fsrs"
         result["recall"] = {"today": recall.today, "source": source, "log_loss": losses}
-    emit(result)
+    return result

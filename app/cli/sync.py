@@ -1,18 +1,18 @@
+"""`rung sync`: merge progress through a shared folder."""
+
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection, warn
 from rung.app.common.words import counted
 from rung.app.plain.console import say
+from rung.app.transfer.lineage import TwoHistories
+from rung.app.transfer.sync import sync
 
-if TYPE_CHECKING:
-    from rung.app.transfer.lineage import TwoHistories
 
-
-@click.command("sync", short_help="Merge progress with your other devices.")
+@click.command("sync")
 @click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
 @click.option("--yes", is_flag=True, help="Merge a history that began elsewhere without asking.")
 @json_option
@@ -25,14 +25,12 @@ def command(folder: Path, yes: bool, as_json: bool) -> None:
     Examples:
       rung sync ~/Dropbox/rung
     """
-    from rung.app.transfer.sync import sync
-
-    # Only the last step: a missing parent is more likely an unplugged drive than a wish.
+    # Parents are not created: a missing one most likely means that a drive is unplugged.
     if folder.parent.is_dir():
         folder.mkdir(exist_ok=True)
-    may_merge = _agree if yes else _ask if _has_terminal() else None
+    ask = _ask if _has_terminal() else None
     with open_collection() as collection:
-        result = sync(collection, folder, may_merge)
+        result = sync(collection, folder, _agree if yes else ask)
     warn(
         f"{path}: incomplete, or from a newer Rung; left for the next sync"
         for path in result.unread
@@ -52,7 +50,7 @@ def _agree(histories: "TwoHistories") -> bool:
 
 
 def _ask(histories: "TwoHistories") -> bool:
-    """On standard error, so that standard output stays one JSON value."""
+    """Ask on standard error, so that standard output stays one JSON value."""
     warn([histories])
     click.echo("Merge them? [y/N] ", nl=False, err=True)
     return sys.stdin.readline().strip().lower() in ("y", "yes")

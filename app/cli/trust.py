@@ -1,10 +1,14 @@
+"""`rung trust`: let a course's code run where it cannot be confined."""
+
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.collection.courses import set_trust
 from rung.app.plain.console import say
+from rung.content.parsing.course_files import find_course, location_of, path_of
 
 
-@click.command("trust", short_help="Let a course's code run where it cannot be confined.")
+@click.command("trust")
 @click.argument("course")
 @click.option("--revoke", is_flag=True, help="Stop trusting it.")
 @json_option
@@ -19,9 +23,6 @@ def command(course: str, revoke: bool, as_json: bool) -> None:
       rung trust ~/notes/sql
       rung trust sql --revoke
     """
-    from rung.app.collection.courses import set_trust
-    from rung.content.parsing.course_files import find_course, location_of, path_of
-
     with open_collection() as collection:
         by_id = {row.id: row.location for row in collection.courses()}
         location = by_id.get(course) or location_of(find_course(course))

@@ -1,19 +1,19 @@
-from typing import TYPE_CHECKING
+"""`rung update`: fetch new versions of courses from git or a zip file."""
 
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.collection.courses import AS_FETCHED
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.plain.console import say
-
-if TYPE_CHECKING:
-    from rung.app.transfer.sharing import Changes
+from rung.app.transfer.fetch import fetchable
+from rung.app.transfer.sharing import Changes, update_course
 
 _NAMES_SHOWN = 8
 
 
-@click.command("update", short_help="Fetch new versions of shared courses.")
+@click.command("update")
 @click.argument("course", required=False)
 @click.option("--from", "source", metavar="SOURCE", help="Use this git URL or zip from now on.")
 @json_option
@@ -25,10 +25,6 @@ def command(course: str | None, source: str | None, as_json: bool) -> None:
       rung update
       rung update stats --from ~/Downloads/stats-2.zip
     """
-    from rung.app.collection.courses import AS_FETCHED
-    from rung.app.transfer.fetch import fetchable
-    from rung.app.transfer.sharing import update_course
-
     if source and not (course and fetchable(source)):
         raise click.UsageError("--from takes a git URL or a zip file, for one named course.")
     results, failures = {}, []

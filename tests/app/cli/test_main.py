@@ -55,3 +55,12 @@ def test_launching_loads_only_what_it_needs(rung, monkeypatch):
     heavy = {"sqlalchemy", "alembic", "numpy", "textual", "rich", "yaml", "msgspec"}
     assert loaded_by("due") & heavy == set()
     assert loaded_by("review", "kind:recall") & {"numpy", "alembic", "sklearn"} == set()
+
+
+@pytest.mark.parametrize("arguments", ["--help", "--version", "exam --help"])
+def test_a_listing_loads_no_command(arguments):
+    assert loaded_by(*arguments.split()) & {"sqlalchemy", "textual", "rich", "msgspec"} == set()
+
+
+def test_plain_mode_loads_no_textual():
+    assert "textual" not in loaded_by("review", "--plain", "kind:recall")

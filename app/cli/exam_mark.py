@@ -1,0 +1,66 @@
+"""`rung exam mark`: mark a folder of submissions."""
+
+import dataclasses
+from contextlib import closing
+from pathlib import Path
+
+import click
+
+from rung.app.authoring.course_runner import CourseRunner
+from rung.app.cli.common import emit, json_option
+from rung.app.cli.progress import progress_bar
+from rung.app.common.errors import RungError
+from rung.app.common.words import counted
+from rung.app.exams.markbook import Markbook
+from rung.app.exams.marking import files_in, mark_submissions
+from rung.app.home import home_folder
+from rung.app.plain.console import say
+from rung.app.sandbox.selftest import self_test
+from rung.content.parsing.course_files import find_course, path_of
+
+
+@click.command("mark")
+@click.argument("folder", metavar="DIR", type=click.Path(path_type=Path))
+@click.argument("submissions", type=click.Path(path_type=Path))
+@click.option("--course", help="Where the course is, if it has moved since the build.")
+@click.option(
+    "--unconfined", is_flag=True, help="Run students' code even where it cannot be confined."
+)
+@json_option
+def command(
+    folder: Path, submissions: Path, course: str | None, unconfined: bool, as_json: bool
+) -> None:
+    """Mark SUBMISSIONS for the exam in DIR, by rerunning the course as it is now.
+
+    Run it again after a fix to see whose scores change. Exits with 1 if anything needs a look.
+    """
+    book = Markbook(folder)
+    root = find_course(course) if course else path_of(book.key.course)
+    if not root.exists():
+        raise RungError(f"The course is no longer at {root}: say where with --course.")
+    with closing(CourseRunner(root, home_folder(), trust=True)) as course_runner:
+        # Trusting the course says nothing about the students' code.
+        if not unconfined and not self_test(course_runner.workers).holds:
+            raise RungError(
+                "Students' code cannot be confined on this machine (see `rung doctor`), so it "
+                "could read the key or your files. Mark on Linux, or give --unconfined."
+            )
+        with progress_bar("Marking") as progress:
+            outcome = dataclasses.asdict(
+                mark_submissions(book, files_in(submissions), course_runner, progress)
+            )
+    lists = {
+        name: entries for name, entries in outcome.items() if isinstance(entries, list) and entries
+    }
+    if as_json:
+        emit(outcome)
+    else:
+        for name, entries in lists.items():
+            say("\n  ".join([f"{name.capitalize()}:", *entries]))
+        say(f"Marked {outcome['marked']} of {counted(len(book.key.seats), 'student')}.")
+        if outcome["waiting"]:
+            also = ", besides those flagged" if outcome["flagged"] else ""
+            say(f"{outcome['waiting']} left for you to mark{also}, with: rung exam prose {folder}")
+    # These two lists only inform; any other needs a look.
+    if lists.keys() - {"changed", "libraries"}:
+        raise click.exceptions.Exit(1)
