@@ -1,4 +1,4 @@
-"""settings.toml in the data folder."""
+"""Reading and writing settings.toml, which is in the data folder."""
 
 import re
 from datetime import time, timedelta
@@ -52,6 +52,8 @@ TEMPLATE = """\
 
 
 class Settings(NamedTuple):
+    """The learner's settings, checked and with defaults filled in."""
+
     limits: Limits = Limits()
     day_start: timedelta = DAY_START
     theme: str = "dark"
@@ -64,7 +66,8 @@ def read_settings(home: Path) -> Settings:
     path = home / FILE
     if not path.exists():
         return Settings()
-    import tomllib
+    # Keeps the parser out of a launch with no settings file.
+    import tomllib  # noqa: PLC0415
 
     try:
         return _settings(tomllib.loads(path.read_text(encoding="utf-8-sig")))
@@ -73,10 +76,12 @@ def read_settings(home: Path) -> Settings:
 
 
 def write_setting(home: Path, value: object, *names: str) -> None:
-    """Leaves the rest of the file, comments included, as it was."""
-    import tomlkit
+    """Set the value at the path `names`, and leave the rest of the file as it was."""
+    # Keeps tomlkit, which is slow to load, out of the launch.
+    import tomlkit  # noqa: PLC0415
 
     path = home / FILE
+    # This raises if the file has an error, which must not be written over.
     read_settings(home)
     table: Any = tomlkit.parse(path.read_text(encoding="utf-8-sig") if path.exists() else TEMPLATE)
     document = table
@@ -87,14 +92,12 @@ def write_setting(home: Path, value: object, *names: str) -> None:
 
 
 def scheduler_choice(value: object) -> str:
+    """A scheduler as the log holds it, from its value in the settings."""
     if value in ("ladder", "fsrs"):
         return str(value)
     gaps = value if isinstance(value, list) else []
-    if (
-        not gaps
-        or any(type(g) is not int or not 0 < g < 36500 for g in gaps)
-        or gaps != sorted(set(gaps))
-    ):
+    in_range = all(type(gap) is int and 0 < gap < 36500 for gap in gaps)
+    if not gaps or not in_range or gaps != sorted(set(gaps)):
         raise ValueError(
             f'a scheduler is "ladder", "fsrs" or rising gaps such as [1, 3, 9], not {value!r}'
         )
@@ -102,6 +105,7 @@ def scheduler_choice(value: object) -> str:
 
 
 def scheduler_setting(choice: str) -> str | list[int]:
+    """A scheduler's value in the settings, from the form that the log holds."""
     name, *numbers = choice.split() or ["ladder"]
     gaps = [int(number) for number in numbers if name == "ladder" and number.isdecimal()]
     return gaps or ("fsrs" if name == "fsrs" else "ladder")

@@ -14,7 +14,7 @@ _Z = NormalDist().inv_cdf(0.975)
 
 
 class Estimate(NamedTuple):
-    """With its 95% interval. None where the data cannot say."""
+    """A value with its 95% interval. A part is None where the data cannot give it."""
 
     value: float | None = None
     low: float | None = None
@@ -22,6 +22,8 @@ class Estimate(NamedTuple):
 
 
 class CardAnalysis(NamedTuple):
+    """How the students who were asked one card did on it."""
+
     card: str
     students: int
     # The mean share of its points, so higher is easier.
@@ -33,13 +35,16 @@ class CardAnalysis(NamedTuple):
 
 
 class Analysis(NamedTuple):
+    """The item analysis of a whole exam, with its reliability as Cronbach's alpha."""
+
     students: int
     alpha: float | None
     cards: list[CardAnalysis]
 
 
 def analyse(results: Iterable[tuple[Seat, list[Score] | None]]) -> Analysis:
-    """Of the students whose every answer has been marked."""
+    """Only the students whose every answer has been marked are counted."""
+    # For each card, every student's share of it and their points on the rest of the paper.
     pairs: dict[str, list[tuple[float, float]]] = defaultdict(list)
     choices: dict[str, Counter[str]] = defaultdict(Counter)
     mistakes: dict[str, Counter[str]] = defaultdict(Counter)
@@ -53,7 +58,8 @@ def analyse(results: Iterable[tuple[Seat, list[Score] | None]]) -> Analysis:
             rest = math.fsum(earned[:position] + earned[position + 1 :])
             pairs[dealt.card].append((score.share or 0.0, rest))
             choices[dealt.card].update(score.choices)
-            mistakes[dealt.card].update(filter(None, [score.mistake]))
+            if score.mistake:
+                mistakes[dealt.card][score.mistake] += 1
     cards = [
         CardAnalysis(
             card,
@@ -78,7 +84,8 @@ def _difficulty(shares: list[float]) -> Estimate:
 
 def _discrimination(pairs: list[tuple[float, float]]) -> Estimate:
     """The corrected point-biserial correlation, with Fisher's interval."""
-    shares, rests = ([round(pair[side], 9) for pair in pairs] for side in (0, 1))
+    shares = [round(share, 9) for share, _ in pairs]
+    rests = [round(rest, 9) for _, rest in pairs]
     if len(set(shares)) < 2 or len(set(rests)) < 2:
         return Estimate()
     r = correlation(shares, rests)
@@ -89,7 +96,7 @@ def _discrimination(pairs: list[tuple[float, float]]) -> Estimate:
 
 
 def _alpha(rows: list[list[float]]) -> float | None:
-    """Cronbach's, over the paper's positions, since students draw different cards."""
+    """Cronbach's alpha, over the paper's positions, since students draw different cards."""
     try:
         count = len(rows[0])
         within = sum(map(variance, zip(*rows, strict=True)))

@@ -21,26 +21,31 @@ _FURTHER_CASES_FILE = "cases.json"
 
 
 class Marked(Struct):
+    """One student's scores from automatic marking."""
+
     # A digest of each answer, to know it again.
     answers: list[str]
     scores: list[Score]
 
 
 class Mark(Struct):
-    """Given by a person. It stands until the answer itself changes."""
+    """A mark that a person gave. It stands until the answer itself changes."""
 
+    # The digest of the answer that it was given to.
     answer: str
     share: float
     ticked: list[int] = []
 
 
 class Markbook:
+    """The files in an exam's folder, read and written by student."""
+
     def __init__(self, folder: Path) -> None:
         self.folder = folder.parent if folder.name == KEY_FILE else folder
         self.key = load(self.folder / KEY_FILE, Key)
 
     def scored(self, seat: Seat) -> Marked | None:
-        """As the rerun left it; None if nothing was handed in."""
+        """The scores from automatic marking, or None if nothing was handed in."""
         return self._read(self._path("scores", seat), Marked)
 
     def save_scores(self, seat: Seat, marked: Marked) -> None:
@@ -51,13 +56,13 @@ class Markbook:
         return {at: mark for at, mark in marks.items() if mark.answer == marked.answers[at]}
 
     def give(self, seat: Seat, position: int, mark: Mark) -> None:
-        """In files that no regrade writes."""
+        """Save a person's mark, apart from the scores so that marking again keeps it."""
         path = self._path("marks", seat)
         marks = self._read(path, dict[int, Mark]) or {}
         write_whole(path, msgspec.json.encode(marks | {position: mark}))
 
     def final(self, seat: Seat) -> list[Score] | None:
-        """With the marks given by hand in place."""
+        """The scores, with the marks given by hand in place."""
         if not (marked := self.scored(seat)):
             return None
         for position, mark in self.marks(seat, marked).items():
@@ -68,7 +73,7 @@ class Markbook:
         return ((seat, self.final(seat)) for seat in self.key.seats)
 
     def further_cases(self) -> dict[str, int]:
-        """How many each code card had when it was first marked."""
+        """How many further cases each code card had when it was first marked."""
         return self._read(self.folder / _FURTHER_CASES_FILE, dict[str, int]) or {}
 
     def note_further_cases(self, card: str, count: int) -> None:
@@ -77,7 +82,7 @@ class Markbook:
         write_whole(self.folder / _FURTHER_CASES_FILE, msgspec.json.encode(counts), durable=False)
 
     def given_files(self, course: Course) -> list[str]:
-        """Those of lib/ and data/ that the papers carry."""
+        """The files of lib/ and data/ that the papers carry."""
         if self.key.files is not None:
             return self.key.files
         # A key from before 0.3 does not say.

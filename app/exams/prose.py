@@ -1,18 +1,14 @@
-"""Answers that a person must mark, question by question, with like beside like."""
+"""Answers that a person must mark, in a pile for each question."""
 
 from collections import defaultdict
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from rung.app.common.errors import RungError
 from rung.app.exams.markbook import Mark, Markbook
 from rung.app.exams.papers import Seat
 from rung.app.exams.scoring import Score
 from rung.content.model.cards import Card
-
-# Of a key point's character n-grams, the share that an answer must have for it to be suggested.
-_SUGGEST_FROM = 0.4
 
 
 @dataclass
@@ -42,26 +38,19 @@ class Pile:
 
     @cached_property
     def essays(self) -> list[Essay]:
-        """Neighbours are alike, and the order says nothing of the roster's."""
-        from scipy.cluster.hierarchy import leaves_list, linkage
-        from scipy.spatial.distance import squareform
-        from sklearn.metrics.pairwise import cosine_distances
+        """In an order where neighbours are alike, and which says nothing of the roster's."""
+        # Keeps scikit-learn out until somebody marks.
+        from rung.app.exams.similarity import similar_order  # noqa: PLC0415
 
         essays = sorted(self._unordered, key=lambda essay: essay.digest)
-        if len(essays) < 3:
-            return essays
-        weights = _vectoriser().fit_transform(f"{essay.score.given} ." for essay in essays)
-        distances = squareform(cosine_distances(weights), checks=False)
-        return [essays[leaf] for leaf in leaves_list(linkage(distances, "average"))]
+        return [essays[n] for n in similar_order([essay.score.given for essay in essays])]
 
     def suggested(self, essay: Essay) -> set[int]:
-        """Key points whose words the answer seems to share. It knows nothing of "not"."""
-        grams = _vectoriser().build_analyzer()
-        given = set(grams(essay.score.given))
-        wanted = [set(grams(point)) for point in self.card.points]
-        return {
-            n for n, point in enumerate(wanted) if len(point & given) > _SUGGEST_FROM * len(point)
-        }
+        """The positions of the key points that the answer seems to make."""
+        # Likewise keeps scikit-learn out.
+        from rung.app.exams.similarity import shared_points  # noqa: PLC0415
+
+        return shared_points(essay.score.given, self.card.points)
 
     def refresh(self, essay: Essay) -> bool:
         """Take in what another window has done to this answer, and say if there was anything."""
@@ -69,10 +58,8 @@ class Pile:
         if not marked:
             return False
         before = essay.digest, essay.mark
-        essay.digest, essay.score = (
-            marked.answers[essay.position],
-            marked.scores[essay.position],
-        )
+        essay.digest = marked.answers[essay.position]
+        essay.score = marked.scores[essay.position]
         essay.mark = self._book.marks(essay.seat, marked).get(essay.position)
         return (essay.digest, essay.mark) != before
 
@@ -85,7 +72,7 @@ class Pile:
 
 
 def piles(book: Markbook) -> list[Pile]:
-    """Prose, and whatever else the rerun could not settle."""
+    """The written answers, and any others that automatic marking could not settle."""
     by_card = defaultdict(list)
     for seat in book.key.seats:
         if marked := book.scored(seat):
@@ -97,8 +84,18 @@ def piles(book: Markbook) -> list[Pile]:
     return [Pile(book, book.key.cards[card], essays) for card, essays in sorted(by_card.items())]
 
 
-def _vectoriser() -> Any:
-    from sklearn.feature_extraction.text import TfidfVectorizer
-
-    # Characters, not words: they forgive spelling and endings, and work in any essay.
-    return TfidfVectorizer(analyzer="char_wb", ngram_range=(3, 4), sublinear_tf=True)
+def next_unmarked(piles: list[Pile], question: int, answer: int) -> tuple[int, int] | None:
+    """The first unmarked answer from this one on, as the positions of its pile and of itself."""
+    for pile_position in [*range(question, len(piles)), *range(question)]:
+        pile = piles[pile_position]
+        if not pile.unmarked:
+            continue
+        start = answer if pile_position == question else 0
+        for position in [*range(start, len(pile.essays)), *range(start)]:
+            essay = pile.essays[position]
+            if not essay.mark:
+                # Another window may have marked it meanwhile.
+                pile.refresh(essay)
+            if not essay.mark:
+                return pile_position, position
+    return None

@@ -30,52 +30,45 @@ def write_results(
 
 def _gradebook(book: Markbook, form: str) -> Iterator[list[object]]:
     """A grade is blank, never 0, for a student who is missing or not yet fully marked."""
-    title, first = book.key.title, book.key.seats[0]
-    questions = [f"Q{number}" for number in range(1, len(first.items) + 1)]
-    headers: dict[str, list[object]] = {
-        "plain": ["id", "name", "total", "out of", "status", *questions],
-        "canvas": ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", title],
-        "moodle": ["ID number", title],
-    }
-    yield headers[form]
+    if form == "canvas":
+        yield ["Student", "ID", "SIS User ID", "SIS Login ID", "Section", book.key.title]
+    elif form == "moodle":
+        yield ["ID number", book.key.title]
+    else:
+        questions = [f"Q{n + 1}" for n in range(len(book.key.seats[0].items))]
+        yield ["id", "name", "total", "out of", "status", *questions]
     for seat, scores in book.everyone():
-        student, grade = seat.student, None if scores is None else total(seat, scores)
+        student = seat.student
+        grade = None if scores is None else total(seat, scores)
         if form == "canvas":
-            yield [
-                student.name,
-                student.canvas_id,
-                student.sis_id,
-                student.login,
-                student.section,
-                grade,
-            ]
+            ids = [student.canvas_id, student.sis_id, student.login]
+            yield [student.name, *ids, student.section, grade]
         elif form == "moodle":
             yield [student.id, grade]
         else:
-            status = "missing" if scores is None else "to mark" if grade is None else "marked"
-            pairs = zip(scores or [], seat.items, strict=False)
-            each = [None if s.share is None else round(s.share * d.points, 2) for s, d in pairs]
             out_of = sum(dealt.points for dealt in seat.items)
-            yield [
-                student.id,
-                student.name,
-                grade,
-                out_of,
-                status,
-                *(each or [None] * len(questions)),
-            ]
+            yield [student.id, student.name, grade, out_of, *_status_and_points(seat, scores)]
+
+
+def _status_and_points(seat: Seat, scores: list[Score] | None) -> list[object]:
+    if scores is None:
+        return ["missing", *(None for _ in seat.items)]
+    points = [
+        None if score.share is None else round(score.share * dealt.points, 2)
+        for score, dealt in zip(scores, seat.items, strict=True)
+    ]
+    return ["to mark" if None in points else "marked", *points]
 
 
 def _item_rows(analysis: Analysis) -> Iterator[list[object]]:
-    estimates = [
-        f"{name}{end}" for name in ("difficulty", "discrimination") for end in ("", " low", " high")
-    ]
-    yield ["card", "students", *estimates, "choices", "mistakes"]
+    difficulty = ["difficulty", "difficulty low", "difficulty high"]
+    discrimination = ["discrimination", "discrimination low", "discrimination high"]
+    yield ["card", "students", *difficulty, *discrimination, "choices", "mistakes"]
     for card in analysis.cards:
-        numbers = [
-            None if n is None else round(n, 3) for n in (*card.difficulty, *card.discrimination)
-        ]
-        tallies = [
-            "; ".join(f"{text} ({n})" for text, n in t) for t in (card.choices, card.mistakes)
-        ]
-        yield [card.card, card.students, *numbers, *tallies]
+        estimates = (*card.difficulty, *card.discrimination)
+        numbers = [None if number is None else round(number, 3) for number in estimates]
+        yield [card.card, card.students, *numbers, _tally(card.choices), _tally(card.mistakes)]
+
+
+def _tally(counts: list[tuple[str, int]]) -> str:
+    return "; ".join(f"{text} ({count})" for text, count in counts)

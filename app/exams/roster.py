@@ -17,6 +17,8 @@ _NOT_STUDENTS = ("points possible", "manual posting")
 
 
 class Student(Struct, frozen=True, omit_defaults=True):
+    """One row of a roster. The last three fields are for a Canvas gradebook."""
+
     id: str
     name: str = ""
     section: str = ""
@@ -41,7 +43,8 @@ def _students(text: str) -> list[Student]:
         row = dict(zip(header, cells, strict=False))
         if line <= header_line or list(map(_heading, cells)) == header:
             continue
-        if len(cells) == 1 < len(header) and not re.fullmatch(r"[\w@.+-]+", cells[0]):
+        is_lone_cell = len(cells) == 1 and len(header) > 1
+        if is_lone_cell and not re.fullmatch(r"[\w@.+-]+", cells[0]):
             raise RungError(f'line {line}, "{cells[0][:40]}", does not look like a student.')
         if any(cells[len(header) :]):
             raise RungError(
@@ -67,12 +70,12 @@ def _students(text: str) -> list[Student]:
 
 def _header(text: str) -> tuple[str, int, list[str]]:
     """The first row with a cell called id, by whichever separator gives it most columns."""
-    found = [
-        (line, -len(cells), delimiter, list(map(_heading, cells)))
-        for delimiter in DELIMITERS
-        for line, cells in islice(rows_of(text, delimiter), _TITLE_ROWS)
-        if "id" in map(_heading, cells)
-    ]
+    found = []
+    for delimiter in DELIMITERS:
+        for line, cells in islice(rows_of(text, delimiter), _TITLE_ROWS):
+            header = [_heading(cell) for cell in cells]
+            if "id" in header:
+                found.append((line, -len(header), delimiter, header))
     if not found:
         raise RungError('no column is headed "id".')
     line, _, delimiter, header = min(found)
@@ -89,7 +92,8 @@ def _heading(cell: str) -> str:
 
 def _student(row: dict[str, str]) -> Student:
     def first(*headings: str) -> str:
-        return " ".join(next(filter(None, map(row.get, headings)), "").split())
+        cell = next((row[heading] for heading in headings if row.get(heading)), "")
+        return " ".join(cell.split())
 
     in_parts = f"{first('first name')} {first('last name', 'surname')}".strip()
     # In Canvas's own export, ID is Canvas's and the school's number is in another column.

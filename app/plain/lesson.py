@@ -24,6 +24,8 @@ from rung.content.parsing.links import definition
 
 
 class PlainLesson:
+    """A lesson that is printed a block at a time, and answered at prompts."""
+
     def __init__(self, player: LessonPlayer) -> None:
         self.player = player
         self.width = text_width()

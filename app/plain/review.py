@@ -13,6 +13,8 @@ from rung.content.parsing.course_files import path_of
 
 
 class PlainReview:
+    """A sitting that is printed a card at a time, and answered at prompts."""
+
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from rung.app.common.errors import RungError
 
+# How each editor is told which line to open.
 _TAKES_PLUS_LINE = (
     "vi",
     "vim",
@@ -32,12 +33,14 @@ def edit_file(path: Path, line: int = 1) -> None:
         raise RungError("No editor was found: set the EDITOR environment variable.")
     try:
         program, *options = shlex.split(chosen, posix=os.name == "posix")
-        subprocess.run([shutil.which(program) or program, *options, *_at(program, path, line)])
+        subprocess.run(
+            [shutil.which(program) or program, *options, *_file_arguments(program, path, line)]
+        )
     except (OSError, ValueError) as error:
         raise RungError(f'Cannot start your editor, "{chosen}": {error}') from error
 
 
-def _at(program: str, path: Path, line: int) -> list[str]:
+def _file_arguments(program: str, path: Path, line: int) -> list[str]:
     name = Path(program).stem
     if name in _TAKES_PLUS_LINE:
         return [f"+{line}", str(path)]

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from rung.app.collection.lessons import MappedLesson, Place
 from rung.app.questions.pose import new_seed
 from rung.app.questions.questions import Question
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
+from rung.app.sandbox.notebook import LiveFigure, Notebook
 from rung.app.study.drafts import Draft
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.turn import Turn
@@ -20,9 +21,6 @@ from rung.content.parsing.course_files import path_of
 from rung.content.parsing.placeholders import fill_markdown, placeholders, with_gaps
 from rung.scheduler.ladder import LADDER
 from rung.scheduler.schedule import Rule
-
-if TYPE_CHECKING:
-    from rung.app.sandbox.notebook import LiveFigure, Notebook
 
 # The two pages that no heading makes. No heading's anchor has a space in it.
 DEEPER, FINISH = "go deeper", "the finish"
@@ -38,6 +36,8 @@ class Given(NamedTuple):
 
 
 class LessonTurn(Turn):
+    """One showing of a lesson's card, whose answer goes to the lesson's player."""
+
     def __init__(self, player: "LessonPlayer", card: Card, seed: int) -> None:
         self._player, self.card, self.seed = player, card, seed
         self.question: Future[Question] = player.loader.start(card, seed, player.location)
@@ -60,7 +60,10 @@ class LessonTurn(Turn):
 
 
 class LessonPlayer:
-    """This one keeps everything in memory, as a preview needs. LessonStudy also saves it."""
+    """A learner's way through one lesson: their place, answers and running scripts.
+
+    It keeps everything in memory, as a preview needs. Its subclass LessonStudy also saves it.
+    """
 
     def __init__(self, lesson: Lesson, location: str, file: str, loader: QuestionLoader) -> None:
         self.lesson, self.location, self.file, self.loader = lesson, location, file, loader
@@ -82,7 +85,9 @@ class LessonPlayer:
         deeper = Section(line=0, title="Go deeper", anchor=DEEPER, blocks=list(lesson.optional))
         deeper.minutes = sum(chapter.minutes for chapter in lesson.optional)
         finish = Section(line=0, title="Finish", anchor=FINISH)
-        self.pages = [lesson.opening, *lesson.core, finish, *[deeper] * bool(lesson.optional)]
+        self.pages = [lesson.opening, *lesson.core, finish]
+        if lesson.optional:
+            self.pages.append(deeper)
 
     @cached_property
     def glossary(self) -> dict[str, str]:
@@ -103,7 +108,7 @@ class LessonPlayer:
         return card.id not in self.answers and card.id not in self.unaskable
 
     def turn(self, card: Card, afresh: bool = False) -> LessonTurn:
-        """With the seed of the earlier answer, if there is one, so that it still makes sense."""
+        """The card's turn. An answered card keeps its seed, so that its answer still fits."""
         if afresh or card.id not in self._turns:
             earlier = None if afresh else self.answers.get(card.id)
             seed = earlier.seed if earlier else self.seed_for(card)
@@ -120,7 +125,7 @@ class LessonPlayer:
             self.turn(card)
 
     def values(self, section: Section) -> Future[dict[str, str]] | None:
-        """None if its prose shows no values."""
+        """The values that the section's prose shows, or None if it shows none."""
         if section not in self._values and section.scripts:
             if not (fields := placeholders(section.texts)):
                 return None
@@ -136,18 +141,15 @@ class LessonPlayer:
             return fill_markdown(markdown, values.result())
         return with_gaps(markdown)
 
-    def figure(self, plot: Plot) -> Future["LiveFigure"]:
-        def draw() -> "LiveFigure":
-            from rung.app.sandbox.notebook import LiveFigure
-
-            return LiveFigure(self.notebook(plot), plot.script)
-
+    def figure(self, plot: Plot) -> Future[LiveFigure]:
         if plot not in self._figures:
-            self._figures[plot] = self.loader.in_background(draw)
+            self._figures[plot] = self.loader.in_background(
+                lambda: LiveFigure(self.notebook(plot), plot.script)
+            )
         return self._figures[plot]
 
     def explain(self, error: BaseException) -> str:
-        """For showing in the place of whatever could not be run."""
+        """The message to show in the place of whatever could not be run."""
         if isinstance(error, ScriptFailed):
             return f"{self.file}:{error.line}: {error}"
         if isinstance(error, CannotGrade):
@@ -176,8 +178,6 @@ class LessonPlayer:
         return None
 
     def notebook(self, owner: Section | Scripted) -> "Notebook":
-        from rung.app.sandbox.notebook import Notebook
-
         return Notebook(
             self._runner(), owner.scripts if isinstance(owner, Section) else owner.earlier
         )

@@ -1,5 +1,7 @@
 """Jotting down a card without leaving Rung."""
 
+from functools import partial
+
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import TextArea
@@ -19,6 +21,8 @@ question makes a blank to fill."""
 
 
 class AddCardScreen(RungScreen):
+    """A screen with two boxes, for the question and the answer of a new card."""
+
     CSS = "AddCardScreen Pane > Page { padding-top: 1; }"
     BINDINGS = [
         Binding("ctrl+s", "save", "Save"),
@@ -30,7 +34,7 @@ class AddCardScreen(RungScreen):
 
     def compose(self) -> ComposeResult:
         self._boxes = [AnswerBox(title, multiline=True) for title in ("Question", "Answer")]
-        yield Pane(Page(lambda w, p: render_markdown(_ABOUT, w, p)), *self._boxes)
+        yield Pane(Page(partial(render_markdown, _ABOUT)), *self._boxes)
         yield KeyBar()
 
     def on_mount(self) -> None:

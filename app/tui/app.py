@@ -1,29 +1,25 @@
 """The Textual application: themes, global keys and the way between screens."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 
-from textual.actions import ActionParseResult
 from textual.binding import Binding
-from textual.dom import DOMNode
-from textual.notifications import SeverityLevel
 from textual.theme import Theme
 
 from rung.app.collection.bundled_copies import follow_upgrades
 from rung.app.collection.collection import Collection
 from rung.app.collection.lessons import MappedLesson
 from rung.app.common.errors import RungError
-from rung.app.common.safe_text import printable
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import DARK, LIGHT, Palette
 from rung.app.settings import write_setting
 from rung.app.study.journal import NOTHING_TO_UNDO
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
+from rung.app.tui.base import BaseApp
 from rung.app.tui.help import help_text
 from rung.app.tui.home import HomeScreen
-from rung.app.tui.ordered_keys import OrderedKeysApp
 from rung.app.tui.reader import ReaderScreen
 from rung.app.tui.review import ReviewScreen
 
@@ -51,7 +47,12 @@ _THEMES = (
 )
 
 
-class RungApp(OrderedKeysApp):
+class RungApp(BaseApp):
+    """The application, which opens every screen.
+
+    Screens that a launch does not need are imported when they are first opened.
+    """
+
     TITLE = "Rung"
     ENABLE_COMMAND_PALETTE = False
     CSS = "Toast { margin: 0 0 2 0; padding: 0 1; }"
@@ -68,11 +69,8 @@ class RungApp(OrderedKeysApp):
         start: Callable[["RungApp"], object] | None = None,
     ) -> None:
         """`start` opens the first screen, if that is not the home screen."""
-        super().__init__()
-        self.collection, self.loader = collection, loader
+        super().__init__(collection, loader)
         self._start = start or (lambda app: app.push_screen(HomeScreen()))
-        # Why the first screen could not be opened.
-        self.failure: RungError | None = None
         self.animation_level = "none"
         for theme in _THEMES:
             self.register_theme(theme)
@@ -101,58 +99,35 @@ class RungApp(OrderedKeysApp):
             self.tell(undone or NOTHING_TO_UNDO)
             if not undone:
                 return
-        # The home screen would have shown these.
+        # With no home screen below, the learner has not seen the notices.
         if len(self.screen_stack) < 2 and (notices := self.collection.notices()):
-            more = f" (and {len(notices) - 1:,} more: `rung due` lists them)" * (len(notices) > 1)
-            self.tell(notices[0] + more, failed=True)
+            message, *others = notices
+            if others:
+                message += f" (and {len(others):,} more: `rung due` lists them)"
+            self.tell(message, failed=True)
         self.push_screen(ReviewScreen(sitting))
 
     def learn(self, lesson: MappedLesson, anchor: str = "") -> None:
-        from rung.app.study.lesson_study import LessonStudy
-        from rung.app.tui.lesson.screen import LessonScreen
+        from rung.app.study.lesson_study import LessonStudy  # noqa: PLC0415
+        from rung.app.tui.lesson.screen import LessonScreen  # noqa: PLC0415
 
         self.push_screen(LessonScreen(LessonStudy(self.collection, self.loader, lesson), anchor))
-
-    def leave_screen(self) -> None:
-        """Go back, or quit if this screen is where the command began."""
-        if len(self.screen_stack) > 2:
-            self.pop_screen()
-        else:
-            self.exit()
-
-    def tell(self, message: str, failed: bool = False) -> None:
-        self.clear_notifications()
-        severity: SeverityLevel = "error" if failed else "information"
-        self.notify(printable(message), severity=severity, timeout=8 if failed else 3, markup=False)
-
-    async def run_action(
-        self,
-        action: "str | ActionParseResult",
-        default_namespace: DOMNode | None = None,
-        namespaces: Mapping[str, DOMNode] | None = None,
-    ) -> bool:
-        """If an answer cannot be saved, say why and stay on the card."""
-        try:
-            return await super().run_action(action, default_namespace, namespaces)
-        except RungError as error:
-            self.tell(str(error), failed=True)
-            return True
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "help" or type(self.screen) is not ReaderScreen
 
     def action_add_card(self) -> None:
-        from rung.app.tui.add_card import AddCardScreen
+        from rung.app.tui.add_card import AddCardScreen  # noqa: PLC0415
 
         self.push_screen(AddCardScreen())
 
     def action_browse(self, query: str = "") -> None:
-        from rung.app.tui.browser import BrowserScreen
+        from rung.app.tui.browser import BrowserScreen  # noqa: PLC0415
 
         self.push_screen(BrowserScreen(query))
 
     def action_stats(self) -> None:
-        from rung.app.tui.stats import StatsScreen
+        from rung.app.tui.stats import StatsScreen  # noqa: PLC0415
 
         self.push_screen(StatsScreen())
 
@@ -160,5 +135,6 @@ class RungApp(OrderedKeysApp):
         self.push_screen(ReaderScreen(partial(render_markdown, help_text(self.collection))))
 
     def action_switch_theme(self) -> None:
-        self.theme = _THEMES[self.current_theme.dark].name
-        write_setting(self.collection.home, self.theme.removeprefix("rung-"), "theme")
+        theme = "light" if self.current_theme.dark else "dark"
+        self.theme = f"rung-{theme}"
+        write_setting(self.collection.home, theme, "theme")

@@ -6,7 +6,10 @@ from textual.widget import Widget
 
 
 class Backdrop(Widget):
-    """For one without a border. Textual would render each of its blank rows anew, every layout."""
+    """A borderless container that renders one blank row and repeats it.
+
+    Textual would otherwise render every blank row anew at each layout.
+    """
 
     def render_lines(self, crop: Region) -> list[Strip]:
         first_row = super().render_lines(Region(crop.x, crop.y, crop.width, 1))

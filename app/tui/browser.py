@@ -24,6 +24,8 @@ from rung.scheduler.events import EventKind
 
 
 class BrowserScreen(RungScreen):
+    """A search box, the cards that match, and the chosen card with its history."""
+
     CSS = """
     BrowserScreen > AnswerBox { margin: 0 1; max-width: 100%; }
     BrowserScreen > #cards { padding: 0 1; border-bottom: solid $panel; }
@@ -44,6 +46,7 @@ class BrowserScreen(RungScreen):
         super().__init__()
         self._box = AnswerBox("Search: words, course:, lesson:, tag:, kind:, is:", text=query)
         self._list = Page(self._draw_list, id="cards")
+        self._search: Search | None = None
         self._found: list[int] = []
         self._cursor = self._top = 0
         self._complaint = ""
@@ -55,9 +58,9 @@ class BrowserScreen(RungScreen):
 
     @property
     def _card(self) -> StoredCard | None:
-        return (
-            self.rung.collection.card_numbered(self._found[self._cursor]) if self._found else None
-        )
+        if not self._found:
+            return None
+        return self.rung.collection.card_numbered(self._found[self._cursor])
 
     def compose(self) -> ComposeResult:
         yield self._box
@@ -84,20 +87,21 @@ class BrowserScreen(RungScreen):
             self.action_move(self._top + row - self._cursor)
 
     def on_mouse_scroll_down(self, event: events.MouseScrollDown) -> None:
-        self.action_move(self._list.region.contains_point(event.screen_offset))
+        if self._list.region.contains_point(event.screen_offset):
+            self.action_move(1)
 
     def on_mouse_scroll_up(self, event: events.MouseScrollUp) -> None:
-        self.action_move(-self._list.region.contains_point(event.screen_offset))
+        if self._list.region.contains_point(event.screen_offset):
+            self.action_move(-1)
 
     def key_label(self, action: str, description: str) -> str:
-        suspended = action == "suspend" and (card := self._card) and card.schedule.suspended
-        return "Resume" if suspended else description
+        card = self._card if action == "suspend" else None
+        return "Resume" if card and card.schedule.suspended else description
 
     def action_move(self, step: int) -> None:
         self._cursor = max(0, min(self._cursor + step, len(self._found) - 1))
         self._top = max(min(self._top, self._cursor), self._cursor - self._rows + 1)
-        for page in self.query(Page):
-            page.redraw()
+        self.redraw_pages()
 
     def action_suspend(self) -> None:
         if card := self._card:
@@ -128,7 +132,7 @@ class BrowserScreen(RungScreen):
         self.rung.leave_screen()
 
     def _find(self, keep_place: bool) -> None:
-        if not hasattr(self, "_search"):
+        if self._search is None:
             return
         try:
             self._found, self._complaint = self._search.find(self._box.typed), ""
@@ -139,16 +143,14 @@ class BrowserScreen(RungScreen):
 
     def _draw_list(self, width: int, palette: Palette) -> Lines:
         collection, lines = self.rung.collection, []
-        for position, number in enumerate(
-            self._found[self._top : self._top + self._rows], self._top
-        ):
+        in_view = self._found[self._top : self._top + self._rows]
+        for position, number in enumerate(in_view, self._top):
             stored = collection.card_numbered(number)
             line = row_line(stored, collection.today, width - 2, palette) if stored else Text()
             if position == self._cursor:
                 line.stylize_before(f"bold {palette.accent}")
-            lines += indented(
-                [line], Text("› " if position == self._cursor else "  ", palette.accent)
-            )
+            pointer = Text("› " if position == self._cursor else "  ", palette.accent)
+            lines += indented([line], pointer)
         lines = lines or paragraph(self._complaint or "No cards match.", width, palette.muted)
         return (lines + [Text()] * self._rows)[: self._rows]
 

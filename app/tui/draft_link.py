@@ -1,4 +1,4 @@
-"""Keeps a text box and its draft file the same, whichever of them changes."""
+"""Keeping a text box and its draft file the same, whichever of them changes."""
 
 from typing import TYPE_CHECKING
 
@@ -13,11 +13,14 @@ LOOK_EVERY_SECONDS = 0.25
 
 
 class DraftLink:
-    """The file may be saved at any time by the learner's own editor, or by another window."""
+    """A two-way link between a text box and its draft file.
+
+    The file may be saved at any time by the learner's own editor, or by another window.
+    """
 
     def __init__(self, draft: Draft, box: "TextArea") -> None:
         self._draft, self._box = draft, box
-        self._in_step_at = box.text
+        self._synced_text = box.text
 
     def sync(self) -> None:
         """If both have changed, the file wins, and the box's undo brings its own text back."""
@@ -29,18 +32,18 @@ class DraftLink:
         box.replace(printable(saved), (0, 0), box.document.end)
         box.history.checkpoint()
         box.move_cursor(box.clamp_visitable(cursor))
-        self._in_step_at = box.text
+        self._synced_text = box.text
 
     def save_only(self) -> None:
-        """For a box that is going away, and can take nothing in."""
+        """Save without reading the file in, for a box that is going away."""
         if self._draft.saved_elsewhere() is None:
             self._save()
 
     def _save(self) -> None:
         text = self._box.text
-        if text != self._in_step_at:
-            # First, so that a full disk is reported once for each change.
-            self._in_step_at = text
+        if text != self._synced_text:
+            # Noted before saving, so that a full disk is reported once for each change.
+            self._synced_text = text
             try:
                 self._draft.save(text)
             except RungError as error:

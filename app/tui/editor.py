@@ -9,12 +9,14 @@ from textual.widgets.text_area import Selection
 
 from rung.app.common.safe_text import printable
 
-# Not in a comment, a string or an index.
+# The `...` or `pass` of a starter, unless it is in a comment, a string or an index.
 _BLANK = re.compile(r"""[^#"'\[]*?(\.\.\.|(?<=  )pass$)""")
 _ENDS_A_BLOCK = ("return", "pass", "raise", "break", "continue")
 
 
 class CodeEditor(TextArea):
+    """A text area for code, which indents as the learner types."""
+
     DEFAULT_CSS = """
     CodeEditor, CodeEditor:focus {
         height: auto;
@@ -62,7 +64,7 @@ class CodeEditor(TextArea):
         if event.key == "enter":
             self._replace_via_keyboard("\n" + self._next_indent(*start), start, end)
         elif event.key == "tab" and start[0] != end[0]:
-            for row in range(start[0], end[0] + bool(end[1])):
+            for row in self._selected_rows():
                 self.insert(" " * self.indent_width, (row, 0))
         else:
             return
@@ -72,19 +74,24 @@ class CodeEditor(TextArea):
     def action_delete_left(self) -> None:
         row, column = self.cursor_location
         if self.selection.is_empty and column and not self.document[row][:column].strip(" "):
-            self._delete_via_keyboard(
-                (row, column - 1 - (column - 1) % self.indent_width), (row, column)
-            )
+            tab_stop = (column - 1) // self.indent_width * self.indent_width
+            self._delete_via_keyboard((row, tab_stop), (row, column))
         else:
             super().action_delete_left()
 
     def action_dedent(self) -> None:
-        start, end = sorted(self.selection)
-        for row in range(start[0], max(start[0] + 1, end[0] + bool(end[1]))):
+        for row in self._selected_rows():
             text = self.document[row]
             spaces = min(len(text) - len(text.lstrip(" ")), self.indent_width)
             if spaces and not self.read_only:
                 self.delete((row, 0), (row, spaces))
+
+    def _selected_rows(self) -> range:
+        """A selection that ends at the very start of a later row does not include that row."""
+        (first, _), (last, last_column) = sorted(self.selection)
+        if last > first and last_column == 0:
+            last -= 1
+        return range(first, last + 1)
 
     def _next_indent(self, row: int, column: int) -> str:
         before = self.document[row][:column]

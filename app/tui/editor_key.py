@@ -29,7 +29,11 @@ def edit_outside(app: App[None], path: Path, line: int = 1) -> None:
 
 
 class CardFiles:
-    """Opens cards' files for a screen, and tells it of each save, even after the editor returns."""
+    """The card files that a screen has opened in the user's editor.
+
+    The screen is told of each save, even one that comes after the editor's command has
+    returned.
+    """
 
     def __init__(self, screen: RungScreen, action: str) -> None:
         """`action` is the screen's own, to be run after a save."""

@@ -19,7 +19,10 @@ from rung.app.tui.page import Page
 
 
 class FigureView(Page):
-    """Always `rows` high, even while empty or broken, so the text below it never moves."""
+    """A figure with its controls, whose script runs again when a control moves.
+
+    It is always `rows` high, even while empty or broken, so the text below it never moves.
+    """
 
     BINDINGS = [
         Binding("right", "nudge(1, 0)", "Move", key_display="←→"),
@@ -50,7 +53,7 @@ class FigureView(Page):
 
     @classmethod
     def still(cls, rows: int, figure: Figure) -> "FigureView":
-        """With no script behind it."""
+        """A figure with no script behind it, and so no controls."""
         view = cls(rows)
         view._figure = replace(figure, controls=[])
         return view
@@ -70,9 +73,9 @@ class FigureView(Page):
             self._drawn = draw_figure(self._figure, width, self._rows, palette, selected)
             lines = self._drawn.lines
         if self.error:
-            # Over the top, which leaves the controls to move back to a setting that works.
+            # It covers only the top rows, so the controls can still be moved back.
             message = paragraph(f"✗ {self.error}", width, palette.bad)
-            lines = message + lines[len(message) :] * bool(self._figure)
+            lines = message + lines[len(message) :] if self._figure else message
         return (lines + [Text()] * self._rows)[: self._rows]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:

@@ -14,7 +14,7 @@ _FIRST_REPEAT_SECONDS = 0.75
 
 
 class KeyRun:
-    """The latest key, and how it has been arriving."""
+    """A run of events for one key, and whether their times say that it is held down."""
 
     def __init__(self) -> None:
         self._key = ""

@@ -1,6 +1,5 @@
 """The home screen: today's work, the courses and the ladder."""
 
-from collections import Counter
 from functools import partial
 
 from rich.text import Text
@@ -8,30 +7,29 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from rung.app.common.errors import RungError
-from rung.app.common.words import counted
-from rung.app.render.lines import Lines, indented, literal, paragraph, wrapped
+from rung.app.render.lines import Lines, literal, paragraph, wrapped
 from rung.app.render.palette import Palette
 from rung.app.study.overview import overview
 from rung.app.tui.base import RungScreen
-from rung.app.tui.course_map import course_line, lesson_line
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.app.tui.reader import ReaderScreen
+from rung.app.views.overview_text import course_line, lesson_line, notice_lines, today_lines
 from rung.app.views.question_text import titled
 from rung.app.views.schedule_text import rules_in_use
-from rung.scheduler.ladder import GAPS_DAYS, Ladder
 
 _REFRESH_SECONDS = 3
 _NOTICES_SHOWN = 2
 
 
 class HomeScreen(RungScreen):
+    """The first screen: today's work, and a menu of courses and lessons."""
+
     CSS = """
     HomeScreen Pane > * { max-width: 76; padding: 1 1 0 0; }
-    HomeScreen #standing { padding: 0; }
+    HomeScreen #notices { padding: 0; }
     """
     BINDINGS = [
         Binding("l", "learn", "Next lesson"),
@@ -46,21 +44,21 @@ class HomeScreen(RungScreen):
     def compose(self) -> ComposeResult:
         self._overview = overview(self.rung.collection)
         self._menu = Menu(self._entries)
-        yield Pane(Page(self._draw_today), Page(self._draw_standing, id="standing"), self._menu)
+        yield Pane(Page(self._draw_today), Page(self._draw_notices, id="notices"), self._menu)
         yield KeyBar()
 
     def on_mount(self) -> None:
         self.set_focus(self._menu, scroll_visible=False)
-        self._left = False
+        self._was_left = False
         # Files get edited, and the day turns over, while this screen stands open.
         self.set_interval(_REFRESH_SECONDS, self._poll)
         self._shown_for = self.rung.collection.revision
 
     def on_screen_suspend(self) -> None:
-        self._left = True
+        self._was_left = True
 
     def on_screen_resume(self, event: events.ScreenResume) -> None:
-        if self._left:
+        if self._was_left:
             self._poll()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -75,7 +73,7 @@ class HomeScreen(RungScreen):
     def action_problems(self) -> None:
         notices = self._overview.notices
         self.app.push_screen(
-            ReaderScreen(lambda w, p: titled("Problems", _listed(notices, w, p), p))
+            ReaderScreen(lambda w, p: titled("Problems", notice_lines(notices, w, p), p))
         )
 
     def action_undo(self) -> None:
@@ -85,33 +83,13 @@ class HomeScreen(RungScreen):
         collection = self.rung.collection
         if not self.is_active:
             return
-        try:
-            collection.refresh()
-        except RungError as error:
-            self.rung.tell(str(error), failed=True)
+        self.rung.attempt(collection.refresh)
         if self._shown_for != collection.revision:
             self._shown_for, self._overview = collection.revision, overview(collection)
-            for page in self.query(Page):
-                page.redraw()
+            self.redraw_pages()
 
     def _draw_today(self, width: int, palette: Palette) -> Lines:
-        plan = self._overview.plan
-        if plan.cards:
-            today = Text.assemble(
-                (f"{len(plan.due):,} due", "bold"),
-                (" · ", palette.muted),
-                (f"{len(plan.new):,} new", "bold"),
-                (f" · about {counted(plan.minutes, 'minute')}", palette.muted),
-            )
-        else:
-            done = ("All done for today. ", f"bold {palette.good}")
-            today = Text.assemble(done, (self._overview.coming_up, palette.muted))
-        rows = [
-            Text("Rung", f"bold {palette.accent}"),
-            today,
-            *wrapped(self._ladder(palette), width - 5),
-        ]
-        return indented(rows, *[Text("╟─╢  ", palette.accent)] * 2)
+        return today_lines(self._overview, rules_in_use(self.rung.collection), width, palette)
 
     def _entries(self, width: int, palette: Palette) -> list[Entry]:
         entries = []
@@ -124,41 +102,18 @@ class HomeScreen(RungScreen):
         for course in self._overview.courses:
             review = partial(self.rung.review, f'course:"{course.id}"')
             lines = [course_line(course, width, palette)]
-            entries.append(Entry(lines, "Review this course", review, [Text()] * bool(entries)))
+            entries.append(Entry(lines, "Review this course", review, starts_group=True))
             for lesson in course.lessons:
-                line = lesson_line(
-                    lesson, course, lesson == self._overview.next_lesson, width, palette
-                )
+                is_next = lesson == self._overview.next_lesson
+                line = lesson_line(lesson, course, is_next, width, palette)
                 entries.append(Entry([line], "Learn", partial(self.rung.learn, lesson)))
         return entries
 
-    def _draw_standing(self, width: int, palette: Palette) -> Lines:
-        notices = self._overview.notices
-        more = len(notices) - _NOTICES_SHOWN
-        listed = _listed(
-            notices[:_NOTICES_SHOWN] + [f"and {more:,} more"] * (more > 0), width, palette
-        )
+    def _draw_notices(self, width: int, palette: Palette) -> Lines:
         if not self._overview.courses:
             return paragraph("You have no courses. Add one with: rung add PATH", width)
-        return [Text(), *listed] if listed else []
-
-    def _ladder(self, palette: Palette) -> Text:
-        """How many cards stand on each rung. Under several rules, or FSRS, in each span of gaps."""
-        rule, *others = rules_in_use(self.rung.collection)
-        gaps: tuple[int, ...] = GAPS_DAYS
-        unit = "d+"
-        if isinstance(rule, Ladder) and not others:
-            gaps, unit = rule.gaps_days, "d"
-        per_rung: Counter[int] = Counter()
-        for gap, count in self._overview.cards_per_rung.items():
-            if gap:
-                per_rung[max((rung for rung in gaps if rung <= gap), default=gaps[0])] += count
-        rungs = (
-            Text.assemble((f"{gap}{unit} ", palette.muted), f"{per_rung[gap]:,}") for gap in gaps
-        )
-        return Text(" › ", palette.muted).join(rungs)
-
-
-def _listed(notices: list[str], width: int, palette: Palette) -> Lines:
-    bullet = Text("! ", f"bold {palette.warning}")
-    return [line for text in notices for line in indented(paragraph(text, width - 2), bullet)]
+        notices = self._overview.notices
+        shown = notices[:_NOTICES_SHOWN]
+        if len(notices) > _NOTICES_SHOWN:
+            shown.append(f"and {len(notices) - _NOTICES_SHOWN:,} more")
+        return [Text(), *notice_lines(shown, width, palette)] if shown else []

@@ -15,6 +15,8 @@ _KEY_NAMES = {"escape": "Esc", "question_mark": "?", "pagedown": "PgDn", "pageup
 
 
 class _Button(NamedTuple):
+    """The cells that a key's label covers, and the action that a click on them runs."""
+
     row: int
     columns: range
     node: DOMNode
@@ -27,13 +29,16 @@ def key_name(key: str) -> str:
     return _KEY_NAMES.get(key, key if len(key) == 1 else key.capitalize())
 
 
-def _lateness(active: ActiveBinding) -> int:
+def _place_in_footer(active: ActiveBinding) -> int:
     """Keys for the thing at hand come first, and the ways out last."""
     return {"links": 1, "leave": 2, "back": 2, "help": 3}.get(active.binding.action, 0)
 
 
 class KeyBar(Page):
-    """A node may define `key_label(action, description)` to word its keys for the moment."""
+    """The footer that lists the active keys.
+
+    A node may define `key_label(action, description)` to word its keys for the moment.
+    """
 
     DEFAULT_CSS = "KeyBar { dock: bottom; background: $panel; padding: 0 1; }"
 
@@ -49,10 +54,9 @@ class KeyBar(Page):
         self._buttons = []
         # An action may have a letter and a Ctrl key: the letter is not active while typing.
         seen = set()
-        for node, binding, enabled, _ in sorted(
-            self.screen.active_bindings.values(), key=_lateness
-        ):
-            if not binding.show or not enabled or (node, binding.action) in seen:
+        for active in sorted(self.screen.active_bindings.values(), key=_place_in_footer):
+            node, binding = active.node, active.binding
+            if not binding.show or not active.enabled or (node, binding.action) in seen:
                 continue
             seen.add((node, binding.action))
             label = binding.description
@@ -69,7 +73,7 @@ class KeyBar(Page):
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset_capture(self)
-        for row, columns, node, action in self._buttons:
-            if at.y == row and at.x in columns:
-                # As a key would: an action may remove this very screen.
-                self.app.call_later(self.app.run_action, action, node)
+        for button in self._buttons:
+            if at.y == button.row and at.x in button.columns:
+                # Run by the app, as a key's action is, since it may remove this very screen.
+                self.app.call_later(self.app.run_action, button.action, button.node)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
@@ -79,6 +78,8 @@ class LinkingScreen(RungScreen):
 
 
 class LinksScreen(RungScreen):
+    """A menu of a page's links and pictures, with the definitions of its terms."""
+
     CSS = "LinksScreen Pane > Menu { padding-top: 1; }"
     BINDINGS = [
         Binding("escape", "app.pop_screen", "Close"),
@@ -104,9 +105,9 @@ class LinksScreen(RungScreen):
                 self._lines(link, width, palette),
                 "Close" if link.kind == "term" else "Open",
                 partial(self._open, link),
-                heading=[Text()] * bool(position),
+                starts_group=True,
             )
-            for position, link in enumerate(self._links)
+            for link in self._links
         ]
 
     def _lines(self, link: Link, width: int, palette: Palette) -> Lines:

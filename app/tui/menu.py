@@ -1,6 +1,6 @@
 """A list of things to open, by arrows and Enter or by a click."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import NamedTuple
 
 from rich.text import Text
@@ -13,14 +13,19 @@ from rung.app.tui.page import Page
 
 
 class Entry(NamedTuple):
+    """One choice in a menu."""
+
     lines: Lines
     # What Enter does, for the footer.
     verb: str
     open: Callable[[], object]
-    heading: Sequence[Text] = ()
+    # A blank line parts it from the entry before.
+    starts_group: bool = False
 
 
 class Menu(Page, can_focus=True):
+    """A list of entries with a cursor on one of them."""
+
     BINDINGS = [
         Binding("enter,space", "open", "Open"),
         Binding("down", "move(1)", "Choose", key_display="↑↓"),
@@ -45,8 +50,11 @@ class Menu(Page, can_focus=True):
             rows = indented(entry.lines, pointer)
             if position == self.cursor:
                 rows[0].stylize_before(palette.accent)
-            lines += [*entry.heading, *rows]
-            self._entry_at_row += [None] * len(entry.heading) + [position] * len(rows)
+            if entry.starts_group and position > 0:
+                lines.append(Text())
+                self._entry_at_row.append(None)
+            lines += rows
+            self._entry_at_row += [position] * len(rows)
         return lines
 
     def key_label(self, action: str, description: str) -> str:

@@ -14,6 +14,8 @@ from rung.app.tui.page import Page
 
 
 class Options(Page, can_focus=True):
+    """A list in which the learner picks one entry, or ticks several."""
+
     BINDINGS = [
         Binding("1", "pick(0)", "Pick", key_display="1-9"),
         *(Binding(str(n + 1), f"pick({n})", show=False) for n in range(1, 9)),
@@ -23,7 +25,7 @@ class Options(Page, can_focus=True):
     ]
 
     class Changed(Message):
-        pass
+        """The message that the picked entries have changed."""
 
     def __init__(
         self, entries: Sequence[str], multiple: bool, heading: str, picked: Collection[int] = ()
@@ -55,7 +57,8 @@ class Options(Page, can_focus=True):
 
     def _margin(self, position: int, palette: Palette) -> Text:
         picked = position in self.picked
-        box = ("[x]" if picked else "[ ]") if self._multiple else ("(•)" if picked else "( )")
+        full, empty = ("[x]", "[ ]") if self._multiple else ("(•)", "( )")
+        box = full if picked else empty
         pointer, style = "›" if position == self._cursor else " ", palette.accent
         if self._right is not None and position in self._right:
             pointer, style = "✓", palette.good
@@ -78,8 +81,10 @@ class Options(Page, can_focus=True):
         self.action_pick(self._cursor or 0)
 
     def action_move(self, step: int) -> None:
-        start = min(-step, 0) if self._cursor is None else self._cursor
-        position = (start + step) % len(self._entries)
+        if self._cursor is None:
+            position = 0 if step > 0 else len(self._entries) - 1
+        else:
+            position = (self._cursor + step) % len(self._entries)
         if self._multiple:
             self._point_at(position)
         else:

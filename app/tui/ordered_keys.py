@@ -1,4 +1,4 @@
-"""Keys take effect in the order they were pressed, and a held key gives its command once."""
+"""Making keys take effect in the order they were pressed, and a held key act only once."""
 
 import asyncio
 from collections import deque
@@ -15,7 +15,7 @@ _MOVEMENTS = ("scroll_pane", "move", "nudge", "lift", "step", "turn")
 
 
 class OrderedKeysApp(App[None]):
-    """Hands on one key at a time, and none of the repeats of a held command.
+    """An app that delivers one key at a time, and drops the repeats of a held command.
 
     Textual hands a letter straight to the input, but Enter goes the long way, through bindings.
     On a slow link keys come in bursts, and the next answer's letters would land in this card.
@@ -75,7 +75,7 @@ class OrderedKeysApp(App[None]):
             self._key_arrived.clear()
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._key_arrived.wait(), REPEAT_SECONDS)
-        # Behind any key that is still in the app's own queue.
+        # Decide later, once any key that is still in the app's own queue has arrived.
         self.call_later(self._deliver_unless_repeated)
 
     async def _deliver_unless_repeated(self) -> None:
@@ -90,7 +90,7 @@ class OrderedKeysApp(App[None]):
         self.run_worker(self._wait_along(route), group="keys")
 
     async def _wait_along(self, route: list[DOMNode]) -> None:
-        # Once behind the key, once behind any message that its action posted, then any new screen.
+        # The route is waited on twice: for the key, then for any message that its action posted.
         for node in (*route, *route):
             await _caught_up(node)
         if self.screen_stack:

@@ -20,12 +20,17 @@ Draw = Callable[[int, Palette], Lines]
 
 
 class Page(Widget):
-    """Several times quicker than Textual's Markdown, which mounts a widget for each block."""
+    """A widget that shows the lines of a function of its width and palette.
+
+    It is several times quicker than Textual's Markdown, which mounts a widget for each block.
+    """
 
     DEFAULT_CSS = "Page { height: auto; }"
     ALLOW_SELECT = False
 
     class LinkClicked(Message):
+        """The message that a link on the page was clicked."""
+
         def __init__(self, link: Link) -> None:
             super().__init__()
             self.link = link
@@ -48,7 +53,8 @@ class Page(Widget):
         """Call when what `draw` depends on has changed."""
         before, self._drawn_for = self._drawn_for, None
         # Laying the screen out again is the slow part, and only a new height needs it.
-        self.refresh(layout=not before or len(self._lines) != len(self.lines(before[0])))
+        old_height = len(self._lines)
+        self.refresh(layout=not before or len(self.lines(before[0])) != old_height)
 
     def reveal_rows(self, first: int = 0, count: int | None = None) -> None:
         """Scroll as little as shows these rows, or their start if they do not fit."""

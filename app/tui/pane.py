@@ -13,7 +13,10 @@ if TYPE_CHECKING:
 
 
 class Pane(VerticalScroll, Backdrop, can_focus=False, inherit_bindings=False):
-    """Never focused, so the screen sends it the scrolling keys wherever the cursor is."""
+    """A centred column that scrolls.
+
+    It never has the focus: the screen sends it the scrolling keys, wherever the cursor is.
+    """
 
     DEFAULT_CSS = """
     Pane {

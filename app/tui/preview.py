@@ -15,8 +15,8 @@ from rung.app.render.palette import Palette
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from rung.app.study.lesson import LessonPlayer
 from rung.app.study.turn import Turn
-from rung.app.tui.app import RungApp
 from rung.app.tui.background import when_done
+from rung.app.tui.base import BaseApp
 from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.lesson.screen import LessonScreen
 from rung.app.tui.links import LinkingScreen
@@ -27,9 +27,9 @@ from rung.content.parsing.course_files import location_of
 
 
 class Previewer:
-    """Shows the preview's current item, again whenever it or a file changes."""
+    """The driver of a preview: it shows the current slide, and again when a file changes."""
 
-    def __init__(self, app: RungApp, preview: Preview) -> None:
+    def __init__(self, app: BaseApp, preview: Preview) -> None:
         self.app, self.preview = app, preview
         self.location = location_of(preview.root)
         self._screen: _Previewing | None = None
@@ -39,11 +39,11 @@ class Previewer:
         self.app.run_worker(self._watch())
 
     async def show(self, keep_place: bool = False) -> None:
-        item, old = self.preview.item, self._screen
+        slide, old = self.preview.slide, self._screen
         while old and self.app.screen is not old:
             await self.app.pop_screen()
-        if item and isinstance(item.subject, Lesson):
-            player = LessonPlayer(item.subject, self.location, item.file, self.app.loader)
+        if slide and isinstance(slide.subject, Lesson):
+            player = LessonPlayer(slide.subject, self.location, slide.file, self.app.loader)
             player.seed_for = lambda card: self.preview.seed
             if keep_place and isinstance(old, _LessonPreview):
                 old.save_place()
@@ -55,15 +55,17 @@ class Previewer:
                 }
             self._screen = _LessonPreview(player)
         elif isinstance(old, _CardPreview):
-            await old.show_item()
+            await old.show_slide()
         else:
             self._screen = _CardPreview()
         assert self._screen
         self._screen.previewer = self
-        if self._screen is not old:
-            await (self.app.switch_screen if old else self.app.push_screen)(self._screen)
+        if not old:
+            await self.app.push_screen(self._screen)
+        elif self._screen is not old:
+            await self.app.switch_screen(self._screen)
         self.app.clear_notifications()
-        if item and (problems := self.preview.problems):
+        if slide and (problems := self.preview.problems):
             self.app.tell("\n".join(map(str, problems[:3])), failed=True)
 
     async def _watch(self) -> None:
@@ -76,15 +78,17 @@ class Previewer:
         ):
             paths = [path for _, path in changes if not Path(path).name.startswith(".")]
             if any(root.is_dir() or path == str(root) for path in paths):
-                before = self.preview.item, self.preview.problems
+                before = self.preview.slide, self.preview.problems
                 self.preview.reload(paths)
                 # Saving another deck must not restart the card that is being tried.
                 shared = any(not path.endswith(".md") and os.path.isfile(path) for path in paths)
-                if shared or before != (self.preview.item, self.preview.problems):
+                if shared or before != (self.preview.slide, self.preview.problems):
                     self.app.call_later(self.show, keep_place=True)
 
 
 class _Previewing(LinkingScreen):
+    """The actions that both preview screens have: another seed, and another slide."""
+
     previewer: Previewer
 
     async def action_other_seed(self, step: int) -> None:
@@ -92,7 +96,7 @@ class _Previewing(LinkingScreen):
         preview.seed = max(0, preview.seed + step)
         await self.previewer.show(keep_place=True)
 
-    async def action_other_item(self, step: int) -> None:
+    async def action_other_slide(self, step: int) -> None:
         self.previewer.preview.step(step)
         await self.previewer.show()
 
@@ -108,12 +112,14 @@ class _Previewing(LinkingScreen):
 _KEYS = [
     Binding("f6", "other_seed(1)", "Seed", key_display="F5 F6", priority=True),
     Binding("f5", "other_seed(-1)", show=False, priority=True),
-    Binding("f8", "other_item(1)", "Other cards", key_display="F7 F8", priority=True),
-    Binding("f7", "other_item(-1)", show=False, priority=True),
+    Binding("f8", "other_slide(1)", "Other cards", key_display="F7 F8", priority=True),
+    Binding("f7", "other_slide(-1)", show=False, priority=True),
 ]
 
 
 class _LessonPreview(LessonScreen, _Previewing):
+    """A lesson's screen, with the preview's keys."""
+
     BINDINGS = [*_KEYS]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
@@ -121,34 +127,38 @@ class _LessonPreview(LessonScreen, _Previewing):
 
 
 class _CardPreview(CardScreen, _Previewing):
+    """A card's screen, with the preview's keys."""
+
     BINDINGS = [*_KEYS, Binding("escape", "app.quit", "Quit"), Binding("q", "app.quit", show=False)]
 
     async def on_mount(self) -> None:
-        await self.show_item()
+        await self.show_slide()
 
     async def on_card_view_done(self) -> None:
-        await self.show_item()
+        await self.show_slide()
 
     def source(self) -> tuple[Path, str]:
         preview = self.previewer.preview
-        return (preview.root, preview.item.file) if preview.item else super().source()
+        return (preview.root, preview.slide.file) if preview.slide else super().source()
 
-    async def show_item(self) -> None:
-        previewer, preview = self.previewer, self.previewer.preview
+    async def show_slide(self) -> None:
+        preview, location = self.previewer.preview, self.previewer.location
         self.retire_card()
         self.status.redraw()
-        if not preview.item or not isinstance(card := preview.item.subject, Card):
+        slide = preview.slide
+        if not slide or not isinstance(slide.subject, Card):
             await self._show_message("\n".join(map(str, preview.problems)) or "Nothing is left.")
             return
-        self._posing = posing = self.rung.loader.start(card, preview.seed, previewer.location)
-        file = preview.item.file
+        self._posing = posing = self.rung.loader.start(slide.subject, preview.seed, location)
 
         async def ask() -> None:
-            if posing is self._posing and preview.item:
+            if posing is self._posing and preview.slide:
                 try:
                     await self.show_card(posing.result(), Turn())
                 except CannotGrade as error:
-                    place = f"{file}:{error.line}: " if isinstance(error, ScriptFailed) else ""
+                    place = (
+                        f"{slide.file}:{error.line}: " if isinstance(error, ScriptFailed) else ""
+                    )
                     await self._show_message(f"{place}{error}")
 
         if posing.done():
@@ -163,9 +173,9 @@ class _CardPreview(CardScreen, _Previewing):
     def draw_status(self, width: int, palette: Palette) -> Lines:
         preview = self.previewer.preview
         facts = ""
-        if item := preview.item:
-            place = f"{preview.position + 1} of {len(preview.items)}"
-            facts = f" · {item.file}#{item.subject.id} · seed {preview.seed} · {place}"
+        if slide := preview.slide:
+            place = f"{preview.position + 1} of {len(preview.slides)}"
+            facts = f" · {slide.file}#{slide.subject.id} · seed {preview.seed} · {place}"
         return [Text.assemble(("Preview", "bold"), literal(facts, palette.muted))]
 
 

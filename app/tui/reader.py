@@ -10,6 +10,8 @@ from rung.app.tui.pane import Pane
 
 
 class ReaderScreen(RungScreen):
+    """A screen with one scrolling page, such as the help."""
+
     SCOPED_CSS = False
     DEFAULT_CSS = "ReaderScreen Pane > Page { padding: 1 1 1 0; }"
     BINDINGS = [

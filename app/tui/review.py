@@ -24,6 +24,8 @@ _BAR_WIDTH = 16
 
 
 class ReviewScreen(CardScreen):
+    """The screen of a sitting, with the keys that work on any card: skip, undo and edit."""
+
     HARMLESS_ACTIONS = ("reveal", "next", "hint")
     BINDINGS = [
         settable("skip", "skip", "Skip today"),

@@ -10,6 +10,8 @@ from rung.app.views.statistics_text import recall_sentence, statistics_lines
 
 
 class StatsScreen(ReaderScreen):
+    """The statistics, with an estimate of recall that fills in once it has been computed."""
+
     def __init__(self) -> None:
         super().__init__(self._draw_statistics)
         self._statistics = gather(self.rung.collection)

@@ -14,7 +14,7 @@ from rung.app.views.question_text import beside, detail_lines, titled
 
 
 def report_text(key: Key, seat: Seat, scores: list[Score]) -> str:
-    """For a feedback file."""
+    """The report as plain text, for a feedback file."""
     lines = report_lines(key, seat, scores, 100, PLAIN)
     return "".join(f"{line.plain.rstrip()}\n" for line in lines)
 
@@ -22,35 +22,45 @@ def report_text(key: Key, seat: Seat, scores: list[Score]) -> str:
 def report_lines(key: Key, seat: Seat, scores: list[Score], width: int, palette: Palette) -> Lines:
     """The score, its parts by lesson and tag, and each answer beside the right one."""
     grade, out_of = total(seat, scores), sum(dealt.points for dealt in seat.items)
-    who = f", {seat.student.name}" * bool(seat.student.name)
+    who = f", {seat.student.name}" if seat.student.name else ""
     headline = (
         "not fully marked yet"
         if grade is None
         else f"{grade:g} of {out_of:g} ({grade / out_of:.0%})"
     )
     blocks = [paragraph(f"{key.title}{who}: {headline}", width, f"bold {palette.accent}")]
-    lessons = {d.card: (key.lessons[d.card],) * bool(key.lessons[d.card]) for d in seat.items}
-    tags = {dealt.card: key.cards[dealt.card].tags for dealt in seat.items}
+    lessons = {card: [title] for card, title in key.lessons.items() if title}
+    tags = {dealt.card: list(key.cards[dealt.card].tags) for dealt in seat.items}
     for title, groups in (("By lesson", lessons), ("By tag", tags)):
-        sums: dict[str, list[float]] = defaultdict(lambda: [0.0, 0.0])
-        for dealt, score in zip(seat.items, scores, strict=True):
-            for group in groups[dealt.card]:
-                sums[group][0] += (score.share or 0) * dealt.points
-                sums[group][1] += dealt.points
-        weakest_first = sorted(sums.items(), key=lambda entry: entry[1][0] / entry[1][1])
-        details = [
-            Detail(f"{round(got, 2):g} of {most:g}", name) for name, (got, most) in weakest_first
-        ]
+        details = _subtotals(seat, scores, groups)
         blocks.append(titled(title, detail_lines(details, width, palette), palette))
     for number, (dealt, score) in enumerate(zip(seat.items, scores, strict=True), 1):
         blocks.append(_item_lines(number, dealt.points, score, width, palette))
     return stacked(*blocks)
 
 
+def _subtotals(seat: Seat, scores: list[Score], groups: dict[str, list[str]]) -> list[Detail]:
+    """The points in each group, weakest first. `groups` gives the groups that a card is in."""
+    earned: dict[str, float] = defaultdict(float)
+    out_of: dict[str, float] = defaultdict(float)
+    for dealt, score in zip(seat.items, scores, strict=True):
+        for group in groups.get(dealt.card, []):
+            earned[group] += (score.share or 0) * dealt.points
+            out_of[group] += dealt.points
+    return [
+        Detail(f"{round(earned[group], 2):g} of {out_of[group]:g}", group)
+        for group in sorted(earned, key=lambda group: earned[group] / out_of[group])
+    ]
+
+
 def _item_lines(number: int, points: float, score: Score, width: int, palette: Palette) -> Lines:
     share = score.share
     earned = "not marked yet" if share is None else f"{round(share * points, 2):g} of {points:g}"
-    colour = palette.good if share == 1 else palette.bad if share == 0 else palette.warning
+    colour = palette.warning
+    if share == 1:
+        colour = palette.good
+    elif share == 0:
+        colour = palette.bad
     answers = [("Your answer", score.given or "(none)"), ("Right answer", score.right)]
     return paragraph(f"Question {number}: {earned}", width, f"bold {colour}") + stacked(
         render_markdown(score.prompt, width, palette),

@@ -1,5 +1,6 @@
 """Statistics as lines, with plots."""
 
+import math
 from collections.abc import Sequence
 from datetime import date
 from typing import TYPE_CHECKING
@@ -96,7 +97,7 @@ def _calendar(stats: Statistics, width: int, palette: Palette) -> Lines:
     for weekday, name in enumerate(("Mon", "", "Wed", "", "Fri", "", "Sun")):
         line = Text.assemble((f"{name:4}", palette.muted))
         for day in range(first + weekday, stats.today + 1, 7):
-            level = -(-4 * stats.answers_by_day.get(day, 0) // most)
+            level = math.ceil(4 * stats.answers_by_day.get(day, 0) / most)
             line.append(
                 _SHADES[level] * 2 if level else "· ", palette.good if level else palette.muted
             )
@@ -105,12 +106,15 @@ def _calendar(stats: Statistics, width: int, palette: Palette) -> Lines:
 
 
 def _bars(rows: Sequence[tuple[str, float, str]], width: int, palette: Palette) -> Lines:
-    names = min(max((literal(name).cell_len for name, *_ in rows), default=0), width // 2)
-    room = max(4, min(40, width - names - max((len(row[2]) for row in rows), default=0) - 2))
+    """Each row is a name, the share of the bar to fill, and the text that follows it."""
+    longest_name = max((literal(name).cell_len for name, _, _ in rows), default=0)
+    longest_text = max((len(text) for _, _, text in rows), default=0)
+    name_width = min(longest_name, width // 2)
+    room = max(4, min(40, width - name_width - longest_text - 2))
     lines = []
     for name, share, text in rows:
-        label, filled = _cut(name, names), round(share * room)
-        label.pad_right(names - label.cell_len + 1)
+        label, filled = _cut(name, name_width), round(share * room)
+        label.pad_right(name_width - label.cell_len + 1)
         lines.append(
             Text.assemble(label, ("━" * filled, palette.accent), " " * (room - filled + 1), text)
         )

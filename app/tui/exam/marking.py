@@ -7,7 +7,7 @@ from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 
-from rung.app.exams.prose import Essay, Pile
+from rung.app.exams.prose import Essay, Pile, next_unmarked
 from rung.app.render.lines import Lines, indented, paragraph, stacked
 from rung.app.render.markdown import render_entry, render_markdown
 from rung.app.render.palette import Palette
@@ -19,6 +19,8 @@ from rung.app.views.question_text import beside, titled
 
 
 class MarkingScreen(RungScreen):
+    """A screen that shows one written answer at a time, and takes its mark."""
+
     CSS = """
     MarkingScreen #status { dock: top; background: $panel; padding: 0 1; }
     MarkingScreen Pane > Page { padding-top: 1; max-width: 160; }
@@ -68,7 +70,7 @@ class MarkingScreen(RungScreen):
     def action_tick(self, point: int) -> None:
         if point < len(self.pile.card.points):
             self._ticked ^= {point}
-            self._redraw()
+            self.redraw_pages()
 
     def action_give_ticked(self) -> None:
         self._give(len(self._ticked) / len(self.pile.card.points), self._ticked)
@@ -78,11 +80,11 @@ class MarkingScreen(RungScreen):
 
     def action_move(self, step: int) -> None:
         self._open(self._question, (self._answer + step) % len(self.pile.essays))
-        self._redraw()
+        self.redraw_pages()
 
     def action_other_question(self, step: int) -> None:
         self._open((self._question + step) % len(self._piles), 0)
-        self._redraw()
+        self.redraw_pages()
 
     def action_leave(self) -> None:
         self._when_done()
@@ -94,33 +96,19 @@ class MarkingScreen(RungScreen):
             if not self._find_unmarked() and was_open:
                 self.action_leave()
         finally:
-            self._redraw()
+            self.redraw_pages()
 
     def _find_unmarked(self) -> bool:
-        for step in range(len(self._piles)):
-            question = (self._question + step) % len(self._piles)
-            pile = self._piles[question]
-            if not pile.unmarked:
-                continue
-            start = 0 if step else self._answer
-            for answer in [*range(start, len(pile.essays)), *range(start)]:
-                essay = pile.essays[answer]
-                if not essay.mark:
-                    pile.refresh(essay)
-                if not essay.mark:
-                    self._open(question, answer)
-                    return True
-        self._open(self._question, self._answer)
-        return False
+        """Open the next unmarked answer, or stay on this one if there is none."""
+        found = next_unmarked(self._piles, self._question, self._answer)
+        question, answer = found or (self._question, self._answer)
+        self._open(question, answer)
+        return found is not None
 
     def _open(self, question: int, answer: int) -> None:
         self._question, self._answer = question, answer
         self.pile.refresh(self.essay)
         self._ticked = set(self.essay.mark.ticked if self.essay.mark else ())
-
-    def _redraw(self) -> None:
-        for page in self.query(Page):
-            page.redraw()
 
     def _draw_status(self, width: int, palette: Palette) -> Lines:
         question = f"Question {self._question + 1} of {len(self._piles)}"
@@ -134,14 +122,12 @@ class MarkingScreen(RungScreen):
         columns = [
             (f"This answer, {_state(self.essay)}", partial(paragraph, score.given, style="bold"))
         ]
-        for other in (pile.essays[n] for n in near[: 1 + (width >= 120)]):
-            columns.append(
-                (
-                    f"Similar, {_state(other)}",
-                    partial(paragraph, other.score.given, style=palette.muted),
-                )
-            )
-        model = pile.card.answer or "" if pile.card.points else score.right
+        neighbours_shown = 2 if width >= 120 else 1
+        for position in near[:neighbours_shown]:
+            other = pile.essays[position]
+            draw = partial(paragraph, other.score.given, style=palette.muted)
+            columns.append((f"Similar, {_state(other)}", draw))
+        model = (pile.card.answer or "") if pile.card.points else score.right
         return stacked(
             render_markdown(score.prompt, width, palette),
             paragraph(f"Flagged: {score.flag}", width, palette.warning) if score.flag else [],
@@ -154,11 +140,8 @@ class MarkingScreen(RungScreen):
         suggested = self.pile.suggested(self.essay) if self.pile.card.points else set()
         lines = []
         for number, point in enumerate(self.pile.card.points):
-            box = (
-                ("[x] ", f"bold {palette.good}")
-                if number in self._ticked
-                else ("[ ] ", palette.muted)
-            )
+            ticked = number in self._ticked
+            box = ("[x] ", f"bold {palette.good}") if ticked else ("[ ] ", palette.muted)
             maybe = ("maybe " if number in suggested else " " * 6, palette.warning)
             margin = Text.assemble((f"{number + 1} ", palette.muted), box, maybe)
             lines += indented(render_entry(point, width - margin.cell_len, palette), margin)
@@ -166,8 +149,6 @@ class MarkingScreen(RungScreen):
 
 
 def _state(essay: Essay) -> str:
-    return (
-        f"given {essay.mark.share * essay.points:.3g} of {essay.points:g}"
-        if essay.mark
-        else "not marked"
-    )
+    if not essay.mark:
+        return "not marked"
+    return f"given {essay.mark.share * essay.points:.3g} of {essay.points:g}"

@@ -9,7 +9,7 @@ from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.exams.practice import Practice
 from rung.app.exams.prose import piles
-from rung.app.tui.app import RungApp
+from rung.app.tui.base import BaseApp
 from rung.app.tui.exam.marking import MarkingScreen
 from rung.app.tui.exam.sitting import ExamScreen
 from rung.app.tui.reader import ReaderScreen
@@ -17,7 +17,9 @@ from rung.app.views.exam_report import report_lines
 
 
 class PracticeFlow:
-    def __init__(self, app: RungApp) -> None:
+    """The sequence of a practice test's screens: the paper, marking prose, and the report."""
+
+    def __init__(self, app: BaseApp) -> None:
         self.app, self.practice = app, Practice(app.collection)
 
     def start(self) -> None:
@@ -50,6 +52,8 @@ class PracticeFlow:
 
 
 class ReportScreen(ReaderScreen):
+    """A practice test's report, with a key that puts the missed cards on the ladder."""
+
     BINDINGS = [Binding("m", "schedule", "Schedule")]
 
     def __init__(self, practice: Practice) -> None:

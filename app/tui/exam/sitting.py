@@ -7,7 +7,6 @@ from pathlib import Path
 from rich.text import Text
 from textual.binding import Binding
 
-from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.exams.sitting import TAKEN_OVER, ExamSitting
 from rung.app.render.lines import Lines, literal, paragraph, stacked, wrapped
@@ -26,6 +25,8 @@ _SAVE_CLOCK_EVERY_SECONDS = 5
 
 
 class ExamScreen(CardScreen):
+    """The screen of a paper: its instructions, one question at a time, or the list of them."""
+
     CSS = "ExamScreen Menu, ExamScreen #instructions { padding-top: 1; }"
     BINDINGS = [
         Binding("enter", "begin", "Start"),
@@ -58,9 +59,8 @@ class ExamScreen(CardScreen):
         return not self._begun if action == "begin" else super().check_action(action, parameters)
 
     def source(self) -> tuple[Path, str]:
-        return path_of(
-            self.sitting.location
-        ), f"{self.sitting.paper.items[self.position].folder or '.'}/card.md"
+        folder = self.sitting.paper.items[self.position].folder or "."
+        return path_of(self.sitting.location), f"{folder}/card.md"
 
     def links(self) -> list[Link]:
         found = links_in([self._item.item.prompt]) if self._item else []
@@ -101,7 +101,7 @@ class ExamScreen(CardScreen):
         await self.show(Page(self._draw_instructions, id="instructions"))
 
     async def _give_way(self) -> None:
-        """To another window. Enter takes the paper back, with what was answered there."""
+        """Yield the paper to another window. Enter takes it back, with the answers given there."""
         self.sitting.stop_clock()
         self._begun, self._gave_way, self._item = False, True, None
         self.app.clear_notifications()
@@ -124,29 +124,22 @@ class ExamScreen(CardScreen):
 
     def _keep(self, position: int, answer: str) -> None:
         if self._begun:
-            self._trying(lambda: self.sitting.answer(position, answer))
+            self.rung.attempt(lambda: self.sitting.answer(position, answer))
         self.status.redraw()
-
-    def _trying(self, action: Callable[[], object]) -> object:
-        try:
-            return action()
-        except RungError as error:
-            self.rung.tell(str(error), failed=True)
-            return None
 
     def _save_clock(self) -> None:
         if self._begun and not self.sitting.submission.finished:
-            self._trying(self.sitting.save)
+            self.rung.attempt(self.sitting.save)
 
     async def _tick(self) -> None:
         if not self._begun or self.sitting.submission.finished:
             return
-        if self._trying(lambda: self.sitting.is_taken_over):
+        if self.rung.attempt(lambda: self.sitting.is_taken_over):
             await self._give_way()
         elif (left := self.sitting.seconds_left) is not None:
             self.status.redraw()
             if left <= 0:
-                self._trying(self._hand_in)
+                self.rung.attempt(self._hand_in)
 
     def _hand_in(self) -> None:
         if not self.sitting.submission.finished:
@@ -157,44 +150,40 @@ class ExamScreen(CardScreen):
     def _entries(self, width: int, palette: Palette) -> list[Entry]:
         entries = []
         for position, item in enumerate(self.sitting.paper.items):
-            blank = position in self.sitting.unanswered
-            state = "flagged" if position in self.sitting.submission.flagged else "blank" * blank
-            line = Text.assemble(
-                f"{position + 1:>3} ",
-                (f"{state or 'answered':9}", palette.warning if state else palette.muted),
-                literal(first_words(item.prompt)),
-            )
+            state, style = "answered", palette.muted
+            if position in self.sitting.submission.flagged:
+                state, style = "flagged", palette.warning
+            elif position in self.sitting.unanswered:
+                state, style = "blank", palette.warning
+            prompt = literal(first_words(item.prompt))
+            line = Text.assemble(f"{position + 1:>3} ", (f"{state:9}", style), prompt)
             line.truncate(width, overflow="ellipsis")
             entries.append(Entry([line], "Open", partial(self.call_later, self._go_to, position)))
         blanks = len(self.sitting.unanswered)
-        label = "Hand in" + f", with {counted(blanks, 'question')} blank" * bool(blanks)
-        return [
-            *entries,
-            Entry([Text(label, "bold")], "Hand in, for good", self._hand_in, [Text()]),
-        ]
+        label = f"Hand in, with {counted(blanks, 'question')} blank" if blanks else "Hand in"
+        hand_in = Entry(
+            [Text(label, "bold")], "Hand in, for good", self._hand_in, starts_group=True
+        )
+        return [*entries, hand_in]
 
     def _draw_instructions(self, width: int, palette: Palette) -> Lines:
         paper, submission = self.sitting.paper, self.sitting.submission
-        facts = [
-            counted(len(paper.items), "question"),
-            f"{sum(i.points for i in paper.items):g} points",
-        ]
-        facts += [counted(paper.minutes, "minute")] * bool(paper.minutes) + [paper.name] * bool(
-            paper.name
-        )
-        note = (
-            "Your earlier answers are here."
-            if submission.started
-            else "Answers are saved as you give them."
-        )
+        points = sum(item.points for item in paper.items)
+        facts = [counted(len(paper.items), "question"), f"{points:g} points"]
+        if paper.minutes:
+            facts.append(counted(paper.minutes, "minute"))
+        if paper.name:
+            facts.append(paper.name)
+        if submission.started:
+            note = "Your earlier answers are here. Press Enter to go on."
+        else:
+            note = "Answers are saved as you give them. Press Enter to start."
         return stacked(
             paragraph(paper.title, width, f"bold {palette.accent}")
             + paragraph(" · ".join(facts), width, palette.muted),
             render_markdown(paper.instructions, width, palette),
             paragraph(TAKEN_OVER, width, palette.warning) if self._gave_way else [],
-            paragraph(
-                f"{note} Press Enter to {'go on' if submission.started else 'start'}.", width
-            ),
+            paragraph(note, width),
         )
 
     def draw_status(self, width: int, palette: Palette) -> Lines:
@@ -202,7 +191,7 @@ class ExamScreen(CardScreen):
         where = literal(sitting.paper.title, "bold")
         if self._item:
             points = f" · {self._item.item.points:g} pt"
-            flag = " · flagged" * (self.position in sitting.submission.flagged)
+            flag = " · flagged" if self.position in sitting.submission.flagged else ""
             number = f"Question {self.position + 1} of {len(sitting.paper.items)}"
             where = Text.assemble(
                 (number, "bold"), (points, palette.muted), (flag, palette.warning)

@@ -21,6 +21,8 @@ from rung.content.model.lesson import Listing
 
 
 class ListingView(VerticalGroup, can_focus=True):
+    """A lesson's code listing with its output. An editor replaces the code on request."""
+
     DEFAULT_CSS = "ListingView > CodeEditor { max-height: 18; }"
     BINDINGS = [
         Binding("enter,ctrl+r", "run_code", "Run"),
@@ -126,13 +128,9 @@ class ListingView(VerticalGroup, can_focus=True):
             result = self._player.explain(error)
         if self._running_in is notebook:
             self._running_in = None
-            if (
-                self._editor
-                and isinstance(result, Reply)
-                and result.failure
-                and result.failure.line
-            ):
-                self._editor.go_to_line(result.failure.line)
+            failure = result.failure if isinstance(result, Reply) else None
+            if self._editor and failure and failure.line:
+                self._editor.go_to_line(failure.line)
             self._show(result)
 
     def _show(self, result: Reply | str) -> None:

@@ -12,9 +12,13 @@ from rung.app.tui.page import Page
 
 
 class Navigation(Page):
+    """A row of tabs, one for each page of the lesson."""
+
     DEFAULT_CSS = "Navigation { dock: top; background: $panel; padding: 0 1; }"
 
     class Chosen(Message):
+        """The message that a page's tab was clicked."""
+
         def __init__(self, number: int) -> None:
             super().__init__()
             self.number = number
@@ -37,16 +41,18 @@ class Navigation(Page):
         title = literal(self.player.lesson.title, palette.muted)
         if (room := width - line.cell_len - title.cell_len) > 0:
             line = Text.assemble(line, " " * room, title)
-        return [
-            line,
-            *[Text(f" ✓ {self.announcement}", f"bold {palette.good}")] * bool(self.announcement),
-        ]
+        if self.announcement:
+            return [line, Text(f" ✓ {self.announcement}", f"bold {palette.good}")]
+        return [line]
 
     def _tab(self, number: int, palette: Palette, named: bool) -> Text:
         player, page = self.player, self.player.pages[number]
-        name = f" {plain_text(page.title) if number else 'Start'}" * named
-        done = page in player.lesson.required and page not in player.unfinished
-        tab = Text.assemble(" ", (str(number), "bold"), name, ("✓" * done, palette.good), " ")
+        tab = Text.assemble(" ", (str(number), "bold"))
+        if named:
+            tab.append(f" {plain_text(page.title)}" if number else " Start")
+        if page in player.lesson.required and page not in player.unfinished:
+            tab.append("✓", palette.good)
+        tab.append(" ")
         tab.stylize_before(f"reverse {palette.accent}" if number == self.current else palette.muted)
         if number == self.current:
             tab.stylize(palette.accent)

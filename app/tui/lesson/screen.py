@@ -1,6 +1,6 @@
 """The lesson screen: a page at a time, with numbered navigation."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
 
@@ -9,7 +9,6 @@ from textual.binding import Binding
 from textual.timer import Timer
 from textual.widget import Widget
 
-from rung.app.common.errors import RungError
 from rung.app.render.references import links_in
 from rung.app.study.lesson import FINISH, LessonPlayer
 from rung.app.tui.keybar import KeyBar
@@ -26,7 +25,10 @@ from rung.content.model.links import Link
 
 
 class LessonScreen(LinkingScreen):
-    """With nothing focused the learner is reading, and the keys turn pages."""
+    """The screen of a lesson.
+
+    While nothing has the focus the learner is reading, and the keys turn pages.
+    """
 
     HARMLESS_ACTIONS = ("read_on", "next", "hint")
     SCOPED_CSS = False
@@ -100,25 +102,19 @@ class LessonScreen(LinkingScreen):
                 fold.activate()
         self.save_place()
         self._take_stock()
-        for following in self.player.pages[self.navigation.current + 1 :][:1]:
-            self.player.prepare(following)
+        following = self.navigation.current + 1
+        if following < len(self.player.pages):
+            self.player.prepare(self.player.pages[following])
 
     def save_place(self) -> None:
         in_view = (n for n, widget in enumerate(self.view.shown) if self._stops.is_in_view(widget))
         block = next(in_view, 0) if self.pane.scroll_y else 0
         place = self.player.place._replace(page=self.page.anchor, block=block)
         if place != self.player.place:
-            self._saving(partial(self.player.go_to, place))
-
-    def _saving(self, save: Callable[[], object]) -> object:
-        try:
-            return save()
-        except RungError as error:
-            self.rung.tell(str(error), failed=True)
-            return None
+            self.rung.attempt(partial(self.player.go_to, place))
 
     def _take_stock_when_still(self) -> None:
-        """It looks at every block, which a held arrow key should not wait for."""
+        """Taking stock looks at every block, and a held arrow key should not wait for that."""
         if self._stock_timer:
             self._stock_timer.stop()
         self._stock_timer = self.set_timer(0.08, self._take_stock)
@@ -127,17 +123,16 @@ class LessonScreen(LinkingScreen):
         self.call_after_refresh(self._take_stock)
 
     def _take_stock(self) -> None:
-        """After anything that moves the text: is the section finished, and what do the keys do?"""
+        """After the text moves, finish the section if it has been read, and update the footer."""
         if self._at_the_end and self.view.is_whole and self.view.size.height:
             before = self.player.place
-            if self._saving(partial(self.player.reached_the_end, self.page)):
+            if self.rung.attempt(partial(self.player.reached_the_end, self.page)):
                 self.navigation.announcement = lesson_text.completion(self.player)
                 self.navigation.redraw()
             if before != self.player.place:
                 self.navigation.redraw()
-        if (
-            keys := (self._at_the_end, self._stops.nearest(), self._card_to_answer())
-        ) != self._keys_shown:
+        keys = self._at_the_end, self._stops.nearest(), self._card_to_answer()
+        if keys != self._keys_shown:
             self._keys_shown = keys
             self.refresh_bindings()
         self._save_soon()
@@ -192,7 +187,7 @@ class LessonScreen(LinkingScreen):
         return "Next section" if action == "read_on" and turns else description
 
     def _card_to_answer(self) -> AskedView | None:
-        """One that reading on would leave behind, unless the learner has just declined it."""
+        """An unanswered card that reading on would pass, unless the learner has declined it."""
         waiting = [w for w in self.view.shown if isinstance(w, AskedView) and w.is_open]
         if not self._at_the_end:
             waiting = [card for card in waiting if self._stops.would_pass(card)]

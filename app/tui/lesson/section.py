@@ -15,7 +15,9 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.lesson import LessonPlayer
 from rung.app.tui.background import when_done
+from rung.app.tui.figure import FigureView
 from rung.app.tui.lesson.asked import AskedView
+from rung.app.tui.lesson.listing import ListingView
 from rung.app.tui.page import Page
 from rung.app.views.lesson_text import static_lines, titled_section, tone_of
 from rung.content.model.lesson import (
@@ -35,6 +37,8 @@ _BLOCKS_AT_ONCE = 12
 
 
 class SectionView(VerticalGroup):
+    """A widget for each block of a section, up to any prompt that hides the rest."""
+
     DEFAULT_CSS = """
     SectionView > * { margin-top: 1; }
     SectionView > .framed { padding-left: 1; border-left: outer $foreground 15%; }
@@ -83,7 +87,9 @@ class SectionView(VerticalGroup):
             if isinstance(widget, AskedView) and widget.view:
                 yield from widget.view.visible_texts()
             elif isinstance(widget, AskedView):
-                yield from (widget.card.prompt, widget.card.why * (not widget.is_open))
+                yield widget.card.prompt
+                if not widget.is_open:
+                    yield widget.card.why
             elif isinstance(widget, FoldView) and widget.inside:
                 yield from widget.inside.visible_texts()
             yield from texts_of([block])
@@ -139,8 +145,6 @@ class SectionView(VerticalGroup):
             case Plot():
                 return self._figure(block)
             case Listing():
-                from rung.app.tui.lesson.listing import ListingView
-
                 return ListingView(block, self._player)
         assert isinstance(block, Passage | Label | Columns)
         return Page(
@@ -148,8 +152,6 @@ class SectionView(VerticalGroup):
         )
 
     def _figure(self, plot: Plot) -> Widget:
-        from rung.app.tui.figure import FigureView
-
         view, drawing = FigureView(plot.script.height), self._player.figure(plot)
         view.explain = self._player.explain
 
@@ -166,7 +168,7 @@ class SectionView(VerticalGroup):
 
 
 class FoldView(VerticalGroup, can_focus=True):
-    """Optional depth. Nothing in it is laid out, or run, until it is opened."""
+    """An optional chapter, folded under its title. Nothing in it runs until it is opened."""
 
     BINDINGS = [Binding("enter", "fold", "Open")]
 
@@ -216,7 +218,6 @@ class FoldView(VerticalGroup, can_focus=True):
         title = titled_section(self.section, "", palette)
         if self.has_focus:
             title.stylize("reverse", 0, len(self.section.title))
-        lines = wrapped(title, width - 2) + render_markdown(
-            self.section.summary, width - 2, palette
-        )
+        lines = wrapped(title, width - 2)
+        lines += render_markdown(self.section.summary, width - 2, palette)
         return indented(lines, Text("▾ " if self.inside else "▸ ", palette.accent))

@@ -1,5 +1,6 @@
 """The things on a page that take the keyboard, and moving among them."""
 
+from collections.abc import Iterator
 from weakref import WeakSet
 
 from textual.widget import Widget
@@ -11,25 +12,19 @@ from rung.app.tui.pane import Pane
 
 
 class Stops:
+    """The cards, figures, listings and folds of a page, where Tab and Enter stop."""
+
     def __init__(self, pane: Pane) -> None:
         self._pane = pane
         self._visited: WeakSet[Widget] = WeakSet()
 
     def all(self) -> list[Widget]:
         """In reading order. A card's own figure counts as a stop after its card."""
-
-        def within(view: SectionView) -> list[Widget]:
-            stops = []
-            for widget in view.shown:
-                stops += [widget] * widget.can_focus
-                if isinstance(widget, FoldView) and widget.inside:
-                    stops += within(widget.inside)
-                elif isinstance(widget, AskedView) and widget.card.scripts_of("figure"):
-                    stops += [figure for figure in widget.query("FigureView") if figure.can_focus]
-            return stops
-
-        views = (child for child in self._pane.children if isinstance(child, SectionView))
-        return [stop for view in views for stop in within(view) if stop.is_attached]
+        stops = []
+        for child in self._pane.children:
+            if isinstance(child, SectionView):
+                stops += [stop for stop in _stops_in(child) if stop.is_attached]
+        return stops
 
     def top_of(self, widget: Widget) -> int:
         return self._pane.row_of(widget)
@@ -42,11 +37,11 @@ class Stops:
     def nearest(self) -> Widget | None:
         """What Enter should open: the first thing in view that has not had its turn."""
         in_view = [stop for stop in self.all() if self.is_in_view(stop) and _has_a_use(stop)]
-        fresh = (s for s in in_view if s not in self._visited or isinstance(s, AskedView))
+        fresh = [s for s in in_view if s not in self._visited or isinstance(s, AskedView)]
         if self._pane.scroll_y and self._pane.scroll_y >= self._pane.max_scroll_y:
             # With nothing left to scroll, the way on is the next chapter.
-            fresh = (s for s in [*filter(_is_folded, in_view), *fresh])
-        return next(fresh, in_view[0] if in_view else None)
+            fresh = [*filter(_is_folded, in_view), *fresh]
+        return next(iter(fresh or in_view), None)
 
     def next_screenful(self) -> float:
         """A page further, but not so far that a figure or a card never shows whole."""
@@ -78,13 +73,14 @@ class Stops:
         elif stops:
             ahead = [s for s in stops if self.is_in_view(s) or self.top_of(s) > self._pane.scroll_y]
             first_ahead = len(stops) - len(ahead)
-            self.go_to(stops[(first_ahead - (direction < 0)) % len(stops)])
+            position = first_ahead if direction > 0 else first_ahead - 1
+            self.go_to(stops[position % len(stops)])
 
     def is_answering(self, focused: Widget) -> bool:
         return any(isinstance(n, CardView) and not n.done for n in focused.ancestors_with_self)
 
     def mark_current(self, focused: Widget | None) -> None:
-        """A class, since `:focus-within` would restyle the whole page at each move."""
+        """Highlight the focused frame. CSS's `:focus-within` would restyle the whole page."""
         holders = focused.ancestors_with_self if focused else []
         for widget in self._pane.query(".framed"):
             widget.set_class(widget in holders, "current")
@@ -92,6 +88,16 @@ class Stops:
     def _holding(self, focused: Widget | None, stops: list[Widget]) -> Widget | None:
         holders = focused.ancestors_with_self if focused else []
         return next((node for node in holders if isinstance(node, Widget) and node in stops), None)
+
+
+def _stops_in(view: SectionView) -> Iterator[Widget]:
+    for widget in view.shown:
+        if widget.can_focus:
+            yield widget
+        if isinstance(widget, FoldView) and widget.inside:
+            yield from _stops_in(widget.inside)
+        elif isinstance(widget, AskedView) and widget.card.scripts_of("figure"):
+            yield from (figure for figure in widget.query("FigureView") if figure.can_focus)
 
 
 def _is_folded(stop: Widget) -> bool:
