@@ -10,11 +10,12 @@ from rung.content.model.front_matter import FrontMatter
 from rung.content.model.lesson import Lesson
 from rung.content.model.problems import Fault, Problem
 from rung.content.parsing import cloze
+from rung.content.parsing.fences import Fence
 from rung.content.parsing.front_matter import read_front_matter
 from rung.content.parsing.kinds import read_cards
 from rung.content.parsing.lesson_reader import read_lesson
 from rung.content.parsing.parts import LABEL, ROLES
-from rung.content.parsing.scan import Div, Fence, Node, Prose, scan
+from rung.content.parsing.scan import Div, Node, Prose, scan
 
 MAX_LESSON_BYTES = 2**20
 

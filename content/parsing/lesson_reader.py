@@ -9,10 +9,11 @@ from rung.content.model.lesson import Asked, Columns, Label, Lesson, Listing, Pa
 from rung.content.model.problems import Fault
 from rung.content.model.scripts import Script
 from rung.content.parsing.attributes import Attributes, read_attributes
+from rung.content.parsing.fences import Fence
 from rung.content.parsing.links import anchor_of, read_glossary
 from rung.content.parsing.options import require_known, whole_number
 from rung.content.parsing.parts import read_script
-from rung.content.parsing.scan import Div, Fence, Node, Prose
+from rung.content.parsing.scan import Div, Node, Prose
 
 _HEADING = re.compile(r"(#{1,3}) +(.*?)(?: +(\{[^{}]*[.#=][^{}]*\}))?(?: +#+)?")
 _ROLES = ("setup", "sketch", "figure")

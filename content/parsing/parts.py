@@ -11,8 +11,9 @@ from rung.app.common.words import closest, did_you_mean
 from rung.content.model.problems import Fault
 from rung.content.model.scripts import Script
 from rung.content.parsing.attributes import read_attributes, unquoted
+from rung.content.parsing.fences import Fence
 from rung.content.parsing.options import require_known, whole_number
-from rung.content.parsing.scan import Div, Fence, Prose
+from rung.content.parsing.scan import Div, Prose
 
 LABELS = ("Answer", "Points", "Choices", "Hint", "Why")
 ROLES = ("starter", "shown", "reference", "cases", "mistake", "check", "figure")

@@ -8,38 +8,24 @@ from msgspec import Struct
 from rung.content.model.cards import KINDS
 from rung.content.model.problems import Fault
 from rung.content.parsing.attributes import Attributes, read_attributes
+from rung.content.parsing.fences import Fence, FenceFinder, could_hold_fence
 
 MAX_DIV_DEPTH = 20
 
-# A fence may stand in a quote or a list item; missing one there would show a hidden script.
-_FENCE = re.compile(
-    r"(?P<margin>(?:[ \t>]|(?:[-*+]|\d{1,9}[.)]) )*+)"
-    # CommonMark allows no backtick after the mark, but a mistake's message often wants some.
-    r"(?P<mark>`{3,}(?:(?!.*`)|(?= *\w+ +mistake ))|~{3,}) *(?P<info>.*)"
-)
 _KINDS = frozenset(KINDS)
 _CARD_OPENING = re.compile(rf"[{{\s.]*({'|'.join(KINDS)})\b", re.IGNORECASE)
 
 
 class Prose(Struct, frozen=True, gc=False):
+    """A run of ordinary lines."""
+
     line: int
     lines: list[str]
-
-
-class Fence(NamedTuple):
-    line: int
-    info: str
-    source: str
-    # As written, with both fence lines.
-    lines: list[str]
-
-    @property
-    def is_nested(self) -> bool:
-        """Whether it stands in a list or a quote."""
-        return self.lines[0][0] not in "`~"
 
 
 class Div(Struct, gc=False):
+    """A block between lines of three colons, such as a card or a box."""
+
     line: int
     attributes: Attributes
     is_card: bool = False
@@ -54,6 +40,8 @@ Node = Prose | Fence | Div
 
 
 class Scan(NamedTuple):
+    """The top level of a scanned file."""
+
     nodes: list[Node]
     # Those that belong to no div.
     faults: list[Fault]
@@ -65,17 +53,24 @@ def scan(lines: list[str], start: int = 0) -> Scan:
 
 
 def divs_in(nodes: list[Node]) -> list[Div]:
-    return [d for node in nodes if isinstance(node, Div) for d in (node, *divs_in(node.children))]
+    """At any depth, in the order of the file."""
+    divs = []
+    for node in nodes:
+        if isinstance(node, Div):
+            divs += [node, *divs_in(node.children)]
+    return divs
 
 
 class _Scanner:
+    """The state of one scan. `open` has the whole file, then the divs around this line."""
+
     def __init__(self, lines: list[str]) -> None:
         self.lines = lines
         self.open = [Div(0, Attributes())]
         self.faults: list[Fault] = []
-        # Remembering failed searches keeps a file full of unclosed comments or fences linear.
+        self.fences = FenceFinder(lines)
+        # Remembering a failed search keeps a file full of unclosed comments linear.
         self.comments_can_close = True
-        self.searched_in_vain_to: dict[tuple[str, int, str], int] = {}
 
     def run(self, start: int) -> Scan:
         """The lines from `start` to the next one that opens or closes something are prose."""
@@ -92,7 +87,7 @@ class _Scanner:
                     if rest := self.lines[end - 1].partition("-->")[2]:
                         self.open[-1].children.append(Prose(end, [rest.lstrip()]))
                     start = end
-            elif ("```" in text or "~~~" in text) and (fence := self._fence(index)):
+            elif could_hold_fence(text) and (fence := self._fence(index)):
                 self._prose(start, index)
                 self.open[-1].children.append(fence)
                 start = index + len(fence.lines)
@@ -142,34 +137,11 @@ class _Scanner:
         return None
 
     def _fence(self, index: int) -> Fence | None:
-        if not (opening := _FENCE.match(self.lines[index])):
-            return None
-        mark, margin = opening["mark"], opening["margin"]
-        margin_characters = " \t>" if ">" in margin else " \t"
-        if end := self._fence_end(index, mark, len(margin), margin_characters):
-            body = (
-                line[: len(margin)].lstrip(margin_characters) + line[len(margin) :]
-                for line in self.lines[index + 1 : end]
-            )
-            return Fence(index + 1, opening["info"], "\n".join(body), self.lines[index : end + 1])
-        fault = Fault(index + 1, f"this code fence is never closed with {mark}")
+        found = self.fences.at(index)
+        if not isinstance(found, Fault):
+            return found
         if len(self.open) > 1:
-            self.open[-1].fault = self.open[-1].fault or fault
+            self.open[-1].fault = self.open[-1].fault or found
         else:
-            self.faults.append(fault)
-        return None
-
-    def _fence_end(self, index: int, mark: str, indent: int, margin_characters: str) -> int | None:
-        search = mark, indent, margin_characters
-        if index < self.searched_in_vain_to.get(search, 0):
-            return None
-        end = index
-        for end in range(index + 1, len(self.lines)):
-            text = self.lines[end].lstrip(margin_characters)
-            if text.startswith(mark) and len(self.lines[end]) - len(text) <= indent + 3:
-                if not text.strip(mark[0]):
-                    return end
-                # Another fence opens here. Reading on would show its script as part of this one.
-                break
-        self.searched_in_vain_to[search] = end
+            self.faults.append(found)
         return None

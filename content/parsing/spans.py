@@ -2,7 +2,11 @@
 
 import re
 from bisect import bisect_right
-from typing import Literal
+from collections.abc import Iterator
+from operator import attrgetter
+from typing import Literal, NamedTuple
+
+from rung.content.parsing.fences import FENCE_OPENING, Fence, FenceFinder
 
 # Invisible marks around a cloze's blank, which the renderer turns into a highlight.
 MARK_START, MARK_END = "\ue000", "\ue001"
@@ -14,37 +18,63 @@ MATHS = re.compile(
     re.DOTALL,
 )
 _SPAN = re.compile(
-    r"\\.|(?P<code>"
-    r"^[ >]*+(?P<fence>`{3,}+|~{3,}+)[^`\n]*\n.*?^[ >]*(?P=fence)"
-    r"|(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`)"
-    rf")|`+|(?P<maths>{MATHS.pattern})",
+    # A fence's opening is only looked at, so that one that never closes can be read as backticks.
+    rf"\\.|^(?P<fence>(?={FENCE_OPENING.pattern}))"
+    r"|(?P<code>(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))"
+    rf"|`+|(?P<maths>{MATHS.pattern})",
     re.DOTALL | re.MULTILINE,
 )
-
-
 # Obsidian keeps a card's schedule in an SR comment.
 _COMMENT = re.compile(r" ?(<!--(?!SR:).*?-->)", re.DOTALL)
 
 
+class _Span(NamedTuple):
+    """A stretch of code or maths, by its offsets in the text."""
+
+    start: int
+    end: int
+    kind: Literal["code", "maths"]
+
+
 class Spans:
-    """Says what kind of text surrounds a position."""
+    """The code and maths in a text, found once so that many positions can be asked about."""
 
     def __init__(self, markdown: str) -> None:
-        self._found = [span for span in _SPAN.finditer(markdown) if span["code"] or span["maths"]]
+        self._found = list(_spans_in(markdown))
 
     def at(self, position: int) -> Literal["prose", "code", "maths"]:
-        index = bisect_right(self._found, position, key=lambda span: span.start()) - 1
-        if index < 0 or position >= self._found[index].end():
+        index = bisect_right(self._found, position, key=attrgetter("start")) - 1
+        if index < 0 or position >= self._found[index].end:
             return "prose"
-        return "code" if self._found[index]["code"] else "maths"
+        return self._found[index].kind
 
     def masked(self, markdown: str, kinds: tuple[str, ...]) -> str:
         """The same length, with spans of these kinds made of a letter that matches no markup."""
         pieces, position = [], 0
-        for span in (span for span in self._found if any(span[kind] for kind in kinds)):
-            pieces += [markdown[position : span.start()], "x" * len(span[0])]
-            position = span.end()
+        for start, end, kind in self._found:
+            if kind in kinds:
+                pieces += [markdown[position:start], "x" * (end - start)]
+                position = end
         return "".join([*pieces, markdown[position:]])
+
+
+def _spans_in(markdown: str) -> Iterator[_Span]:
+    fences = None
+    line = counted_to = 0
+    matches = _SPAN.finditer(markdown)
+    while found := next(matches, None):
+        if found.lastgroup == "code":
+            yield _Span(found.start(), found.end(), "code")
+        elif found.lastgroup == "maths":
+            yield _Span(found.start(), found.end(), "maths")
+        elif found.lastgroup == "fence":
+            fences = fences or FenceFinder(markdown.split("\n"))
+            line += markdown.count("\n", counted_to, found.start())
+            counted_to = found.start()
+            if isinstance(fence := fences.at(line), Fence):
+                end = found.start() + len("\n".join(fence.lines))
+                yield _Span(found.start(), end, "code")
+                matches = _SPAN.finditer(markdown, end)
 
 
 def without_comments(markdown: str, keep_lines: bool = False) -> str:
@@ -53,10 +83,11 @@ def without_comments(markdown: str, keep_lines: bool = False) -> str:
     spans = Spans(markdown)
 
     def removed(comment: re.Match[str]) -> str:
-        in_code = spans.at(comment.start(1)) == "code"
-        return comment[0] if in_code else "\n" * comment[0].count("\n") * keep_lines
+        if spans.at(comment.start(1)) == "code":
+            return comment[0]
+        return "\n" * comment[0].count("\n") if keep_lines else ""
 
-    # Past the last end, each opening would be searched from in vain.
+    # After the last "-->", each "<!--" would start a vain search to the end of the text.
     head, end, tail = markdown.rpartition("-->")
     return _COMMENT.sub(removed, head + end) + tail
 

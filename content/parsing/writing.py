@@ -10,16 +10,18 @@ from secrets import token_hex
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.common.safe_text import printable
+from rung.content.model.problems import Fault
 from rung.content.parsing.cloze import OPENING
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.document import read_document
+from rung.content.parsing.fences import FENCE_OPENING, FenceFinder, could_hold_fence
 from rung.content.parsing.kinds import MAX_CARD_CHARACTERS
 from rung.content.parsing.manifest import id_fault
 from rung.content.parsing.parts import LABEL, label_meant_by
-from rung.content.parsing.scan import Fence, scan
 
 _TEMPLATE = Path(__file__).parents[1] / "template"
 _WORDS_IN_AN_ID = 4
+_LANGUAGE_AND_MORE = re.compile(r"([\w+#-]+)[ ,{][^`]*")
 _FILLER = re.compile(
     r"\{\{ .*? \}\}|\{\{c\d+::.*?\}\}|\b(?:a|an|the|is|are|of|what|which|does|do)\b"
 )
@@ -74,16 +76,19 @@ def card_text(
     prompt, answer = _cleaned(prompt), _cleaned(answer)
     if not prompt or (kind == "recall" and not answer):
         raise RungError("a card needs both a question and an answer")
-    reverse &= kind == "recall"
+    reverse = reverse and kind == "recall"
     attributes = " reverse=true" if reverse else ""
     if tags:
         attributes += f' tags="{printable(" ".join(tags))}"'
     if "\n" in answer or answer.startswith(("`", "~", " ", ":")):
         back = f"\n{label}:\n{_inert(answer)}\n"
+    elif answer:
+        back = f"\n{label}: {answer}\n"
     else:
-        back = f"\n{label}: {answer}\n" if answer else ""
+        back = ""
     text = f"::: {{.{kind} #{identity}{attributes}}}\n{_inert(prompt)}\n{back}:::\n"
-    if kind == "recall" and len(text) < MAX_CARD_CHARACTERS and not _has_fence(text):
+    # Reading it back is slow, and nothing can be wrong with a card as simple as this.
+    if kind == "recall" and len(text) < MAX_CARD_CHARACTERS and not could_hold_fence(text):
         return text, ["", ":reverse"] if reverse else [""]
     document = read_document("card", text.encode())
     if not document.cards or any(card.note != identity for card in document.cards):
@@ -95,28 +100,32 @@ def _cleaned(text: str) -> str:
     return "" if text.isspace() else printable(text).replace("\u2028", " ").strip("\n")
 
 
-def _has_fence(text: str) -> bool:
-    return "```" in text or "~~~" in text
-
-
 def _inert(markdown: str) -> str:
-    """Indented by two spaces, a line can neither end the card nor start a part."""
-    if not _has_fence(markdown):
-        if ":" not in markdown and "<!--" not in markdown:
-            return markdown
-        return "\n".join(["  " * _could_be_syntax(line) + line for line in markdown.split("\n")])
-    # A word after a fence's language would be taken for a script's role.
-    markdown = re.sub(r"(?m)^([ >]*(?:`{3,}|~{3,}) *[\w+#-]+)[ ,{][^`\n]*$", r"\1", markdown)
+    """The text, changed so that no line can end the card, start a part or become a script."""
+    if ":" not in markdown and "<!--" not in markdown and not could_hold_fence(markdown):
+        return markdown
     lines = markdown.split("\n")
-    nodes, unclosed = scan([re.sub(r"^(:::|<!--)", r"  \1", line) for line in lines])
-    for fault in unclosed:
-        # It would pair with a fence on the card's other side.
-        lines[fault.line - 1] = re.sub(r"[`~]", r"\\\g<0>", lines[fault.line - 1])
-    fenced = {n.line + k for n in nodes if isinstance(n, Fence) for k in range(len(n.lines))}
-    return "\n".join(
-        "  " * (number not in fenced and _could_be_syntax(line)) + line
-        for number, line in enumerate(lines, 1)
-    )
+    if could_hold_fence(markdown):
+        lines = list(map(_without_role, lines))
+    fences = FenceFinder(lines)
+    written: list[str] = []
+    while len(written) < len(lines):
+        line, fence = lines[len(written)], fences.at(len(written))
+        if isinstance(fence, Fault):
+            # Left unclosed, it would pair with a fence on the card's other side.
+            written.append(re.sub(r"[`~]", r"\\\g<0>", line))
+        elif fence:
+            written += fence.lines
+        else:
+            written.append(f"  {line}" if _could_be_syntax(line) else line)
+    return "\n".join(written)
+
+
+def _without_role(line: str) -> str:
+    """A word after a fence's language would be taken for a script's role."""
+    opening = FENCE_OPENING.match(line)
+    wordy = _LANGUAGE_AND_MORE.fullmatch(opening["info"]) if opening else None
+    return line[: opening.start("info")] + wordy[1] if opening and wordy else line
 
 
 def _could_be_syntax(line: str) -> bool:
