@@ -1,4 +1,4 @@
-"""A course's test suite."""
+"""`rung check`: a course's test suite, which reruns only what has changed since it passed."""
 
 import os
 import platform
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+from packaging.requirements import Requirement
 
 from rung.app import VERSION
 from rung.app.authoring.course_runner import CourseRunner
@@ -28,16 +29,20 @@ from rung.content.parsing.course import Course
 
 
 class Report(NamedTuple):
+    """What a check found."""
+
     cards: int
     problems: list[Problem]
-    # The lessons that have none.
+    # The lessons that have no problem.
     verified: Record
 
 
 class _Task(NamedTuple):
+    """A card or a section whose scripts must be run."""
+
     file: str
     subject: Card | Section
-    # Of all that decides the result. Line numbers do not, so moving a card reruns nothing.
+    # A digest of all that decides the result. Line numbers do not, so a move reruns nothing.
     key: str
 
 
@@ -67,16 +72,17 @@ def check_course(
     if texts_key not in passed:
         found = [*text_problems(course, only), *further(checked)]
         problems += found
-        passed |= set() if found else {texts_key}
-    for task, faults in _run(
-        [t for t in tasks if t.key not in passed], course_runner, seeds, progress
-    ):
+        if not found:
+            passed.add(texts_key)
+    changed = [task for task in tasks if task.key not in passed]
+    for task, faults in _run(changed, course_runner, seeds, progress):
         problems += [fault.in_file(task.file) for fault in faults]
-        passed |= set() if faults else {task.key}
-    _save(
-        passed_path,
-        "\n".join(passed if only else passed & {texts_key, *(t.key for t in tasks)}).encode(),
-    )
+        if not faults:
+            passed.add(task.key)
+    if not only:
+        # Forgets whatever is no longer in the course.
+        passed &= {texts_key, *(task.key for task in tasks)}
+    _save(passed_path, "\n".join(passed).encode())
     problems = sorted(set(problems))
     return Report(sum(1 for _ in checked.cards()), problems, _verified(checked, problems, shared))
 
@@ -91,11 +97,14 @@ def write_stamp(root: Path, report: Report) -> None:
 
 def _tasks(course: Course, surroundings: str) -> Iterator[_Task]:
     for document in course.documents:
-        for card in (card for card in document.cards if card.scripts):
-            yield _Task(document.file, card, digest(surroundings, repr(card.wherever())))
+        for card in document.cards:
+            if card.scripts:
+                yield _Task(document.file, card, digest(surroundings, repr(card.wherever())))
         for section in document.lesson.sections() if document.lesson else ():
-            plots = [block for block in section.blocks if isinstance(block, Plot)]
-            scripts = section.scripts + [s for plot in plots for s in (*plot.earlier, plot.script)]
+            scripts = list(section.scripts)
+            for block in section.blocks:
+                if isinstance(block, Plot):
+                    scripts += [*block.earlier, block.script]
             if scripts:
                 sources = repr([script.wherever() for script in scripts])
                 yield _Task(document.file, section, digest(surroundings, sources, *section.texts))
@@ -155,8 +164,6 @@ def _verified(course: Course, problems: list[Problem], shared: str) -> Record:
 
 
 def library_versions(requires: tuple[str, ...]) -> dict[str, str]:
-    from packaging.requirements import Requirement
-
     versions = {"Python": platform.python_version()}
     usual = ("numpy", "scipy", "pandas", "scikit-learn", "statsmodels")
     for name in (*usual, *(Requirement(text).name for text in requires)):
@@ -166,6 +173,6 @@ def library_versions(requires: tuple[str, ...]) -> dict[str, str]:
 
 
 def _save(path: Path, data: bytes) -> None:
-    """Only a cache: without it, as in a read-only home, the next check is merely slower."""
+    """Writes a cache. If that fails, as in a read-only home, the next check is merely slower."""
     with suppress(RungError):
         write_whole(path, data, durable=False)

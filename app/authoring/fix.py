@@ -6,7 +6,7 @@ from pathlib import Path
 from rung.app.common.files import write_whole
 from rung.content.parsing.course import Course
 from rung.content.parsing.course_files import course_files
-from rung.content.parsing.scan import Div, Prose, divs_in
+from rung.content.parsing.scan import Div, divs_in, prose_lines
 from rung.content.parsing.writing import new_id
 
 _KIND_IN_BRACES = re.compile(rb"\{.*?(?<![^\s{])\.[A-Za-z]+")
@@ -30,10 +30,10 @@ def write_missing_ids(course: Course, only: str | None) -> int:
 
 
 def _new_id(div: Div, taken: set[str]) -> str:
-    prose = (line for node in div.children if isinstance(node, Prose) for line in node.lines)
-    first_line = next(filter(None, prose), "")
-    while (identity := new_id(first_line)) in taken:
-        pass
+    first_line = next((line for line in prose_lines(div.children) if line), "")
+    identity = new_id(first_line)
+    while identity in taken:
+        identity = new_id(first_line)
     taken.add(identity)
     return identity
 

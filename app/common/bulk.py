@@ -1,4 +1,4 @@
-"""Making very many small objects."""
+"""Help for work on very many small objects."""
 
 import gc
 from collections.abc import Iterable, Iterator
@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import TypeVar
 
-Item = TypeVar("Item")
+Element = TypeVar("Element")
 
 
-def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    rest = iter(items)
+def batches(elements: Iterable[Element], size: int) -> Iterator[list[Element]]:
+    rest = iter(elements)
     while batch := list(islice(rest, size)):
         yield batch
 
 
 @contextmanager
 def in_bulk() -> Iterator[None]:
-    """The cycle collector would sweep them again and again, and find nothing."""
+    """Pauses the cycle collector, which would sweep new objects again and again in vain."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

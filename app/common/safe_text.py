@@ -18,8 +18,7 @@ def safe_file_name(text: str) -> str:
     """The text itself if any file system would take it, or else a likeness and a hash of it."""
     if _TAME.fullmatch(text) and not _RESERVED.fullmatch(text):
         return text
-    # Here, since every command loads this module and few need it.
-    from hashlib import blake2b
+    from hashlib import blake2b  # noqa: PLC0415 - keeps OpenSSL out of `rung due`
 
     likeness = "-".join(re.findall(r"[A-Za-z0-9]+", text))[-60:].lstrip("-") or "x"
     return f"{likeness}-{blake2b(text.encode(errors='replace'), digest_size=5).hexdigest()}"
@@ -27,8 +26,5 @@ def safe_file_name(text: str) -> str:
 
 def spreadsheet_text(text: str) -> str:
     """With a leading apostrophe where a spreadsheet would otherwise see a formula."""
-    return (
-        "'" + text
-        if text.lstrip()[:1] in ("=", "+", "-", "@") or text[:1] in ("\t", "\r")
-        else text
-    )
+    is_formula = text.lstrip().startswith(("=", "+", "-", "@")) or text.startswith(("\t", "\r"))
+    return "'" + text if is_formula else text

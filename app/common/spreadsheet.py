@@ -1,4 +1,4 @@
-"""Tables as spreadsheets save them, and as they can safely open them."""
+"""Reads the CSV files that spreadsheets save, and writes ones that they can safely open."""
 
 import csv
 import io
@@ -27,15 +27,13 @@ def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[i
     # Not StringIO, which would hold a copy of the text at four bytes a character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
     reader = csv.reader(
-        lines,
-        delimiter=delimiter,
-        skipinitialspace=delimiter != " ",
-        strict=strict,
+        lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict
     )
     line = 1
     try:
         for row in reader:
-            if any(cells := list(map(str.strip, row))):
+            cells = list(map(str.strip, row))
+            if any(cells):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

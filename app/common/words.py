@@ -1,11 +1,10 @@
 """Small pieces of messages: counts with their nouns, and "did you mean"."""
 
 from collections.abc import Iterable
+from difflib import get_close_matches
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
-    from difflib import get_close_matches
-
     by_folded = {name.casefold(): name for name in known}
     matches = get_close_matches(word.casefold()[:100], by_folded, n=1, cutoff=cutoff)
     return by_folded[matches[0]] if matches else None
@@ -18,4 +17,5 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+    plural = plural or f"{noun}s"
+    return f"{count:,} {noun if count == 1 else plural}"

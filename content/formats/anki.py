@@ -22,6 +22,7 @@ from rung.content.formats.html import from_html
 from rung.content.formats.notes import Deck, Ids, Note, Progress, Skipped, tags_from
 from rung.content.formats.templates import TemplateError, sides
 
+# Whatever a damaged package can raise.
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError, sqlite3.DatabaseError, EOFError),
     *(KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, RuntimeError),
@@ -44,6 +45,8 @@ _Entry = tuple[int, str]
 
 
 class _Card(Struct, frozen=True, gc=False):
+    """A row of Anki's table of cards."""
+
     id: int
     order: int
     deck: int
@@ -97,26 +100,28 @@ def _explained(path: Path) -> Iterator[None]:
 
 
 def _occlusion(values: list[str]) -> tuple[str, str]:
-    """A terminal cannot draw the masks, so each is asked for by where it is in the picture."""
+    """The two sides of a note that hides parts of a picture.
+
+    A terminal cannot draw the masks, so each is asked for by where it is in the picture.
+    """
     masks, *rest = values
     asked = []
     # c0 is a label drawn on the picture, and no card.
     for number, shape in re.findall(r"\{\{c([1-9]\d*)::image-occlusion:(.*?)\}\}", masks):
         place = dict(re.findall(r"(left|top)=(\d*\.?\d+)", shape))
         across, down = (float(place.get(side, 0)) for side in ("left", "top"))
-        where = (
-            f"{across:.0%} across and {down:.0%} down"
-            if max(across, down) <= 1
-            else f"{across:g}, {down:g}"
-        )
+        where = f"{across:g}, {down:g}"
+        if max(across, down) <= 1:
+            where = f"{across:.0%} across and {down:.0%} down"
         asked.append(f"- What is at {where}? {{{{c{number}::Open the picture to check.}}}}")
     texts = list(map(from_html, rest))
-    return "\n\n".join(filter(None, [*texts[:2], "\n".join(asked)])), "\n\n".join(
-        filter(None, texts[2:])
-    )
+    front, back = [*texts[:2], "\n".join(asked)], texts[2:]
+    return "\n\n".join(filter(None, front)), "\n\n".join(filter(None, back))
 
 
 class _Reader:
+    """Turns the rows of one package into notes."""
+
     def __init__(self, package: Package) -> None:
         self._types, self._decks = package.note_types(), package.decks()
         [(created,)] = package.sqlite.execute("SELECT crt FROM col")
@@ -126,7 +131,9 @@ class _Reader:
         self._first_day = (there.astimezone() if minutes_west is None else there).toordinal()
 
     def notes(self, sqlite: sqlite3.Connection, entries: list[_Entry]) -> Iterator[Note | Skipped]:
-        ids, rows = dict(entries), sqlite.execute(_CARDS, [entries[0][0], entries[-1][0]])
+        ids = dict(entries)
+        rows = sqlite.execute(_CARDS, [min(ids), max(ids)])
+        # A row has four columns of its note, and then those of one card.
         for (number, note_type, tags, text), group in groupby(rows, itemgetter(slice(4))):
             cards = [_Card(*row[4:]) for row in group if row[4] is not None]
             where, kind = f"note {number}", self._types.get(note_type)
@@ -134,7 +141,7 @@ class _Reader:
                 yield Skipped(where, "its note type is missing" if cards else "it has no cards")
                 continue
             deck = self._decks.get(cards[0].deck, "")
-            blank = Note(ids[number], where, "", "", False, tags_from(tags), deck)
+            blank = Note(ids[number], where, "", "", tags=tags_from(tags), deck=deck)
             progress = {card.order: self._progress(sqlite, card) for card in cards}
             try:
                 yield from _notes_of(blank, kind, text, progress)

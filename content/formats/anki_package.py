@@ -23,13 +23,17 @@ _INDEXES = """PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA threads=2;
 
 
 class NoteType(NamedTuple):
+    """The fields that a sort of Anki note has, and the templates that make its cards."""
+
     is_cloze: bool
     fields: list[str]
-    # front and back
+    # The front and the back, by the template's place.
     templates: dict[int, tuple[str, str]]
 
 
 class Package:
+    """An opened package, whose collection has been unpacked into a scratch folder."""
+
     def __init__(self, archive: zipfile.ZipFile, scratch: Path) -> None:
         self._archive, self._unpacked = archive, 0
         name = next((name for name in _COLLECTIONS if name in archive.namelist()), None)
@@ -70,10 +74,12 @@ class Package:
             number: NoteType(dict(_fields(config)).get(1) == 1, [], {}) for number, config in rows
         }
         for number, name in self.sqlite.execute("SELECT ntid, name FROM fields ORDER BY ntid, ord"):
-            types.get(number, NoteType(False, [], {})).fields.append(name)
+            if number in types:
+                types[number].fields.append(name)
         for number, order, config in self.sqlite.execute("SELECT ntid, ord, config FROM templates"):
             front, back = (dict(_fields(config)).get(side, b"").decode() for side in (1, 2))
-            types.get(number, NoteType(False, [], {})).templates[order] = front, back
+            if number in types:
+                types[number].templates[order] = front, back
         return types
 
     def decks(self) -> dict[int, str]:
@@ -141,6 +147,7 @@ def _fields(message: bytes) -> Iterator[tuple[int, Any]]:
         if wire_type == 0:
             yield number, varint()
         else:
-            size = varint() if wire_type == 2 else 8 if wire_type == 1 else 4
+            fixed_size = 8 if wire_type == 1 else 4
+            size = varint() if wire_type == 2 else fixed_size
             position += size
             yield number, message[position - size : position]

@@ -21,7 +21,8 @@ _HELD = re.compile("\ue002(\\d{1,9})\ue003")
 def from_html(field: str) -> str:
     if not _MARKUP.search(field):
         return from_plain(" ".join(field.split()))
-    text, formulas = field.replace("\ue002", ""), list[str]()
+    text = field.replace("\ue002", "")
+    formulas: list[str] = []
     if "\\" in text or "[" in text or "<anki" in text:
         text = _holding_maths(text, formulas)
         text = _SOUND.sub(lambda sound: f"(sound: {media_path(sound[1])})", text)

@@ -21,7 +21,7 @@ _EMPHASIS_BY_STYLE = re.compile(
     r"font-weight: *(?P<b>bold|[6-9]00)|font-style: *(?P<i>italic)|decoration: *(?P<u>underline)"
 )
 _WIDEST_SPAN = 20
-_SCRIPTABLE = "0123456789+-"
+_WITH_SMALL_FORMS = "0123456789+-"
 _NOTHING = "<!---->"
 _WEB = ("http://", "https://")
 
@@ -34,12 +34,12 @@ def markdown_of(html: str) -> str:
 
 
 def _inside(node: LexborNode) -> str:
-    """A block starts and ends with a blank line, and blank lines that meet become one."""
+    """The Markdown of a node's content. Blank lines surround a block, and merge where they meet."""
     pieces: list[str] = []
     last = ""
     for part in _parts(node, []):
         if isinstance(part, str):
-            piece = _text(part, starts_line=last[-1:] in "\n ")
+            piece = _text(part, starts_line=not last or last[-1] in "\n ")
         else:
             piece = _WRITERS[_tag(part)](part)
         if last and piece:
@@ -74,10 +74,11 @@ def _parts(node: LexborNode, found: list[str | LexborNode]) -> list[str | Lexbor
 
 
 def _tag(node: LexborNode) -> str:
-    """Editors write emphasis as a style, too."""
+    """The node's tag, or that of the emphasis which an editor wrote as a span's style."""
     if (tag := node.tag or "") == "span":
         emphasis = _EMPHASIS_BY_STYLE.search(node.attributes.get("style") or "")
-        return (emphasis and emphasis.lastgroup) or tag
+        if emphasis and emphasis.lastgroup:
+            return emphasis.lastgroup
     return tag
 
 
@@ -129,7 +130,8 @@ def _one_line(node: LexborNode) -> str:
 
 def _around(text: str, opening: str, closing: str) -> str:
     """Marks hold only within a paragraph, and only with no space just inside them."""
-    if not (core := _trimmed(text)) or "\n\n" in text:
+    core = _trimmed(text)
+    if not core or "\n\n" in text:
         return text
     end = len(_stripped_on_the_right(text))
     return f"{text[: end - len(core)]}{opening}{core}{closing}{text[end:]}"
@@ -143,11 +145,12 @@ def _emphasis(mark: str, node: LexborNode) -> str:
     return _around(text, mark, mark)
 
 
-def _script(sign: str, small: str, node: LexborNode) -> str:
-    """As plain text, 10² would read as 102."""
+def _raised_or_lowered(sign: str, small: str, node: LexborNode) -> str:
+    """A superscript or a subscript. As plain text, 10² would read as 102."""
     text = _inside(node)
-    if (digits := text.replace("\\", "").replace("−", "-")) and set(digits) <= set(_SCRIPTABLE):
-        return digits.translate(str.maketrans(_SCRIPTABLE, small))
+    digits = text.replace("\\", "").replace("−", "-")
+    if digits and set(digits) <= set(_WITH_SMALL_FORMS):
+        return digits.translate(str.maketrans(_WITH_SMALL_FORMS, small))
     return text if text in ("st", "nd", "rd", "th") else _around(text, f"{sign}(", ")")
 
 
@@ -156,23 +159,25 @@ def _code(node: LexborNode) -> str:
     if not (core := text.strip()):
         return text
     ticks = "`" * (_longest_run_of_ticks(core) + 1)
-    padding = " " * (len(ticks) > 1)
+    padding = " " if len(ticks) > 1 else ""
     return text.replace(core, f"{ticks}{padding}{core}{padding}{ticks}")
 
 
 def _listing(node: LexborNode) -> str:
     source = _literal(node).replace("\xa0", " ").strip("\n").rstrip()
     fence = "`" * max(3, _longest_run_of_ticks(source) + 1)
-    return _block(source and f"{fence}\n{source}\n{fence}")
+    return _block(f"{fence}\n{source}\n{fence}" if source else "")
 
 
 def _literal(node: LexborNode) -> str:
     text = ""
     for child in node.iter(include_text=True):
         is_line = child.tag in ("div", "p")
-        text += "\n" * (child.tag == "br" or (is_line and text[-1:] not in ("", "\n")))
+        if child.tag == "br" or (is_line and text and not text.endswith("\n")):
+            text += "\n"
         text += child.text_content or _literal(child)
-        text += "\n" * (is_line and not text.endswith("\n"))
+        if is_line and not text.endswith("\n"):
+            text += "\n"
     return text
 
 
@@ -188,7 +193,8 @@ def _heading(level: int, node: LexborNode) -> str:
 
 
 def _quote(node: LexborNode) -> str:
-    return _block(re.sub(r"(?m)^", "> ", text) if (text := _trimmed(_inside(node))) else "")
+    text = _trimmed(_inside(node))
+    return _block(re.sub(r"(?m)^", "> ", text) if text else "")
 
 
 def _list(node: LexborNode) -> str:
@@ -200,18 +206,22 @@ def _list(node: LexborNode) -> str:
         written = _text(part, starts_line=True) if isinstance(part, str) else _WRITERS[tag](part)
         if text := _trimmed(written):
             bullet = f"{number}. " if node.tag == "ol" else "- "
-            # Editors put an inner list beside the item that it belongs to.
-            is_item = tag == "li" or not items
-            number += is_item
-            indented = re.sub(r"\n(?=.)", "\n" + " " * len(bullet), text)
-            items.append((bullet if is_item else " " * len(bullet)) + indented)
+            margin = " " * len(bullet)
+            indented = re.sub(r"\n(?=.)", "\n" + margin, text)
+            if tag == "li" or not items:
+                items.append(bullet + indented)
+                number += 1
+            else:
+                # Editors put an inner list beside the item that it belongs to.
+                items.append(margin + indented)
     return _block("\n".join(items))
 
 
 def _table(node: LexborNode) -> str:
     captions, rows = "", []
     for part in node.iter():
-        captions += _paragraph(part) if part.tag == "caption" else ""
+        if part.tag == "caption":
+            captions += _paragraph(part)
         rows += [list(row.iter()) for row in part.iter() if row.tag == "tr"]
     # One that holds a listing or another table is there for layout.
     if not any(rows) or len(node.css("pre, table")) > 1:
@@ -275,8 +285,8 @@ _WRITERS: dict[str, Callable[[LexborNode], str]] = {
     "br": lambda node: "<br>\n",
     "hr": lambda node: _block("---"),
     "rt": lambda node: f"({_inside(node)})",
-    "sup": partial(_script, "^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
-    "sub": partial(_script, "\\_", "₀₁₂₃₄₅₆₇₈₉₊₋"),
+    "sup": partial(_raised_or_lowered, "^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
+    "sub": partial(_raised_or_lowered, "\\_", "₀₁₂₃₄₅₆₇₈₉₊₋"),
     "pre": _listing,
     "blockquote": _quote,
     "table": _table,

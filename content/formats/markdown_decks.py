@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import UTC, date, datetime
-from itertools import count
+from itertools import count, zip_longest
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from rung.app.common.errors import RungError
@@ -25,9 +26,21 @@ from rung.content.parsing.spans import Spans, without_comments
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _LABEL = re.compile(r"^(?:([QAC]):|---+$)", re.MULTILINE)
 _BRACKETS = re.compile(r"(?<![!\\\[])\[((?:[^\[\]]|\[[^\[\]]*\])+)(?<!\\)\](?![(\]])")
+_ONE_LINER = re.compile(r"^.*?(:::?).*(?:\s*<!--SR:.*)?", re.MULTILINE)
+_DIVIDER = re.compile(r"^\?\??$", re.MULTILINE)
 _HIGHLIGHT = re.compile(r"==(?=\S)(.+?)==")
 _SCHEDULE = re.compile(r"(?<!\s)\s*+<!--SR:([^<\n]*?)-->")
 _PICTURE = re.compile(r"!\[([^\[\]]*+)\]\(([^)\[\s]++)\)|!\[\[([^\[\]|]++)[^\[\]]*+\]\]")
+
+
+class _ObsidianCard(NamedTuple):
+    """A card as it is written in one block of an Obsidian note."""
+
+    prompt: str
+    answer: str
+    schedule: str
+    reverse: bool = False
+    lines_into_block: int = 0
 
 
 def read_markdown_deck(text: str, path: Path) -> Deck:
@@ -41,9 +54,8 @@ def read_markdown_deck(text: str, path: Path) -> Deck:
     notes = list(_labelled(text, deck.skipped) if labelled else _obsidian(text))
     pictures: dict[str, Path] = {}
     for note in notes:
-        note.prompt, note.answer = (
-            _relinked(t, path.parent, pictures) for t in (note.prompt, note.answer)
-        )
+        note.prompt = _relinked(note.prompt, path.parent, pictures)
+        note.answer = _relinked(note.answer, path.parent, pictures)
     deck.entries, deck.size = notes, len(notes)
     deck.copy_media = lambda folder, shown: copy_pictures(folder, pictures)
     return deck
@@ -62,22 +74,27 @@ def _outside_code(
 
 
 def _labelled(text: str, skipped: list[Skipped]) -> Iterator[Note]:
+    """The cards of hashcards and repeater: "Q:" and then "A:", or "C:" for a cloze."""
     ids, labels = Ids(), _outside_code(_LABEL, text)
-    parts, line = [], 1
-    for before, label, after in zip([None, *labels], labels, [*labels[1:], None], strict=False):
-        line += text.count("\n", before.start() if before else 0, label.start())
-        parts.append(
-            (label[1], f"line {line}", text[label.end() : after.start() if after else None].strip())
-        )
-    for position, (label_name, where, body) in enumerate(parts):
-        following = parts[position + 1] if position + 1 < len(parts) else (None, "", "")
-        if label_name == "Q":
-            yield Note(ids.of(body), where, body, following[2] * (following[0] == "A"))
-        elif label_name == "C":
+    line, position = 1, 0
+    question = None
+    for label, following in zip_longest(labels, labels[1:]):
+        line += text.count("\n", position, label.start())
+        position = label.start()
+        where = f"line {line}"
+        body = text[label.end() : following.start() if following else None].strip()
+        if label[1] == "A" and question:
+            question.answer = body
+        elif label[1] == "A":
+            skipped.append(Skipped(where, "an answer with no question"))
+        if question:
+            yield question
+        question = Note(ids.of(body), where, body, "") if label[1] == "Q" else None
+        if label[1] == "C":
             blanks = _outside_code(_BRACKETS, body, or_maths=True) or _outside_code(_BRACKETS, body)
             yield Note(ids.of(body), where, _clozed(body, blanks), "")
-        elif label_name == "A" and (not position or parts[position - 1][0] != "Q"):
-            skipped.append(Skipped(where, "an answer with no question"))
+    if question:
+        yield question
 
 
 def _obsidian(text: str) -> Iterator[Note]:
@@ -86,47 +103,40 @@ def _obsidian(text: str) -> Iterator[Note]:
     line, position = 1, 0
     # A schedule belongs to the card above it, even across a blank line.
     for block in re.finditer(r".+(?:\n.+|\n+<!--SR:.*)*", masked):
-        line, position = line + text.count("\n", position, block.start()), block.start()
-        for offset, prompt, answer, reverse, schedule in _obsidian_cards(
-            text[position : block.end()]
-        ):
-            note = Note(ids.of(prompt), f"line {line + offset}", prompt, answer, reverse, tags)
+        line += text.count("\n", position, block.start())
+        position = block.start()
+        for card in _obsidian_cards(text[position : block.end()]):
+            where = f"line {line + card.lines_into_block}"
+            note = Note(ids.of(card.prompt), where, card.prompt, card.answer, card.reverse, tags)
             endings = (f":c{n}" for n in count(1)) if note.is_cloze else iter(["", ":reverse"])
-            note.progress = {
-                ending: progress
-                for ending, entry in zip(endings, schedule.strip("!").split("!"), strict=False)
-                if (progress := _progress(entry))
-            }
+            note.progress = {}
+            for ending, entry in zip(endings, card.schedule.strip("!").split("!"), strict=False):
+                if progress := _progress(entry):
+                    note.progress[ending] = progress
             yield note
 
 
-def _obsidian_cards(block: str) -> Iterator[tuple[int, str, str, bool, str]]:
-    """Each with its line within the block, its sides, whether it is reversed, and its schedule."""
-
-    def unscheduled(text: str) -> tuple[str, str]:
-        body = re.sub(r"(?<!\S)#flashcards\S*", "", _SCHEDULE.sub("", text))
-        return body.strip(), "".join(_SCHEDULE.findall(text)[:1])
-
-    body, schedule = unscheduled(block)
-    one_liners = _outside_code(
-        re.compile(r"^.*?(:::?).*(?:\s*<!--SR:.*)?", re.MULTILINE), block, or_maths=True
-    )
-    if marks := _outside_code(re.compile(r"^\?\??$", re.MULTILINE), body):
-        yield (
-            0,
-            body[: marks[0].start()].strip(),
-            body[marks[0].end() :].strip(),
-            marks[0][0] == "??",
-            schedule,
-        )
-    elif one_liners:
+def _obsidian_cards(block: str) -> Iterator[_ObsidianCard]:
+    body, schedule = _split_off_schedule(block)
+    if dividers := _outside_code(_DIVIDER, body):
+        divider = dividers[0]
+        prompt, answer = body[: divider.start()].strip(), body[divider.end() :].strip()
+        yield _ObsidianCard(prompt, answer, schedule, reverse=divider[0] == "??")
+    elif one_liners := _outside_code(_ONE_LINER, block, or_maths=True):
         for found in one_liners:
-            prompt, _ = unscheduled(block[found.start() : found.start(1)])
-            answer, schedule = unscheduled(block[found.end(1) : found.end()])
-            offset = block.count("\n", 0, found.start())
-            yield offset, re.sub(r"^[-*] +", "", prompt), answer, found[1] == ":::", schedule
+            prompt, _ = _split_off_schedule(block[found.start() : found.start(1)])
+            prompt = re.sub(r"^[-*] +", "", prompt)
+            answer, schedule = _split_off_schedule(block[found.end(1) : found.end()])
+            lines_into_block = block.count("\n", 0, found.start())
+            yield _ObsidianCard(prompt, answer, schedule, found[1] == ":::", lines_into_block)
     elif blanks := _outside_code(_HIGHLIGHT, body, or_maths=True):
-        yield 0, _clozed(body, blanks), "", False, schedule
+        yield _ObsidianCard(_clozed(body, blanks), "", schedule)
+
+
+def _split_off_schedule(text: str) -> tuple[str, str]:
+    body = re.sub(r"(?<!\S)#flashcards\S*", "", _SCHEDULE.sub("", text))
+    schedule = _SCHEDULE.search(text)
+    return body.strip(), schedule[1] if schedule else ""
 
 
 def _progress(entry: str) -> Progress | None:
@@ -149,7 +159,7 @@ def _clozed(text: str, blanks: list[re.Match[str]]) -> str:
 
 
 def _relinked(text: str, folder: Path, pictures: dict[str, Path]) -> str:
-    """Pictures beside the deck, or below it, come along."""
+    """The text with its pictures' paths in the course. Those at or below `folder` come along."""
     for found in reversed(_outside_code(_PICTURE, text)):
         name = unquote(found[2] or found[3])
         with suppress(OSError, ValueError):

@@ -19,10 +19,12 @@ from rung.content.parsing.course import load_document
 from rung.content.parsing.course_files import course_files
 from rung.content.parsing.scan import divs_in
 
-# For each deck imported into the course, under the name that its file first had, a digest of each
-# card as it was last written. Under that name and a slash, the size and time of each picture.
+# What was imported into a course. The key "name", which a deck's file first had, holds a digest of
+# each of its cards as last written. The key "name/" holds the size and time of each picture.
 RECORD = ".imported.json"
 Record = dict[str, dict[str, str]]
+# Stands in for a line that is to go, so that the other cards' places stay true.
+_DROPPED = "\0"
 # Small files keep the next launch after an edit quick.
 _CARDS_IN_A_FILE = 1000
 
@@ -37,17 +39,18 @@ def _decks(record: Record) -> Record:
 
 
 class Merge:
+    """One deck's cards, taken one by one into the files of a course."""
+
     def __init__(self, root: Path, source: str) -> None:
         """`source` is the deck's name in the record."""
         self._root, self._source = root, source
         paths = course_files(root)
-        # A record that has outlasted every card is of no course.
+        # Once every file of cards has been deleted, the import starts afresh.
         record = read_side_file(root / RECORD, Record) if paths else {}
         self.record_is_damaged = record is None and (root / RECORD).exists()
         self._record = record or {}
-        self._other_decks = [
-            cards for name, cards in _decks(self._record).items() if name != source
-        ]
+        decks = _decks(self._record)
+        self._other_decks = [cards for name, cards in decks.items() if name != source]
         self._media = self._record.get(f"{source}/", {})
         self._before = self._record.get(source, {})
         self._after: dict[str, str] = {}
@@ -60,14 +63,12 @@ class Merge:
         self._new_files: dict[str, list[bytes]] = defaultdict(list)
         for name, path in paths.items():
             document = load_document(root, name, path)
-            self._lines[name] = (
-                read_text(Path(path)).replace("\r\n", "\n").replace("\r", "\n").split("\n")
-            )
+            text = read_text(Path(path))
+            self._lines[name] = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
             for div in divs_in(document.nodes):
                 # An unclosed one has no end, and so counts as edited.
-                self._places.setdefault(
-                    div.attributes.id, (name, slice(div.line - 1, div.end or div.line))
-                )
+                lines = slice(div.line - 1, div.end or div.line)
+                self._places.setdefault(div.attributes.id, (name, lines))
 
     def take(self, identity: str, where: str, deck: str, text: str, digest: str) -> None:
         self._after[identity] = digest
@@ -79,8 +80,10 @@ class Merge:
                 self._new[deck].append(text)
                 if len(self._new[deck]) == _CARDS_IN_A_FILE:
                     self._fill_a_file(deck)
-        elif digest != was and (current := self._current(identity)) != digest:
-            self._update(identity, where, text, current)
+        elif digest != was:
+            current = self._current(identity)
+            if current != digest:
+                self._update(identity, where, text, current)
 
     def takes_media(self, name: str, new: Path) -> bool:
         """Whether to put a picture or sound in the course under this name."""
@@ -115,12 +118,12 @@ class Merge:
                 self.skipped.append(Skipped(f'#{gone} ("{front}")', reason))
                 self._replace(gone, "")
         for name in self._changed:
-            yield name, "\n".join(line for line in self._lines[name] if line != "\0").encode()
+            yield name, "\n".join(line for line in self._lines[name] if line != _DROPPED).encode()
         for deck in self._new:
             self._fill_a_file(deck)
             stem = safe_file_name("-".join(deck.lower().replace("::", " ").split()) or "cards")
             names = (f"{stem}-{number:03}.md" for number in count(1))
-            head = f"---\ntitle: {json.dumps(deck, ensure_ascii=False)}\n---\n\n" * bool(deck)
+            head = f"---\ntitle: {json.dumps(deck, ensure_ascii=False)}\n---\n\n" if deck else ""
             for cards in filter(None, self._new_files.pop(deck)):
                 name = next(name for name in names if name not in self._lines)
                 self._lines[name] = []
@@ -158,15 +161,14 @@ class Merge:
 
     def _replace(self, identity: str, text: str) -> None:
         name, place = self._places[identity]
-        # As many entries as before, so that the other cards' places stay true.
-        self._lines[name][place] = [text.rstrip("\n") or "\0"] + ["\0"] * (
-            place.stop - place.start - 1
-        )
+        self._lines[name][place] = [_DROPPED] * (place.stop - place.start)
+        if text:
+            self._lines[name][place.start] = text.rstrip("\n")
         self._changed.add(name)
 
 
 def _stamp(path: Path) -> str:
-    """Shows an edit, without the time that a digest of every picture would take."""
+    """A file's size and time, which show an edit far sooner than a digest would."""
     status = path.stat()
     return f"{status.st_size} {status.st_mtime_ns}"
 

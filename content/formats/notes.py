@@ -34,7 +34,7 @@ class Progress(Struct, frozen=True, gc=False):
     # When anything about it last changed, which may have been no more than a flag or its deck.
     changed_ms: int
     suspended: bool = False
-    # time, passed, milliseconds taken
+    # For each: its time, whether it passed, and the milliseconds that it took.
     reviews: Sequence[tuple[int, bool, int]] = ()
 
     @property
@@ -43,7 +43,7 @@ class Progress(Struct, frozen=True, gc=False):
 
 
 class Note(Struct, gc=False):
-    """Its texts are Markdown. It is a cloze if its prompt has a blank."""
+    """A recall card or a cloze from another tool, with its texts as Markdown."""
 
     id: str
     where: str
@@ -61,12 +61,16 @@ class Note(Struct, gc=False):
 
 
 class Skipped(NamedTuple):
+    """Something that was not imported, and why."""
+
     where: str
     reason: str
 
 
 @dataclass
 class Deck:
+    """An opened file of another tool: its raw entries, and the means to make notes of them."""
+
     # Quick to read and to pickle, such as a table's rows.
     entries: Iterable[Any] = ()
     # The slow part. It changes nothing, so other processes can each do it for some entries.
@@ -86,7 +90,7 @@ class Deck:
 
 
 class Ids:
-    """The same key gives the same id in every import. A repeat of a key gets one of its own."""
+    """A maker of ids. A key gives the same id in every import, and a repeat gets one of its own."""
 
     def __init__(self) -> None:
         self._seen: dict[str, int] = {}
@@ -113,8 +117,10 @@ def from_plain(text: str) -> str:
 def inert_start(line: str) -> str:
     """With a backslash before whatever would make it a heading, a list or the like."""
     start = _BLOCK_START.match(line)
-    at = (start.end(1) if start[1] else 0) if start else None
-    return line if at is None else f"{line[:at]}\\{line[at:]}"
+    if not start:
+        return line
+    number = start[1] or ""
+    return f"{number}\\{line[len(number) :]}"
 
 
 @lru_cache(maxsize=4096)
@@ -131,5 +137,6 @@ def copy_pictures(folder: Path, sources: Mapping[str, Path]) -> None:
 
 def media_path(name: str) -> str:
     """Where a picture or sound goes in the course, whatever its name was."""
-    suffix = found[0].lower() if (found := _SUFFIX.search(name)) else ""
+    found = _SUFFIX.search(name)
+    suffix = found[0].lower() if found else ""
     return f"data/{safe_file_name(name[: len(name) - len(suffix)])}{suffix}"

@@ -1,4 +1,4 @@
-"""Which reader a file needs."""
+"""Opens a file of another tool with the reader that it needs."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +8,7 @@ from typing import Any
 
 from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import read_text
+from rung.content.formats.anki import open_anki
 from rung.content.formats.markdown_decks import read_markdown_deck
 from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_table
@@ -22,8 +23,6 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
         raise RungError(f"There is no file {path}.")
     suffix = path.suffix.lower()
     if suffix in (".apkg", ".colpkg"):
-        from rung.content.formats.anki import open_anki
-
         with open_anki(path) as deck:
             yield deck
         return
@@ -35,7 +34,7 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
         raise RungError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MB.")
     text = read_text(path)
     with _naming(path):
-        if suffix.startswith(".m"):
+        if suffix in (".md", ".markdown"):
             deck = read_markdown_deck(text, path)
         else:
             deck = read_table(text, options)
@@ -53,9 +52,11 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
 
 
 def _bring_pictures(beside: Path, folder: Path, shown: set[str]) -> None:
-    """A text export only names them."""
+    """A text export only names its pictures, so they are looked for beside it."""
+    if not shown:
+        return
     found = {}
-    for place in ("collection.media", "media", ".") if shown else ():
+    for place in ("collection.media", "media", "."):
         for source in (beside / place).glob("*"):
             name = media_path(source.name)
             is_picture = name.endswith(PICTURE_SUFFIXES) and source.is_file()

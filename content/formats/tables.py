@@ -29,6 +29,8 @@ _SAMPLE_ROWS = 200
 
 
 class TableOptions(NamedTuple):
+    """What the user has said about how to read a table."""
+
     # Columns, by heading or by number from 1.
     front: tuple[str, ...] = ()
     back: tuple[str, ...] = ()
@@ -37,9 +39,11 @@ class TableOptions(NamedTuple):
 
 
 def read_table(text: str, options: TableOptions) -> Deck:
-    text, directives, position = text.replace("\r\n", "\n").replace("\r", "\n") + "\n", {}, 0
+    text = text.replace("\r\n", "\n").replace("\r", "\n") + "\n"
+    directives, position = {}, 0
     while found := _DIRECTIVE.match(text, position):
-        directives[found[1] or "separator"], position = found[2] or found[3] or "", found.end()
+        directives[found[1] or "separator"] = found[2] or found[3] or ""
+        position = found.end()
     # Blank lines in their place keep the line numbers true.
     text = "\n" * text.count("\n", 0, position) + text[position:]
     named = options.separator or directives.get("separator")
@@ -80,7 +84,7 @@ _Entry = tuple[str, int, list[str]]
 
 
 class _Layout(NamedTuple):
-    """For rows of one width. A side is its columns, each with what goes in front of its text."""
+    """Which column is which, in rows of one width. A side has each column with its label."""
 
     front: list[tuple[int, str]]
     back: list[tuple[int, str]]
@@ -90,6 +94,8 @@ class _Layout(NamedTuple):
 
 
 class _Table:
+    """A table being read. Its headings are known only once its first entry has been asked for."""
+
     def __init__(
         self, text: str, separator: str, directives: dict[str, str], options: TableOptions
     ) -> None:
@@ -106,23 +112,24 @@ class _Table:
     def _entries(self) -> Iterator[_Entry]:
         ids = Ids()
         for line, cells in self._body():
-            front, _, special, _ = self._layout(len(cells))
-            guid = cells[special["guid"]] if "guid" in special else ""
+            layout = self._layout(len(cells))
+            guid = cells[layout.special["guid"]] if "guid" in layout.special else ""
             # As written, so that a better conversion never parts a card from its history.
-            yield ids.of(guid or "\n".join([cells[n] for n, _ in front])), line, cells
+            yield ids.of(guid or "\n".join([cells[n] for n, _ in layout.front])), line, cells
 
     def _notes(self, entries: list[_Entry]) -> Iterator[Note]:
         kind, deck, tags = (self._directives.get(key, "") for key in ("notetype", "deck", "tags"))
         for identity, line, cells in entries:
-            front, back, special, switch = self._layout(len(cells))
+            layout = self._layout(len(cells))
+            special = layout.special
             own_kind = cells[special["notetype"]] if "notetype" in special else kind
+            switched_off = "optional" in own_kind and not all(cells[n] for n in layout.switch)
             yield Note(
                 id=identity,
                 where=f"line {line}",
-                prompt=_side(cells, front, self._convert),
-                answer=_side(cells, back, self._convert),
-                reverse="reversed" in own_kind
-                and ("optional" not in own_kind or all(cells[n] for n in switch)),
+                prompt=_side(cells, layout.front, self._convert),
+                answer=_side(cells, layout.back, self._convert),
+                reverse="reversed" in own_kind and not switched_off,
                 tags=tags_from(f"{cells[special['tags']]} {tags}" if "tags" in special else tags),
                 deck=cells[special["deck"]] if "deck" in special else deck,
             )
@@ -131,22 +138,21 @@ class _Table:
         """The rows below any titles and the header."""
         for line, cells in self._rows:
             if sum(map(bool, cells)) < 2 and "{{c" not in "".join(cells):
-                self.deck.skipped.append(
-                    Skipped(f"line {line}", "a title, or a row with one side only")
-                )
+                reason = "a title, or a row with one side only"
+                self.deck.skipped.append(Skipped(f"line {line}", reason))
                 continue
             from_anki = self._directives.keys() - {"separator"}
             guessed = not from_anki and _is_header(cells)
             is_header = guessed if self._options.header is None else self._options.header
-            is_header |= (
-                any(not name.isdecimal() for name in self._options.front + self._options.back)
-                and not from_anki
-            )
             if not from_anki:
+                # Only a header can give columns the names that the user asked for.
+                if any(not name.isdecimal() for name in self._options.front + self._options.back):
+                    is_header = True
                 other = "--no-header" if is_header else "--header"
                 what = "the header" if is_header else "a card, not a header"
                 self.deck.remarks.append(f"Line {line} was read as {what}; {other} changes that.")
-            self._headings = cells if is_header else self._headings
+            if is_header:
+                self._headings = cells
             self._find_special_columns()
             if not is_header:
                 yield line, cells
@@ -178,11 +184,9 @@ class _Table:
         def side(columns: list[int]) -> list[tuple[int, str]]:
             """Several columns are labelled with their headings."""
             headings = dict(enumerate(self._headings))
-            labels = [f"*{from_plain(h)}* · " if (h := headings.get(n)) else "" for n in columns]
-            several = sum(map(bool, labels)) > 1
-            return [
-                (n, label * several) for n, label in zip(columns, labels, strict=True) if n < width
-            ]
+            headed = [n for n in columns if headings.get(n)]
+            labels = {n: f"*{from_plain(headings[n])}* · " for n in headed if len(headed) > 1}
+            return [(n, labels.get(n, "")) for n in columns if n < width]
 
         rest = [n for n in range(width) if n not in self._special.values()]
         fronts = self._front or rest[:1]

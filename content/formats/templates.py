@@ -20,16 +20,20 @@ _NOT_SHOWN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNO
 
 
 class TemplateError(ValueError):
-    pass
+    """A template cannot be followed, so its note is skipped."""
 
 
 class _Field(Struct, frozen=True):
+    """A {{field}} in a template."""
+
     name: str
     # In the order that they apply.
     filters: list[str]
 
 
 class _Section(Struct, frozen=True):
+    """A part of a template that is shown only if a field is filled, or only if it is empty."""
+
     name: str
     shown_when_filled: bool
     inside: "list[_Piece]"
@@ -40,8 +44,8 @@ _Piece = str | _Field | _Section
 
 def sides(front: str, back: str, fields: Mapping[str, str]) -> tuple[str, str]:
     """The question, and what the back adds to it. A cloze keeps its blanks."""
-    question = _rendered(_parsed(front, False), fields).strip()
-    answer = _rendered(_parsed(back, True), fields).strip()
+    question = _rendered(_parsed(front, is_back=False), fields).strip()
+    answer = _rendered(_parsed(back, is_back=True), fields).strip()
     return question, answer.removeprefix(question).strip()
 
 
@@ -52,12 +56,15 @@ def _parsed(template: str, is_back: bool) -> list[_Piece]:
     sections = [_Section("", True, [])]
     for position, piece in enumerate(_TAG.split(_NOT_SHOWN.sub("", template))):
         inside, tag = sections[-1].inside, piece.strip()
-        if not position % 2:
-            inside += [piece] * bool(piece)
+        # The split gives text and tags in turn.
+        if position % 2 == 0:
+            if piece:
+                inside.append(piece)
         elif tag.startswith(("#", "^")):
             if len(sections) > _MAX_DEPTH:
                 raise TemplateError(f"its template nests sections over {_MAX_DEPTH} deep")
-            inside.append(section := _Section(tag[1:].strip(), tag[0] == "#", []))
+            section = _Section(tag[1:].strip(), shown_when_filled=tag[0] == "#", inside=[])
+            inside.append(section)
             sections.append(section)
         elif tag.startswith("/"):
             if len(sections) == 1 or sections.pop().name != tag[1:].strip():

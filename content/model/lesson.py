@@ -11,6 +11,8 @@ from rung.content.model.scripts import Script
 
 @dataclass(kw_only=True, eq=False)
 class Block:
+    """One piece of a section."""
+
     line: int
     # The class of the labelled box it stands in, if any.
     box: str = ""
@@ -18,6 +20,8 @@ class Block:
 
 @dataclass(kw_only=True, eq=False)
 class Passage(Block):
+    """A run of Markdown."""
+
     markdown: str
 
 
@@ -32,30 +36,38 @@ class Label(Block):
 
 @dataclass(kw_only=True, eq=False)
 class Columns(Block):
-    # title, Markdown
+    """Texts that stand side by side."""
+
+    # Each is a title and its Markdown.
     cells: list[tuple[str, str]]
     across: int
 
 
 @dataclass(kw_only=True, eq=False)
 class Scripted(Block):
+    """A block that is made by a script."""
+
     script: Script
     # The scripts whose variables it starts with.
     earlier: tuple[Script, ...]
 
 
 class Listing(Scripted):
+    """Code that is shown, and that the learner can run unless it is only a sketch."""
+
     @property
     def runs(self) -> bool:
         return self.script.role == "listing"
 
 
 class Plot(Scripted):
-    pass
+    """A figure, which its script draws."""
 
 
 @dataclass(kw_only=True, eq=False)
 class Asked(Block):
+    """A card that is asked inside the lesson."""
+
     card: Card
 
     @property
@@ -94,7 +106,7 @@ class Section(Block):
 
 
 class Outline(NamedTuple):
-    """What the course map needs."""
+    """The little of a lesson that the course map needs."""
 
     id: str
     title: str
@@ -106,6 +118,8 @@ class Outline(NamedTuple):
 
 @dataclass
 class Lesson:
+    """An opening, the core sections that complete the lesson, and the optional ones."""
+
     front_matter: FrontMatter
     opening: Section
     core: list[Section] = field(default_factory=list)
@@ -124,8 +138,10 @@ class Lesson:
 
     @property
     def required(self) -> list[Section]:
-        """An opening counts only where it has a card, or is all there is."""
-        return [self.opening] * bool(self.opening.cards or not self.core) + self.core
+        """The sections to finish. An opening counts only if it has a card, or is all there is."""
+        if self.opening.cards or not self.core:
+            return [self.opening, *self.core]
+        return list(self.core)
 
     @property
     def outline(self) -> Outline:
@@ -146,4 +162,5 @@ def texts_of(blocks: Iterable[Block]) -> Iterator[str]:
         elif isinstance(block, Label):
             yield block.title
         elif isinstance(block, Columns):
-            yield from (text for cell in block.cells for text in cell)
+            for cell in block.cells:
+                yield from cell

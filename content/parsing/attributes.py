@@ -10,7 +10,7 @@ from msgspec import Struct
 from rung.content.model.problems import Fault
 
 _ID = r'[^\s{}"=\#]+'
-_ITEM = re.compile(
+_ATTRIBUTE = re.compile(
     rf"""\s*(?:
         \.(?P<class>[^\s{{}}"'=\#.]+)
       | \#(?P<id>{_ID})
@@ -22,6 +22,8 @@ _KIND_THEN_ID = re.compile(rf"(\{{\.\w+ #)({_ID})(?=[ }}])")
 
 
 class Attributes(Struct, frozen=True, gc=False):
+    """The classes, id and values in one pair of braces."""
+
     classes: Sequence[str] = ()
     id: str = ""
     values: Mapping[str, str] = {}
@@ -30,13 +32,14 @@ class Attributes(Struct, frozen=True, gc=False):
 def read_attributes(text: str, line: int) -> Attributes:
     """Read a list in braces, or a bare word, which is a class."""
     # A deck's cards differ only in their ids, so the rest is read once.
-    if (head := _KIND_THEN_ID.match(text)) and (alike := _alike(head[1], text[head.end() :])):
-        return Attributes(alike.classes, unicodedata.normalize("NFC", head[2]), alike.values)
+    head = _KIND_THEN_ID.match(text)
+    if head and (rest := _all_but_id(head[1], text[head.end() :])):
+        return Attributes(rest.classes, unicodedata.normalize("NFC", head[2]), rest.values)
     return _read(text, line)
 
 
 @lru_cache(maxsize=1024)
-def _alike(before_id: str, after_id: str) -> Attributes | None:
+def _all_but_id(before_id: str, after_id: str) -> Attributes | None:
     try:
         return _read(f"{before_id}id{after_id}", 0)
     except Fault:
@@ -54,26 +57,26 @@ def _read(text: str, line: int) -> Attributes:
     identity = ""
     position = 0
     while position < len(inside):
-        item = _ITEM.match(inside, position)
-        if not item:
+        found = _ATTRIBUTE.match(inside, position)
+        if not found:
             raise Fault(
                 line,
                 f"cannot read the attribute {inside[position:].split()[0]}: "
                 'write .kind, #id or key="value", with straight quotes',
             )
-        position = item.end()
-        if item["class"]:
-            classes.append(item["class"].lower())
-        elif item["id"]:
+        position = found.end()
+        if found["class"]:
+            classes.append(found["class"].lower())
+        elif found["id"]:
             if identity:
-                raise Fault(line, f"two ids, #{identity} and #{item['id']}: keep one")
-            identity = unicodedata.normalize("NFC", item["id"])
-        elif (key := item["key"].lower()) == "id":
-            raise Fault(line, f"write the id as #{unquoted(item['value'])}")
+                raise Fault(line, f"two ids, #{identity} and #{found['id']}: keep one")
+            identity = unicodedata.normalize("NFC", found["id"])
+        elif (key := found["key"].lower()) == "id":
+            raise Fault(line, f"write the id as #{unquoted(found['value'])}")
         elif key in values:
             raise Fault(line, f"{key} is given twice")
         else:
-            values[key] = unquoted(item["value"])
+            values[key] = unquoted(found["value"])
     return Attributes(classes, identity, values)
 
 

@@ -15,6 +15,8 @@ _MAX_DEPTH = 5
 
 
 class _Deletion(Struct, frozen=True, gc=False):
+    """One blank. Its pieces are its text and any blanks inside it."""
+
     number: int
     pieces: list["str | _Deletion"]
     hint: str
@@ -24,6 +26,8 @@ class _Deletion(Struct, frozen=True, gc=False):
 
 
 class Cloze:
+    """A text with blanks, which can be written out as the card for each of their numbers."""
+
     def __init__(self, text: str, line: int) -> None:
         self._text, self._line = text, line
         self._spans = Spans(text) if "$" in text else None
@@ -92,9 +96,8 @@ class Cloze:
                 hidden = self._text[opening.end() : hint_at]
                 hint = self._text[hint_at : token.start()]
                 # The colons of xs[::-1] start no hint.
-                is_slice = (
-                    hidden.count("[") - hidden.count("]") == hint.count("]") - hint.count("[") > 0
-                )
+                left_open = hidden.count("[") - hidden.count("]")
+                is_slice = left_open > 0 and left_open == hint.count("]") - hint.count("[")
                 return token.start() if is_slice else hint_at, token.start()
             elif token[0] == "::" and not braces:
                 hint_at = hint_at or token.start()
@@ -109,7 +112,9 @@ def _deletions(pieces: list[str | _Deletion]) -> list[_Deletion]:
     found = []
     for piece in pieces:
         if isinstance(piece, _Deletion):
-            found += [piece, *_deletions(piece.pieces)] if len(piece.pieces) > 1 else [piece]
+            found.append(piece)
+            if len(piece.pieces) > 1:
+                found += _deletions(piece.pieces)
     return found
 
 

@@ -15,13 +15,15 @@ from rung.content.parsing.course_files import course_files, read_course_file
 from rung.content.parsing.document import Document, read_document
 from rung.content.parsing.links import read_glossary
 from rung.content.parsing.manifest import read_manifest
-from rung.content.parsing.scan import Prose, divs_in
+from rung.content.parsing.scan import divs_in, prose_lines
 
 GLOSSARY = "glossary.md"
 
 
 @dataclass
 class Course:
+    """A course's manifest, and each of its files as read."""
+
     root: Path
     manifest: Manifest
     documents: list[Document]
@@ -34,7 +36,10 @@ class Course:
 
     @property
     def problems(self) -> list[Problem]:
-        return [*self.manifest.problems, *(p for d in self.documents for p in d.problems)]
+        problems = list(self.manifest.problems)
+        for document in self.documents:
+            problems += document.problems
+        return problems
 
     def only(self, file: str | None) -> "Course":
         documents = [d for d in self.documents if file in (None, d.file)]
@@ -69,7 +74,8 @@ def read_course(root: Path, mentioning: str = "") -> Course:
         unique = []
         for card in document.cards:
             here = (document.file, card.line)
-            if (first := first_use.setdefault(card.note, here)) == here:
+            first = first_use.setdefault(card.note, here)
+            if first == here:
                 unique.append(card)
             else:
                 document.problems.append(duplicate_id(card.note, *here, *first))
@@ -81,8 +87,8 @@ def find_card(root: Path, file: str | None, name: str) -> tuple[str, Card]:
     """As Course.find. The whole course is read only to say why there is no such card."""
     stem = name.removeprefix("#").rpartition("/")[2].partition(":")[0]
     with suppress(RungError):
-        # Letters beyond ASCII can be saved in more than one way.
-        return read_course(root, stem * stem.isascii()).only(file).find(name)
+        # Letters beyond ASCII can be saved in more than one way, so a search could miss them.
+        return read_course(root, stem if stem.isascii() else "").only(file).find(name)
     return read_course(root).only(file).find(name)
 
 
@@ -96,7 +102,7 @@ def _mentions(root: Path, path: str, text: str) -> bool:
 def shared_glossary(root: Path) -> dict[str, str]:
     """The terms in glossary.md, which serve the whole course."""
     nodes = load_document(root, GLOSSARY, root / GLOSSARY).nodes
-    return read_glossary(line for node in nodes if isinstance(node, Prose) for line in node.lines)
+    return read_glossary(prose_lines(nodes))
 
 
 def load_document(root: Path, name: str, path: str | Path) -> Document:

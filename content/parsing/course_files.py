@@ -19,7 +19,7 @@ _BUNDLED_PREFIX = "bundled:"
 
 
 def location_of(path: Path) -> str:
-    """How a course's place is stored."""
+    """The text under which a course's place is stored. `path_of` is its inverse."""
     path = path.resolve()
     return _BUNDLED_PREFIX + path.name if path.parent == BUNDLED_FOLDER else str(path)
 
@@ -79,6 +79,7 @@ def read_course_file(root: Path, path: str | Path) -> bytes:
         if os.path.islink(path) and not Path(path).resolve().is_relative_to(root):
             raise Fault(1, "this is a link to a file outside the course")
         if os.path.isdir(path):
+            # If the folder cannot be entered, this raises the better reason.
             os.listdir(path)
             raise Fault(1, f"this folder is a link or is over {MAX_FOLDER_DEPTH} levels deep")
         if not os.path.isfile(path):

@@ -15,7 +15,7 @@ from rung.content.parsing.front_matter import read_front_matter
 from rung.content.parsing.kinds import read_cards
 from rung.content.parsing.lesson_reader import read_lesson
 from rung.content.parsing.parts import LABEL, ROLES
-from rung.content.parsing.scan import Div, Node, Prose, scan
+from rung.content.parsing.scan import Div, Node, Prose, prose_lines, scan
 
 MAX_LESSON_BYTES = 2**20
 
@@ -24,6 +24,8 @@ _STRAY_OPENING = re.compile(rf"[\s>]*[:;]+\s*\{{\s*\.?({'|'.join(KINDS)})\b", re
 
 @dataclass
 class Document:
+    """A lesson, a deck or an exam, with whatever of it could be read."""
+
     file: str
     front_matter: FrontMatter = field(default_factory=FrontMatter)
     nodes: list[Node] = field(default_factory=list)
@@ -36,13 +38,13 @@ class Document:
 
     @property
     def role(self) -> str:
-        return (
-            "lesson" if self.front_matter.lesson else "exam" if self.front_matter.exam else "deck"
-        )
+        if self.front_matter.lesson:
+            return "lesson"
+        return "exam" if self.front_matter.exam else "deck"
 
 
 def read_document(file: str, data: bytes) -> Document:
-    """Never raises: whatever is wrong is among the result's problems."""
+    """Reads one file. It never raises: whatever is wrong is among the result's problems."""
     document = Document(file)
     faults: list[Fault] = []
     try:
@@ -79,7 +81,8 @@ def _lines(data: bytes) -> list[str]:
 def _collect(document: Document, nodes: Iterable[Node], faults: list[Fault]) -> None:
     for node in nodes:
         if not isinstance(node, Div):
-            faults += _strays(node) if any(node.lines) else ()
+            if any(node.lines):
+                faults += _strays(node)
         elif node.is_card:
             if not node.attributes.id and node.attributes.classes:
                 document.unnamed.append(node)
@@ -112,21 +115,18 @@ def _unknown_kind(block: Div) -> Fault:
 def _looks_like_a_card(block: Div) -> bool:
     if any(closest(name, KINDS, 0.8) for name in block.attributes.classes):
         return True
-    own = [child for child in block.children if not isinstance(child, Div)]
-    return any(_strays(child) for child in own) or any(
-        cloze.OPENING.search(text) and "`" not in text
-        for child in own
-        if isinstance(child, Prose)
-        for text in child.lines
-    )
+    if any(_strays(child) for child in block.children if not isinstance(child, Div)):
+        return True
+    return any(cloze.OPENING.search(t) and "`" not in t for t in prose_lines(block.children))
 
 
 def _strays(node: Prose | Fence) -> list[Fault]:
     """Pieces of a card that stand outside one."""
     if isinstance(node, Fence):
         role = "".join(node.info.lower().split()[1:2])
-        is_cards = role in ROLES and role != "figure"
-        return [Fault(node.line, f"this {role} script is outside any card")] * is_cards
+        if role in ROLES and role != "figure":
+            return [Fault(node.line, f"this {role} script is outside any card")]
+        return []
     faults = []
     for line, text in enumerate(node.lines, node.line):
         if _STRAY_OPENING.match(text):

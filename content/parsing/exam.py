@@ -12,14 +12,14 @@ from rung.content.parsing.options import require_known, whole_number
 def read_plan(
     values: dict[str, object], files: tuple[str, ...], line_of: Callable[[str], int]
 ) -> ExamPlan:
-    minutes = {"minutes": str(values.get("minutes", 0))}
+
     for name in files:
         if not is_shared_file(name):
             raise Fault(line_of("files"), f'"files" lists files of lib/ and data/, not "{name}"')
     draws = _draws(values["draw"], line_of("draw")) if "draw" in values else None
-    return ExamPlan(
-        whole_number(minutes, "minutes", 0, range(10_000), line_of("minutes")), draws, files
-    )
+    as_text = {"minutes": str(values.get("minutes", 0))}
+    minutes = whole_number(as_text, "minutes", 0, range(10_000), line_of("minutes"))
+    return ExamPlan(minutes, draws, files)
 
 
 def is_shared_file(name: str) -> bool:

@@ -7,6 +7,7 @@ from rung.content.parsing.exam import read_plan
 from rung.content.parsing.options import words
 
 _KEYS = ("lesson", "exam", "title", "tags", "after", "version")
+_EXAM_KEYS = ("minutes", "draw", "files")
 # Where a lesson stands in its course, in the order shown.
 PLACING_KEYS = ("week", "part", "track", "depth")
 
@@ -38,7 +39,7 @@ def read_front_matter(lines: list[str]) -> FrontMatter:
             raise Fault(line_of(key), f'"{key}" takes a word or a list of words')
         return words(" ".join(map(str, items)))
 
-    known = _KEYS + ("minutes", "draw", "files") * ("exam" in values)
+    known = _KEYS + _EXAM_KEYS if "exam" in values else _KEYS
     for key in values.keys() - known:
         if (meant := closest(key, known, 0.8)) and meant not in values:
             raise Fault(line_of(key), f'unknown key "{key}"; did you mean "{meant}"?')
@@ -58,7 +59,7 @@ def read_front_matter(lines: list[str]) -> FrontMatter:
 
 
 def _load(lines: list[str], start: int, end: int) -> dict[str, object]:
-    import yaml
+    import yaml  # noqa: PLC0415 - slow to load, and many decks have no front matter
 
     try:
         # BaseLoader reads every value as text, so version 1.10 is not 1.1.

@@ -34,6 +34,8 @@ def read_lesson(
 
 
 class _Reader:
+    """A lesson being built. `box` is always the class of the box that a node stands in."""
+
     def __init__(self, front_matter: FrontMatter, cards: list[Card], faults: list[Fault]) -> None:
         self.lesson = Lesson(front_matter, Section(line=1))
         self.section = self.lesson.opening
@@ -56,7 +58,8 @@ class _Reader:
     def _prose(self, prose: Prose, box: str, top_level: bool) -> None:
         start = 0
         for index, text in enumerate(prose.lines):
-            if not (heading := text.startswith("#") and _HEADING.fullmatch(text)):
+            heading = _HEADING.fullmatch(text)
+            if not heading:
                 continue
             self._text(prose.line + start, prose.lines[start:index], box)
             level, title, line = len(heading[1]), heading[2], prose.line + index
@@ -111,9 +114,10 @@ class _Reader:
         if not script and (fence.is_nested or language in _NOT_CODE):
             self._text(fence.line, fence.lines, box)
             return
-        if not script:
-            role, language = ("listing", "python") if language in _PYTHON else ("sketch", language)
-            script = Script(role, language, fence.source, fence.line)
+        if not script and language in _PYTHON:
+            script = Script("listing", "python", fence.source, fence.line)
+        elif not script:
+            script = Script("sketch", language, fence.source, fence.line)
         elif script.role == "setup" and script.language != "python":
             raise Fault(fence.line, "a setup script must be python")
         if script.role != "setup":
@@ -178,9 +182,8 @@ def _columns(div: Div, box: str) -> Columns:
             cells.append((child.attributes.values.get("title", ""), _markdown(child)))
         elif isinstance(child, Div) or any(child.lines):
             raise Fault(child.line, "::: columns holds only ::: column blocks")
-    across = whole_number(
-        div.attributes.values, "across", min(len(cells), 3), range(1, 5), div.line
-    )
+    usual = min(len(cells), 3)
+    across = whole_number(div.attributes.values, "across", usual, range(1, 5), div.line)
     return Columns(line=div.line, box=box, cells=cells, across=across)
 
 

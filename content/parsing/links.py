@@ -24,18 +24,19 @@ def linked_file(link: Link, root: Path, file: str) -> Path:
     if not exists:
         beside = [other.name for other in path.parent.glob("*")]
         raise RungError(f'there is no file "{name}"{did_you_mean(path.name, beside)}')
-    if path.suffix.lower() not in PICTURE_SUFFIXES + (".md",) * (link.kind == "link"):
+    suffixes = (*PICTURE_SUFFIXES, ".md") if link.kind == "link" else PICTURE_SUFFIXES
+    if path.suffix.lower() not in suffixes:
         raise RungError(f'"{name}" cannot be opened: link to a lesson, or a PNG, JPEG, GIF or WebP')
     return path
 
 
 def anchor_of(title: str) -> str:
-    """As GitHub and Pandoc make one from a heading."""
+    """A heading's anchor, as GitHub and Pandoc make it."""
     return "-".join(re.sub(r"[^\w\s-]", "", title.lower()).split())
 
 
 def read_glossary(lines: Iterable[str]) -> dict[str, str]:
-    """From a definition list: a term, then a line that starts with a colon."""
+    """The terms of a definition list, where a line that starts with a colon follows each."""
     entries = re.findall(
         r"^(\S.*)\n\n?: +(.*(?:\n+[ \t]+\S.*|\n(?!.*\n\n?: )[^\s:].*)*)", "\n".join(lines), re.M
     )

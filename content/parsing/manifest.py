@@ -42,9 +42,8 @@ def _parse(data: bytes, default_id: str) -> Manifest:
 
     def fault(key: str, message: str) -> Fault:
         lines = enumerate(text.split("\n"), 1)
-        return Fault(
-            next((n for n, line in lines if line.lstrip("[ ").startswith(key)), 1), message
-        )
+        number = next((n for n, line in lines if line.lstrip("[ ").startswith(key)), 1)
+        return Fault(number, message)
 
     def word(key: str, default: str = "") -> str:
         if not isinstance(value := values.get(key, default), str | int):
@@ -72,7 +71,8 @@ def _parse(data: bytes, default_id: str) -> Manifest:
 
 
 def _is_requirement(text: object) -> bool:
-    from packaging.requirements import InvalidRequirement, Requirement
+    # Slow to load, and few courses require anything.
+    from packaging.requirements import InvalidRequirement, Requirement  # noqa: PLC0415
 
     try:
         # A URL would have the suggested install command fetch a stranger's file.

@@ -28,6 +28,8 @@ _LIST_ITEM = re.compile(r"(?:[-*+]|\d{1,9}[.)])(?:\s+|$)")
 
 
 class Part(Struct, gc=False):
+    """A card's prompt, or the text under one of its labels, such as "Answer:"."""
+
     label: str
     line: int
     lines: list[str]
@@ -43,12 +45,13 @@ class Part(Struct, gc=False):
                 entries[-1].append(line)
             else:
                 return None
-        return [
-            f"{first}\n{textwrap.dedent(chr(10).join(rest))}".strip() for first, *rest in entries
-        ]
+        texts = (first + "\n" + textwrap.dedent("\n".join(rest)) for first, *rest in entries)
+        return [text.strip() for text in texts]
 
 
 class Parts(Struct, gc=False):
+    """The inside of one card."""
+
     # The prompt, whose label is empty, and then the labelled parts.
     in_order: list[Part]
     # The first part with each label.
@@ -73,6 +76,7 @@ def split_parts(card: Div, warnings: list[Fault]) -> Parts:
                 part.lines += node.lines
             continue
         for line, text in enumerate(node.lines, node.line):
+            # Most lines have no colon where a label's would be, and this is quicker than a match.
             if ":" not in text or ":" not in text[:13]:
                 part.lines.append(text)
             elif label := LABEL.match(text):
@@ -82,9 +86,8 @@ def split_parts(card: Div, warnings: list[Fault]) -> Parts:
             else:
                 part.lines.append(text)
                 if meant := label_meant_by(text):
-                    message = (
-                        f'"{text.partition(":")[0]}:" is not a label; did you mean "{meant}:"?'
-                    )
+                    written = text.partition(":")[0]
+                    message = f'"{written}:" is not a label; did you mean "{meant}:"?'
                     warnings.append(Fault(line, f"{message} (Indent ordinary text by two spaces.)"))
     for part in parts.in_order:
         part.text = "\n".join(part.lines).strip("\n")
@@ -102,7 +105,10 @@ def label_meant_by(line: str) -> str | None:
 
 
 def read_script(fence: Fence, roles: tuple[str, ...] = ROLES) -> Script | None:
-    """None for an ordinary listing. Anything in between is a fault: it could be a solution."""
+    """The script in a fence, or None for an ordinary listing.
+
+    Whatever is neither is a fault, since showing it could give a solution away.
+    """
     info = _SCRIPT_INFO.fullmatch(fence.info)
     if not info:
         if role := _ROLE_WORD.search(fence.info):

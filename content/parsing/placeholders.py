@@ -16,7 +16,7 @@ TABLE_START = "\n\n|"
 
 def placeholders(texts: Iterable[str]) -> list[str]:
     """Each distinct `name` or `name:format`, in order of first use."""
-    return list(dict.fromkeys(field for text in texts for field in _PLACEHOLDER.findall(text)))
+    return list(dict.fromkeys(_PLACEHOLDER.findall("\n".join(texts))))
 
 
 def fill_code(code: str, values: Mapping[str, str]) -> str:

@@ -1,6 +1,7 @@
 """A line scan that finds the divs and code fences of a Markdown file."""
 
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -59,6 +60,13 @@ def divs_in(nodes: list[Node]) -> list[Div]:
         if isinstance(node, Div):
             divs += [node, *divs_in(node.children)]
     return divs
+
+
+def prose_lines(nodes: list[Node]) -> Iterator[str]:
+    """The lines that are in no fence and no div."""
+    for node in nodes:
+        if isinstance(node, Prose):
+            yield from node.lines
 
 
 class _Scanner:

@@ -7,6 +7,7 @@ import pytest
 from rung.content.formats.html import from_html
 from rung.content.formats.markdown_decks import read_markdown_deck
 from rung.content.formats.templates import TemplateError, sides
+from rung.content.parsing.spans import Spans
 from tests.support import lesson, read
 
 MANY = 200_000
@@ -38,3 +39,8 @@ def test_a_template_that_multiplies_its_field():
 def test_a_markdown_deck_of_openings(opening):
     [note] = read_markdown_deck(f"a::b{opening * MANY}c", Path("deck.md")).entries
     assert note.answer == f"b{opening * MANY}c"
+
+
+@pytest.mark.parametrize("ending", ["", "~~~"])
+def test_spans_among_fences_that_close_late_or_never(ending):
+    assert Spans("- ~~~\n" * MANY + ending).at(MANY) == ("code" if ending else "prose")
