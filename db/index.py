@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 from msgspec import json, msgpack
 
 from rung.content.model.cards import Card
+from rung.content.model.marks import unmarked
 from rung.content.model.problems import Problem
-from rung.content.parsing.spans import unmarked
 from rung.db.query import folded
 from rung.db.reading import CourseRow
 from rung.db.rows import Rows

@@ -10,7 +10,7 @@ from rung.app.cli.common import emit, json_option, open_collection, schedule_jso
 from rung.app.collection.collection import decode_card
 from rung.app.common.bulk import in_bulk
 from rung.app.plain.console import say
-from rung.content.parsing.spans import unmarked
+from rung.content.model.marks import unmarked
 from rung.db.reading import StoredCard
 
 

@@ -88,7 +88,7 @@ def _read(file: TextIO) -> str:
 
 def _question_json(question: "Question") -> dict[str, Any]:
     from rung.app.questions.questions import ChoiceQuestion, CodeQuestion
-    from rung.content.parsing.spans import unmarked
+    from rung.content.model.marks import unmarked
 
     result: dict[str, Any] = {"seed": question.seed, "prompt": unmarked(question.prompt)}
     if isinstance(question, ChoiceQuestion):

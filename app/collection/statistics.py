@@ -6,7 +6,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rung.app.collection.collection import Collection, decode_card
-from rung.content.parsing.spans import unmarked
+from rung.content.model.marks import unmarked
 from rung.db import reading, replay, statistics
 from rung.scheduler.days import Day
 from rung.scheduler.holidays import days_off

@@ -16,7 +16,7 @@ from rung.app.questions.questions import ChoiceQuestion, Question, TypedQuestion
 from rung.app.sandbox.errors import Cancelled, CannotGrade, NeedsTrust
 from rung.app.sandbox.runner import Runner
 from rung.content.model.cards import Card
-from rung.content.parsing.spans import unmarked
+from rung.content.model.marks import unmarked
 
 PROMPT_CHANGED = "the prompt has changed since the paper was built, so it was not rescored"
 _MAX_KEPT_CHARACTERS = 20_000

@@ -3,11 +3,12 @@
 import re
 from itertools import groupby
 
+from rich.style import Style
 from rich.text import Text
 
 from rung.app.render.lines import Lines, indented, literal, wrapped
 from rung.app.render.palette import Palette
-from rung.content.parsing.spans import MARK_END, MARK_START, unmarked
+from rung.content.model.marks import MARK_END, MARK_START, unmarked
 
 _RULE = re.compile(r"[-=]{8,}")
 
@@ -24,25 +25,23 @@ def listing(source: str, language: str, width: int, palette: Palette, bar: bool 
         start += len(piece)
     if palette.plain:
         return indented(text.split(allow_blank=True), "    ")
-    first, continued = (
-        Text(mark, palette.muted) for mark in (("│ ", "┆ ") if bar else ("  ", "↪ "))
-    )
-    return [
-        row
-        for line in text.split(allow_blank=True)
-        for row in indented(wrapped(line, width - 2), first, continued)
-    ]
+    first = Text("│ " if bar else "  ", palette.muted)
+    continued = Text("┆ " if bar else "↪ ", palette.muted)
+    rows: Lines = []
+    for line in text.split(allow_blank=True):
+        rows += indented(wrapped(line, width - 2), first, continued)
+    return rows
 
 
 def _highlighted(source: str, language: str, palette: Palette) -> Text:
-    from rich.syntax import Syntax
+    from rich.syntax import Syntax  # noqa: PLC0415 - keeps Pygments' styles out of a launch
 
     styled = Syntax("", language, theme=palette.syntax_theme).highlight(source)
     text = Text(source)
     # Colours only: the page keeps its own background.
     for start, end, style in styled.spans:
         if not isinstance(style, str) and style.color:
-            text.stylize(type(style)(color=style.color, italic=style.italic), start, end)
+            text.stylize(Style(color=style.color, italic=style.italic), start, end)
     return text
 
 
@@ -56,8 +55,8 @@ def squeezed(output: str, width: int) -> str:
         lines = [line[:width] if is_rule else line.rstrip() for line in group]
         widest = max(map(len, lines))
         if width < widest <= 2 * width and all(map(str.isascii, lines)):
-            blank = [all(line[x : x + 3].strip() == "" for line in lines) for x in range(widest)]
-            spare = set([x for x in range(widest) if blank[x]][: widest - width])
+            blank = [x for x in range(widest) if not any(line[x : x + 3].strip() for line in lines)]
+            spare = set(blank[: widest - width])
             lines = ["".join(c for x, c in enumerate(line) if x not in spare) for line in lines]
         fitted += lines
     return "\n".join(fitted)

@@ -8,6 +8,7 @@ from rich.style import Style
 from rich.text import Text
 
 from rung.app.common.safe_text import printable
+from rung.app.render import maths
 from rung.app.render.lines import with_marks_styled
 from rung.app.render.palette import PLAIN, Palette
 from rung.app.render.parser import markdown_parser
@@ -58,8 +59,6 @@ def inline_tokens(tokens: Sequence[Token], palette: Palette) -> Text:
 
 def one_line_maths(latex: str, dollars: str, palette: Palette) -> Text:
     """What cannot be drawn is shown as its source."""
-    from rung.app.render import maths
-
     try:
         return Text(maths.inline(latex), palette.maths)
     except maths.MathsError:
@@ -84,5 +83,6 @@ def _link_style(link: Link, palette: Palette) -> Style:
 
 def badge(label: str, palette: Palette) -> Text:
     """Says what sort of claim something is, such as synthetic or a rule of thumb."""
-    label = printable(label).replace(" ", " " if palette.plain else "\u00a0")
-    return Text(f"({label})" if palette.plain else f"‹{label}›", f"italic {palette.warning}")
+    label = printable(label)
+    text = f"({label})" if palette.plain else f"‹{label}›".replace(" ", "\u00a0")
+    return Text(text, f"italic {palette.warning}")

@@ -9,7 +9,7 @@ from rich.console import Console, RenderableType
 from rich.text import Text
 
 from rung.app.common.safe_text import printable
-from rung.content.parsing.spans import MARK_END, MARK_START
+from rung.content.model.marks import MARK_END, MARK_START
 
 Lines = list[Text]
 
@@ -42,7 +42,12 @@ def indented(lines: Iterable[Text], first: Text | str, rest: Text | str | None =
 
 def stacked(*blocks: Lines) -> Lines:
     """With a blank line between those that are not empty."""
-    return [line for block in blocks if block for line in (Text(), *block)][1:]
+    lines: Lines = []
+    for block in blocks:
+        if lines and block:
+            lines.append(Text())
+        lines += block
+    return lines
 
 
 def laid_out(renderable: RenderableType, width: int) -> Lines:
@@ -72,6 +77,8 @@ def side_by_side(columns: Sequence[Lines], width: int, gap: Text | str) -> Lines
     """Each column is `width` wide."""
     rows = []
     for cells in zip_longest(*columns, fillvalue=Text()):
-        padded = [Text.assemble(cell, " " * (width - cell.cell_len)) for cell in cells]
-        rows.append(Text.assemble(*(part for cell in padded for part in (gap, cell)))[len(gap) :])
+        parts: list[Text | str] = []
+        for cell in cells:
+            parts += [gap, Text.assemble(cell, " " * (width - cell.cell_len))]
+        rows.append(Text.assemble(*parts[1:]))
     return rows

@@ -6,10 +6,12 @@ from functools import lru_cache
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from rich import box
+from rich.console import JustifyMethod
 from rich.table import Table
 from rich.text import Text
 
 from rung.app.common.safe_text import printable
+from rung.app.render import maths
 from rung.app.render.code import listing
 from rung.app.render.inline import inline, inline_tokens, one_line_maths
 from rung.app.render.lines import Lines, indented, laid_out, stacked, with_marks_styled, wrapped
@@ -17,11 +19,12 @@ from rung.app.render.palette import Palette
 from rung.app.render.parser import markdown_parser
 
 _NUMBER = re.compile(r"[-−+]?[\d,]*\.?\d+%?")
+_ALIGNMENTS: dict[str, JustifyMethod] = {"right": "right", "center": "center"}
 
 
 @lru_cache(maxsize=512)
 def render_markdown(markdown: str, width: int, palette: Palette) -> Lines:
-    """The result is shared: do not change it."""
+    """The lines are cached and shared, so do not change them."""
     return stacked(*(_block(node, width, palette) for node in parse(markdown).children))
 
 
@@ -79,8 +82,6 @@ def _paragraph(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
 
 
 def _display_maths(latex: str, width: int, palette: Palette) -> Lines:
-    from rung.app.render import maths
-
     try:
         # A screen reader cannot follow two dimensions.
         rows = [] if palette.plain else maths.display(latex, max(width - 4, 8))
@@ -94,7 +95,8 @@ def _display_maths(latex: str, width: int, palette: Palette) -> Lines:
 
 
 def _diagram(source: str, width: int, palette: Palette) -> Lines:
-    from rung.app.render.diagram import DiagramError, draw_diagram
+    # Keeps the layout of diagrams out of a launch: few cards have one.
+    from rung.app.render.diagram import DiagramError, draw_diagram  # noqa: PLC0415
 
     try:
         return draw_diagram(source, width, palette)
@@ -150,12 +152,9 @@ def _table(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
         texts = (_inline(row.children[column], palette).plain for row in rows)
         numeric = rows and all(map(_NUMBER.fullmatch, texts))
         style = str(cell.attrs.get("style", "right" if numeric else ""))
-        table.add_column(
-            _inline(cell, palette),
-            justify="right" if "right" in style else "center" if "center" in style else "left",
-            overflow="fold",
-            header_style="bold",
-        )
+        justify = _ALIGNMENTS.get(style.removeprefix("text-align:"), "left")
+        heading = _inline(cell, palette)
+        table.add_column(heading, justify=justify, overflow="fold", header_style="bold")
     for row in rows:
         table.add_row(*(_inline(cell, palette) for cell in row.children))
     lines = laid_out(table, width)

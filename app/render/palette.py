@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Palette(NamedTuple):
+    """The style for each meaning, on one sort of background."""
+
     accent: str
     muted: str
     code: str

@@ -5,8 +5,9 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from rung.content.model.marks import MARK_END, MARK_START
 from rung.content.model.problems import Fault
-from rung.content.parsing.spans import MARK_END, MARK_START, Spans
+from rung.content.parsing.spans import Spans
 
 OPENING = re.compile(r"\{\{[cC](\d{1,3})::")
 _NEAR_OPENING = re.compile(r"\{\{ ?[cC] ?\d+ ?[:;][^}]*\}\}")

@@ -8,9 +8,6 @@ from typing import Literal, NamedTuple
 
 from rung.content.parsing.fences import FENCE_OPENING, Fence, FenceFinder
 
-# Invisible marks around a cloze's blank, which the renderer turns into a highlight.
-MARK_START, MARK_END = "\ue000", "\ue001"
-
 # Pandoc's rule: no space inside the dollars and no digit after, so "$5 and $10" is money.
 MATHS = re.compile(
     r"\$\$(?P<display>(?:[^$\\]|\\.)++)\$\$"
@@ -90,7 +87,3 @@ def without_comments(markdown: str, keep_lines: bool = False) -> str:
     # After the last "-->", each "<!--" would start a vain search to the end of the text.
     head, end, tail = markdown.rpartition("-->")
     return _COMMENT.sub(removed, head + end) + tail
-
-
-def unmarked(text: str) -> str:
-    return text.replace(MARK_START, "").replace(MARK_END, "")

@@ -2,8 +2,8 @@
 
 from functools import cache
 
-from rung.app.render.diagram.drawing import Drawing, item_text
-from rung.app.render.diagram.layers import Item, layered
+from rung.app.render.diagram.drawing import Drawing, vertex_text
+from rung.app.render.diagram.layers import Vertex, layered
 from rung.app.render.diagram.parser import DiagramError, parse
 from rung.app.render.diagram.words import described
 from rung.app.render.lines import Lines
@@ -21,9 +21,9 @@ def draw_diagram(source: str, width: int, palette: Palette) -> Lines:
     if arranged:
 
         @cache
-        def texts(text_width: int) -> dict[Item, Lines]:
-            items = (item for layer in arranged.layers for item in layer)
-            return {item: item_text(item, text_width, palette) for item in items}
+        def texts(text_width: int) -> dict[Vertex, Lines]:
+            vertices = (vertex for layer in arranged.layers for vertex in layer)
+            return {vertex: vertex_text(vertex, text_width, palette) for vertex in vertices}
 
         for sideways in (graph.sideways, not graph.sideways):
             for text_width in _TEXT_WIDTHS:

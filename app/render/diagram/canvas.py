@@ -25,6 +25,8 @@ _BORDERS: dict[Shape, str] = {
 
 
 class Canvas:
+    """A grid that grows as it is drawn on. A cell's arms are the ways that lines leave it."""
+
     def __init__(self) -> None:
         self._arms: dict[Cell, int] = defaultdict(int)
         self._pens: dict[Cell, tuple[str, str]] = {}
@@ -55,9 +57,12 @@ class Canvas:
         for row in range(min(rows), max(rows) + 1):
             line, column = Text(), left
             while column <= right:
-                text = self._texts.get((column, row))
-                line.append(*((text,) if text else self._stroke((column, row))))
-                column += text.cell_len if text else 1
+                if text := self._texts.get((column, row)):
+                    line.append(text)
+                    column += text.cell_len
+                else:
+                    line.append(*self._stroke((column, row)))
+                    column += 1
             line.rstrip()
             lines.append(line)
         return lines
@@ -78,7 +83,9 @@ class Canvas:
         character = characters[self._arms.get(cell, 0)]
         # Lines that only cross must not look joined, so one passes over the other.
         if character == "┼" and cell not in self._corners:
-            character = self._pens[cell[0], cell[1] - 1][0][_UP]
+            column, row = cell
+            characters_above, _ = self._pens[column, row - 1]
+            character = characters_above[_UP]
         return character, style
 
 
@@ -96,4 +103,4 @@ def _arm(cell: Cell, towards: Cell) -> int:
 
 
 def _sign(number: int) -> int:
-    return (number > 0) - (number < 0)
+    return max(-1, min(number, 1))

@@ -11,11 +11,15 @@ Shape = Literal["square", "round", "question"]
 
 
 class Node(NamedTuple):
+    """A box with its text."""
+
     text: str
     shape: Shape
 
 
 class Edge(NamedTuple):
+    """An arrow or a plain link between two nodes, which it gives by name."""
+
     source: str
     target: str
     label: str
@@ -24,6 +28,8 @@ class Edge(NamedTuple):
 
 
 class Graph(NamedTuple):
+    """A diagram's nodes by name, and its edges. A `sideways` one runs from left to right."""
+
     nodes: dict[str, Node]
     edges: list[Edge]
     sideways: bool

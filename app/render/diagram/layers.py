@@ -17,7 +17,7 @@ MAX_CROSSINGS = 3
 
 
 @dataclass(eq=False)
-class Item:
+class Vertex:
     """A box, or a waypoint of an edge."""
 
     layer: int
@@ -25,20 +25,24 @@ class Item:
     label: str = ""
     dashed: bool = False
     # The box whose flank the edge turns into here.
-    elbow_of: "Item | None" = None
-    before: list["Item"] = field(default_factory=list, repr=False)
-    after: list["Item"] = field(default_factory=list, repr=False)
+    elbow_of: "Vertex | None" = None
+    before: list["Vertex"] = field(default_factory=list, repr=False)
+    after: list["Vertex"] = field(default_factory=list, repr=False)
 
 
 class Route(NamedTuple):
+    """The vertices that an edge passes through."""
+
     edge: Edge
     # In order of layer, so from target to source if the edge loops back.
-    items: list[Item]
+    vertices: list[Vertex]
     backward: bool
 
 
 class Layered(NamedTuple):
-    layers: list[list[Item]]
+    """A graph's vertices, in order within each layer, and the routes between them."""
+
+    layers: list[list[Vertex]]
     routes: list[Route]
 
 
@@ -47,18 +51,18 @@ def layered(graph: Graph) -> Layered | None:
     steps = _steps(graph)
     if max(steps.values()) >= MAX_STEPS or any(e.source == e.target for e in graph.edges):
         return None
-    boxes = {name: Item(2 * steps[name], node) for name, node in graph.nodes.items()}
+    boxes = {name: Vertex(2 * steps[name], node) for name, node in graph.nodes.items()}
     routes = [_route(edge, boxes[edge.source], boxes[edge.target]) for edge in graph.edges]
     for route in sorted(routes, key=lambda route: route.backward):
-        for earlier, later in pairwise(route.items):
+        for earlier, later in pairwise(route.vertices):
             earlier.after.append(later)
             later.before.append(earlier)
     layers = _untangled(_as_written(list(boxes.values())))
     if _crossings(layers) > MAX_CROSSINGS:
         return None
     for route in routes:
-        if route.backward or len(route.items) > 3:
-            _add_elbows(route.items, layers)
+        if route.backward or len(route.vertices) > 3:
+            _add_elbows(route.vertices, layers)
     return Layered(layers, routes)
 
 
@@ -79,7 +83,7 @@ def _steps(graph: Graph) -> dict[str, int]:
     links = [sorted((edge.source, edge.target), key=order.index) for edge in graph.edges]
     steps: dict[str, int] = {}
     for name in order:
-        earlier = [steps[start] for start, end in links if end == name != start]
+        earlier = [steps[start] for start, end in links if end == name and start != name]
         steps[name] = max(earlier, default=-1) + 1
     # A side input belongs just before the step that uses it.
     for name in graph.roots():
@@ -87,23 +91,25 @@ def _steps(graph: Graph) -> dict[str, int]:
     return steps
 
 
-def _route(edge: Edge, source: Item, target: Item) -> Route:
+def _route(edge: Edge, source: Vertex, target: Vertex) -> Route:
     backward = target.layer < source.layer
     step = -1 if backward else 1
-    waypoints = [Item(layer) for layer in range(source.layer + step, target.layer, step)]
+    waypoints = [Vertex(layer) for layer in range(source.layer + step, target.layer, step)]
     waypoints[0].dashed = edge.dashed and len(waypoints) == 1
     # Beside a box, a loop's label takes no room along the flow.
-    waypoints[1 if backward and len(waypoints) > 1 else 0].label = edge.label
-    return Route(edge, [source, *waypoints, target][::step], backward)
+    labelled = waypoints[1] if backward and len(waypoints) > 1 else waypoints[0]
+    labelled.label = edge.label
+    vertices = [source, *waypoints, target]
+    return Route(edge, vertices[::-1] if backward else vertices, backward)
 
 
-def _as_written(boxes: list[Item]) -> list[list[Item]]:
-    layers: list[list[Item]] = [[] for _ in range(max(box.layer for box in boxes) + 1)]
+def _as_written(boxes: list[Vertex]) -> list[list[Vertex]]:
+    layers: list[list[Vertex]] = [[] for _ in range(max(box.layer for box in boxes) + 1)]
 
-    def visit(item: Item) -> None:
-        if item not in layers[item.layer]:
-            layers[item.layer].append(item)
-            for later in item.after:
+    def visit(vertex: Vertex) -> None:
+        if vertex not in layers[vertex.layer]:
+            layers[vertex.layer].append(vertex)
+            for later in vertex.after:
                 visit(later)
 
     for box in boxes:
@@ -111,19 +117,19 @@ def _as_written(boxes: list[Item]) -> list[list[Item]]:
     return layers
 
 
-def _untangled(layers: list[list[Item]]) -> list[list[Item]]:
-    """Sweep back and forth, moving each item towards its neighbours, and keep the best."""
+def _untangled(layers: list[list[Vertex]]) -> list[list[Vertex]]:
+    """Sweep back and forth, moving each vertex towards its neighbours, and keep the best."""
     best, fewest = [*map(list, layers)], _crossings(layers)
     shuffler = random.Random(0)
     for sweep in range(1, 33):
         if fewest == 0 or (sweep > 4 and fewest > 4 * MAX_CROSSINGS):
             break
         for fixed, moving in pairwise(layers if sweep % 2 else layers[::-1]):
-            places = {item: place for place, item in enumerate(fixed)}
-            wanted = {
-                item: fmean([places[n] for n in item.before + item.after if n in places] or [place])
-                for place, item in enumerate(moving)
-            }
+            places = {vertex: place for place, vertex in enumerate(fixed)}
+            wanted = {}
+            for place, vertex in enumerate(moving):
+                neighbours = [places[n] for n in vertex.before + vertex.after if n in places]
+                wanted[vertex] = fmean(neighbours) if neighbours else place
             moving.sort(key=wanted.__getitem__)
         if (crossings := _crossings(layers)) < fewest:
             best, fewest = [*map(list, layers)], crossings
@@ -133,25 +139,25 @@ def _untangled(layers: list[list[Item]]) -> list[list[Item]]:
     return best
 
 
-def _crossings(layers: list[list[Item]]) -> int:
+def _crossings(layers: list[list[Vertex]]) -> int:
     total = 0
     for earlier, later in pairwise(layers):
-        ends = [end for item in earlier for end in sorted(map(later.index, item.after))]
+        ends = [end for vertex in earlier for end in sorted(map(later.index, vertex.after))]
         total += sum(first > second for first, second in combinations(ends, 2))
     return total
 
 
-def _add_elbows(items: list[Item], layers: list[list[Item]]) -> None:
+def _add_elbows(vertices: list[Vertex], layers: list[list[Vertex]]) -> None:
     """Let a loop or bypass use a box's flank, where it is that box's outermost line."""
     for box, waypoint, siblings, index in (
-        (items[-1], items[-2], items[-1].before, -1),
-        (items[0], items[1], items[0].after, 1),
+        (vertices[-1], vertices[-2], vertices[-1].before, -1),
+        (vertices[0], vertices[1], vertices[0].after, 1),
     ):
         ordered = sorted(siblings, key=layers[waypoint.layer].index)
         if len(ordered) > 1 and waypoint in (ordered[0], ordered[-1]):
             layer = layers[box.layer]
-            place = layer.index(box) + (waypoint is ordered[-1])
-            if all(item.elbow_of is not box for item in layer[max(place - 1, 0) : place + 1]):
-                elbow = Item(box.layer, elbow_of=box)
+            place = layer.index(box) + 1 if waypoint is ordered[-1] else layer.index(box)
+            if all(vertex.elbow_of is not box for vertex in layer[max(place - 1, 0) : place + 1]):
+                elbow = Vertex(box.layer, elbow_of=box)
                 layer.insert(place, elbow)
-                items.insert(index, elbow)
+                vertices.insert(index, elbow)

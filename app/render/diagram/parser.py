@@ -36,6 +36,8 @@ def parse(source: str) -> Graph:
 
 
 class _Parser:
+    """A cursor over a diagram's source, with the nodes and edges read so far."""
+
     def __init__(self, source: str) -> None:
         self.source = source
         self.position = 0

@@ -1,4 +1,4 @@
-"""Places items across the flow, with straight lines and each fork centred on its branches."""
+"""Places vertices across the flow, with straight lines and each fork centred on its branches."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -6,29 +6,29 @@ from graphlib import TopologicalSorter
 from itertools import pairwise
 from statistics import median
 
-from rung.app.render.diagram.layers import Item
+from rung.app.render.diagram.layers import Vertex
 from rung.app.render.diagram.wiring import Bundle, Port
 
 _ROUNDS = 60
 
 
 def middles(
-    layers: list[list[Item]],
+    layers: list[list[Vertex]],
     bundles: list[Bundle],
-    breadths: dict[Item, int],
-    gap: Callable[[Item, Item], int],
+    breadths: dict[Vertex, int],
+    gap: Callable[[Vertex, Vertex], int],
     room: int,
-) -> dict[Item, int] | None:
-    """Where each item's middle goes, or None if they need more than `room`."""
+) -> dict[Vertex, int] | None:
+    """Where each vertex's middle goes, or None if they need more than `room`."""
     anchors = _straightened(layers, bundles)
-    # Items on one straight line move together; each limit keeps two such lines apart.
-    low: dict[Item, int] = {}
-    high: dict[Item, int] = {}
-    for item, (anchor, offset) in anchors.items():
-        low[anchor] = max(low.get(anchor, 0), (breadths[item] - 1) // 2 - offset)
-        high[anchor] = min(high.get(anchor, room), room - 1 - breadths[item] // 2 - offset)
-    behind: dict[Item, dict[Item, int]] = {anchor: {} for anchor in low}
-    ahead: dict[Item, dict[Item, int]] = defaultdict(dict)
+    # Vertices on one straight line move together; each limit keeps two such lines apart.
+    low: dict[Vertex, int] = {}
+    high: dict[Vertex, int] = {}
+    for vertex, (anchor, offset) in anchors.items():
+        low[anchor] = max(low.get(anchor, 0), (breadths[vertex] - 1) // 2 - offset)
+        high[anchor] = min(high.get(anchor, room), room - 1 - breadths[vertex] // 2 - offset)
+    behind: dict[Vertex, dict[Vertex, int]] = {anchor: {} for anchor in low}
+    ahead: dict[Vertex, dict[Vertex, int]] = defaultdict(dict)
     for first, second in (pair for layer in layers for pair in pairwise(layer)):
         (one, one_offset), (other, other_offset) = anchors[first], anchors[second]
         apart = breadths[first] // 2 + gap(first, second) + (breadths[second] + 1) // 2
@@ -42,16 +42,17 @@ def middles(
     if any(low[anchor] > high[anchor] for anchor in order):
         return None
 
+    # From the middle of its range, each line is nudged until forks are centred and none overlap.
     at = {anchor: (low[anchor] + high[anchor]) / 2 for anchor in order}
 
     def position(port: Port) -> float:
-        anchor, offset = anchors[port.item]
+        anchor, offset = anchors[port.vertex]
         return at[anchor] + offset + port.offset
 
     def lean(bundle: Bundle) -> float:
         return median(map(position, bundle.ends)) - median(map(position, bundle.starts))
 
-    def move(anchor: Item, distance: float) -> None:
+    def move(anchor: Vertex, distance: float) -> None:
         """As far as its neighbours allow, to a whole cell."""
         least = max([low[anchor], *(at[a] + apart for a, apart in behind[anchor].items())])
         most = min([high[anchor], *(at[a] - apart for a, apart in ahead[anchor].items())])
@@ -65,7 +66,9 @@ def middles(
             centre = median(map(position, bundle.starts)) + half
             for ports, shift in ((bundle.starts, half), (bundle.ends, -half)):
                 for port in ports:
-                    at[anchors[port.item].item] += shift + pull * (centre - position(port) - shift)
+                    at[anchors[port.vertex].vertex] += shift + pull * (
+                        centre - position(port) - shift
+                    )
         for anchor in order + order[::-1]:
             for other, apart in ahead[anchor].items():
                 overlap = max(at[anchor] + apart - at[other], 0) / 2
@@ -73,25 +76,24 @@ def middles(
                 at[other] += overlap
             at[anchor] = max(low[anchor], min(high[anchor], at[anchor]))
     for anchor in order:
-        at[anchor] = max(
-            [min(round(at[anchor]), high[anchor]), *(at[a] + n for a, n in behind[anchor].items())]
-        )
-    for item, (anchor, _) in anchors.items():
-        if item.elbow_of:
-            move(anchor, position(Port(item.elbow_of, 0)) - position(Port(item, 0)))
-    for bundle in sorted(bundles, key=lambda bundle: -bundle.starts[0].item.layer):
+        whole_cell = min(round(at[anchor]), high[anchor])
+        at[anchor] = max([whole_cell, *(at[a] + apart for a, apart in behind[anchor].items())])
+    for vertex, (anchor, _) in anchors.items():
+        if vertex.elbow_of:
+            move(anchor, position(Port(vertex.elbow_of, 0)) - position(Port(vertex, 0)))
+    for bundle in sorted(bundles, key=lambda bundle: -bundle.starts[0].vertex.layer):
         for ports, sign in ((bundle.starts, 1), (bundle.ends, -1)):
             if len(ports) == 1:
-                move(anchors[ports[0].item].item, sign * lean(bundle))
-    return {item: int(position(Port(item, 0))) for item in anchors}
+                move(anchors[ports[0].vertex].vertex, sign * lean(bundle))
+    return {vertex: int(position(Port(vertex, 0))) for vertex in anchors}
 
 
-def _straightened(layers: list[list[Item]], bundles: list[Bundle]) -> dict[Item, Port]:
-    """For each item, the first item of the straight line it is on, and its offset from that."""
-    place = {item: place for layer in layers for place, item in enumerate(layer)}
-    anchors = {item: Port(item, 0) for item in place}
-    straight: list[tuple[Item, Item]] = []
-    for starts, ends in sorted(bundles, key=lambda bundle: bundle.starts[0].item.layer):
+def _straightened(layers: list[list[Vertex]], bundles: list[Bundle]) -> dict[Vertex, Port]:
+    """For each vertex, the first vertex of the straight line it is on, and its offset from that."""
+    place = {vertex: place for layer in layers for place, vertex in enumerate(layer)}
+    anchors = {vertex: Port(vertex, 0) for vertex in place}
+    straight: list[tuple[Vertex, Vertex]] = []
+    for starts, ends in sorted(bundles, key=lambda bundle: bundle.starts[0].vertex.layer):
         (start, start_offset), (end, end_offset) = starts[0], ends[0]
         if len(starts) == len(ends) == 1 and all(
             (place[start] - place[other_start]) * (place[end] - place[other_end]) > 0

@@ -5,12 +5,14 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from rung.app.render.diagram.layers import Item, Layered
+from rung.app.render.diagram.layers import Layered, Vertex
 
 
 class Port(NamedTuple):
-    item: Item
-    # From the item's middle, across the flow.
+    """The point at which a line meets a vertex."""
+
+    vertex: Vertex
+    # From the vertex's middle, across the flow.
     offset: int
 
 
@@ -28,18 +30,18 @@ def bundled(graph: Layered, port_spacing: int) -> list[Bundle]:
     that have no edge between them.
     """
     forks = Counter(
-        (items[0], edge.dashed, backward)
-        for edge, items, backward in graph.routes
-        if edge.directed and not items[1].elbow_of
+        (vertices[0], edge.dashed, backward)
+        for edge, vertices, backward in graph.routes
+        if edge.directed and not vertices[1].elbow_of
     )
-    place = {item: place for layer in graph.layers for place, item in enumerate(layer)}
-    sides: dict[tuple[Item, int], dict[object, list[Item]]] = defaultdict(dict)
-    for number, (edge, items, backward) in enumerate(graph.routes):
-        forked = not items[1].elbow_of and forks[items[0], edge.dashed, backward] > 1
-        for earlier, later in pairwise(items):
+    place = {vertex: place for layer in graph.layers for place, vertex in enumerate(layer)}
+    sides: dict[tuple[Vertex, int], dict[object, list[Vertex]]] = defaultdict(dict)
+    for number, (edge, vertices, backward) in enumerate(graph.routes):
+        forked = not vertices[1].elbow_of and forks[vertices[0], edge.dashed, backward] > 1
+        for earlier, later in pairwise(vertices):
             if earlier.layer != later.layer:
                 hub, spoke = (later, earlier) if later.node else (earlier, later)
-                shares = edge.directed and not (forked and hub is items[-1])
+                shares = edge.directed and not (forked and hub is vertices[-1])
                 kind = (edge.dashed, backward) if shares else number
                 sides[hub, spoke.layer].setdefault(kind, []).append(spoke)
     bundles = []
@@ -52,10 +54,10 @@ def bundled(graph: Layered, port_spacing: int) -> list[Bundle]:
     return bundles
 
 
-def tracks(bundles: list[Bundle], middles: dict[Item, int]) -> dict[Bundle, int] | None:
+def tracks(bundles: list[Bundle], middles: dict[Vertex, int]) -> dict[Bundle, int] | None:
     """A track for each bundle of a gap that bends, or None if two would have to overlap."""
-    starts = {one: {middles[item] + offset for item, offset in one.starts} for one in bundles}
-    ends = {one: {middles[item] + offset for item, offset in one.ends} for one in bundles}
+    starts = {one: {middles[vertex] + offset for vertex, offset in one.starts} for one in bundles}
+    ends = {one: {middles[vertex] + offset for vertex, offset in one.ends} for one in bundles}
     spans = {
         one: set(range(min(starts[one] | ends[one]), max(starts[one] | ends[one]) + 1))
         for one in bundles

@@ -26,9 +26,11 @@ def _outline(graph: Graph, width: int, palette: Palette) -> Lines | None:
     lines: Lines = []
     for _ in graph.nodes:
         # Nothing is waiting if the remaining nodes form a loop.
-        if not waiting or len(waiting[0][2]) + _MIN_TEXT_WIDTH > width:
+        if not waiting:
             return None
         name, label, first, rest = waiting.pop(0)
+        if len(first) + _MIN_TEXT_WIDTH > width:
+            return None
         text = Text.assemble(
             shown(f"{label}: ".replace("\n", " ") if label else "", palette, palette.code),
             shown(graph.nodes[name].text, palette),

@@ -21,12 +21,14 @@ _BITS = ((0x40, 0x04, 0x02, 0x01), (0x80, 0x20, 0x10, 0x08))
 def dots_by_cell(dots: Iterable[Dot]) -> dict[Cell, int]:
     cells: dict[Cell, int] = {}
     for x, y in dots:
-        cell = x >> 1, y >> 2
-        cells[cell] = cells.get(cell, 0) | _BITS[x & 1][y & 3]
+        cell = x // 2, y // 4
+        cells[cell] = cells.get(cell, 0) | _BITS[x % 2][y % 4]
     return cells
 
 
 class Area:
+    """The inside of one plot, which remembers what is drawn where so that notes can avoid it."""
+
     def __init__(self, canvas: Canvas, box: Box, x: Scale, y: Scale) -> None:
         self.canvas, self.box, self.x, self.y = canvas, box, x, y
         self._inked: dict[Cell, int] = {}
@@ -59,8 +61,8 @@ class Area:
         """Adds to the dots already there. A cell has one colour, so the last one wins."""
         cells = dots_by_cell(dots)
         for cell, bits in cells.items():
-            self._inked[cell] = bits = bits | self._inked.get(cell, 0)
-            self.put(cell, chr(BRAILLE + bits), style)
+            self._inked[cell] = bits | self._inked.get(cell, 0)
+            self.put(cell, chr(BRAILLE + self._inked[cell]), style)
         return list(cells)
 
     def stroke(self, places: list[Place], dashes: str = "1") -> set[Dot]:

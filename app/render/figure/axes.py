@@ -45,27 +45,31 @@ def draw_axes(
     canvas: Canvas, box: Box, panel: Panel, heading: int, x_named: bool, steady: bool, muted: str
 ) -> Area:
     """`steady` keeps room for any tick labels, so the axes stay put as the data change."""
-    xs, ys = zip(([], []), *map(coordinates, panel.series), strict=True)
+    xs: list[float] = []
+    ys: list[float] = []
+    for across, up in map(coordinates, panel.series):
+        xs += across
+        ys += up
     # Columns stand on the foot of a row, so that is where their ticks must be.
     on_edges = any(isinstance(series, Histogram) for series in panel.series)
-    low, high = covering(panel.y, (value for values in ys for value in values))
-    rows = max(box.height - heading - 2 - x_named, 1)
+    low, high = covering(panel.y, ys)
+    rows_below = 3 if x_named else 2
+    rows = max(box.height - heading - rows_below, 1)
     y = linear_scale(low, high, rows, _ROWS_PER_TICK if rows > 6 else 2, on_edges)
     widest = TICK_WIDTH if steady else max((len(label) for _, label in y.ticks), default=0)
     gutter = widest + 2
     inner = Box(box.left + gutter, box.top + heading, max(box.width - gutter, 1), rows)
-    low, high = covering(panel.x, (value for values in xs for value in values))
+    low, high = covering(panel.x, xs)
     if panel.x.log:
         x = log_scale(low, high, inner.width, _COLUMNS_PER_TICK)
     else:
-        x = linear_scale(
-            low, high, inner.width, min(_COLUMNS_PER_TICK, inner.width // 4 + 1), False
-        )
+        spacing = min(_COLUMNS_PER_TICK, inner.width // 4 + 1)
+        x = linear_scale(low, high, inner.width, spacing, on_edges=False)
 
     _y_axis(canvas, inner, y, on_edges, muted)
     _x_axis(canvas, inner, x, muted)
     y_name = _name(panel.y, y, box.width - 2)
-    draw_heading(canvas, box, heading, panel.title, y_name and f"↑ {y_name}", muted)
+    draw_heading(canvas, box, heading, panel.title, f"↑ {y_name}" if y_name else "", muted)
     if x_named:
         draw_x_name(canvas, inner, inner.bottom + 2, _name(panel.x, x, inner.width), muted)
     return Area(canvas, inner, x, y)
@@ -81,7 +85,9 @@ def draw_scale_notes(area: Area, x_named: bool, y_named: bool, muted: str) -> No
 
 
 def _name(axis: Axis, scale: Scale, width: int) -> str:
-    note = ", ".join(filter(None, ["log scale" if axis.log else "", scale.note]))
+    note = scale.note
+    if axis.log:
+        note = f"log scale, {note}" if note else "log scale"
     if not note:
         return shortened(one_line(axis.title), width)
     # Without its note the ticks would be wrong, so the title is what gets cut.

@@ -16,13 +16,17 @@ def draw_bars(canvas: Canvas, box: Box, panel: Panel, heading: int, looks: Looks
     muted = looks.palette.muted
     draw_heading(canvas, box, heading, panel.title, one_line(panel.y.title), muted)
     rules = [s for s in panel.series if isinstance(s, Rule) and drawable(s.at)]
-    room = max(box.height - heading - bool(panel.x.title) - bool(rules), 1)
+    rule_rows = 1 if rules else 0
+    title_rows = 1 if panel.x.title else 0
+    room = max(box.height - heading - title_rows - rule_rows, 1)
     rows = _rows(panel, room)
-    hidden = sum(row is not None for row in rows[room - 1 :]) if len(rows) > room else 0
-    rows = rows[: room - 1] if hidden else rows
+    height, hidden = min(len(rows), room), 0
+    if len(rows) > room:
+        # The last row says how many bars are left out.
+        rows, hidden = rows[: room - 1], len(rows) - (room - 1)
     names = min(max((cell_len(one_line(n)) for n in panel.categories), default=0), box.width // 3)
     length = max(box.width - names - 3 - _VALUE_WIDTH, 1)
-    inner = Box(box.left + names + 1, box.top + heading, length + 1, len(rows) + bool(hidden))
+    inner = Box(box.left + names + 1, box.top + heading, length + 1, height)
     low, high = _span(panel)
     zero = inner.left + round(-low / (high - low) * length)
 
@@ -48,7 +52,7 @@ def draw_bars(canvas: Canvas, box: Box, panel: Panel, heading: int, looks: Looks
             column = zero + round(cells(rule.at) + (0.49 if rule.at > 0 else -0.49))
             _rule(canvas, box, inner, column, rule, muted)
     if panel.x.title:
-        draw_x_name(canvas, inner, inner.bottom + bool(rules), one_line(panel.x.title), muted)
+        draw_x_name(canvas, inner, inner.bottom + rule_rows, one_line(panel.x.title), muted)
 
 
 def _rows(panel: Panel, room: int) -> list[tuple[str, Bars, float] | None]:
@@ -87,7 +91,9 @@ def _bar(cells: float, look: Look, cut: bool) -> str:
         bar = "▐" * part + "█" * whole
     if cut:
         return "◀" + bar[1:] if cells < 0 else bar[:-1] + "▶"
-    return bar or ("▏" if cells > 0 else "▕" if cells else "")
+    if bar or not cells:
+        return bar
+    return "▏" if cells > 0 else "▕"
 
 
 def _rule(canvas: Canvas, box: Box, inner: Box, column: int, rule: Rule, muted: str) -> None:

@@ -10,6 +10,8 @@ from rung.app.render.lines import Lines, literal
 
 
 class Box(NamedTuple):
+    """A rectangle of cells."""
+
     left: int
     top: int
     width: int
@@ -39,7 +41,7 @@ def shortened(text: str, width: int) -> str:
 
 
 class Canvas:
-    """Whatever falls outside it is dropped."""
+    """A grid of a fixed size. Whatever is drawn outside it is dropped."""
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height

@@ -116,7 +116,8 @@ def _histogram(histogram: Histogram) -> str:
 def _control(number: int, control: Control) -> str:
     if isinstance(control, Slider):
         kind = f"a slider {_interval(control.range)}"
-        kind += f" in steps of {number_text(control.step, 6)}" if control.step else ""
+        if control.step:
+            kind += f" in steps of {number_text(control.step, 6)}"
     elif isinstance(control, Handle):
         kind = f"a movable point, x {_interval(control.x_range)}, y {_interval(control.y_range)}"
     else:

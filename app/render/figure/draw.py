@@ -27,7 +27,7 @@ _GOOD_WIDTH, _GOOD_HEIGHT = 28, 10
 
 
 class Drawn(NamedTuple):
-    """Columns and rows count from the top left of `lines`."""
+    """A figure's lines, and where its controls are, counting from the top left."""
 
     lines: Lines
     figure: Figure
@@ -61,7 +61,7 @@ def draw_figure(
         panel = figure.panels[index]
         # Neighbours get the same rows, so that their axes line up.
         beside = [p for p, other in zip(figure.panels, boxes, strict=False) if other.top == box.top]
-        heading = min(max(heading_rows(p, box.width) for p in beside), 1 + (box.height > 8))
+        heading = min(max(heading_rows(p, box.width) for p in beside), 2 if box.height > 8 else 1)
         if panel.bars:
             draw_bars(canvas, box, panel, heading, looks)
             continue
@@ -89,7 +89,9 @@ def _footer(figure: Figure, canvas: Canvas, looks: Looks, selected: int | None) 
     legend = legend_rows(looks, width)[: spare - len(controls) - len(readouts)]
     rest = readouts + controls
     roomy = canvas.height - len(legend) - len(rest) > 16
-    return [*legend, *([[]] if roomy and rest and figure.panels else []), *rest]
+    if roomy and rest and figure.panels:
+        legend.append([])
+    return legend + rest
 
 
 def _grid(count: int, width: int, height: int) -> list[Box]:
@@ -100,7 +102,8 @@ def _grid(count: int, width: int, height: int) -> list[Box]:
 
     def merit(columns: int) -> tuple[float, int, int]:
         across, down = size(columns)
-        return min(across / _GOOD_WIDTH, down / _GOOD_HEIGHT, 1), -(-count % columns), columns
+        empty_places = -count % columns
+        return min(across / _GOOD_WIDTH, down / _GOOD_HEIGHT, 1), -empty_places, columns
 
     fitting = [
         columns

@@ -1,5 +1,6 @@
 """The legend, readouts and controls under the plots. No value changes how many rows they take."""
 
+import math
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
@@ -20,37 +21,39 @@ _MIN_TRACK = 11
 _MAX_TRACK = 41
 
 
-class Item(NamedTuple):
+class Entry(NamedTuple):
+    """One legend key, readout or control, and the columns that are kept for it."""
+
     # Each is some text and its style.
     pieces: list[tuple[str, str]]
     room: int
     ends_row: bool = False
     control: int | None = None
-    # A slider's first column within the item, and its length.
+    # A slider's first column within the entry, and its length.
     track: tuple[int, int] = (0, 0)
 
 
-Row = list[Item]
+Row = list[Entry]
 
 
 def legend_rows(looks: Looks, width: int) -> list[Row]:
-    items = []
+    entries = []
     for label, shown in looks.legend.items():
         swatches = [(look.swatch, look.style) for look in shown]
         room = sum(len(swatch) for swatch, _ in swatches) + 1 + steady_width(label)
-        items.append(Item([*swatches, (f" {one_line(label)}", "")], room + 1))
-    return _flowed(items, width)
+        entries.append(Entry([*swatches, (f" {one_line(label)}", "")], room + 1))
+    return _flowed(entries, width)
 
 
 def readout_rows(readouts: list[Readout], width: int, palette: Palette) -> list[Row]:
-    items = []
+    entries = []
     for readout in readouts:
         room = _NUMBER_WIDTH if readout.numeric else _TEXT_WIDTH
         label = shortened(one_line(readout.label), max(width - room - 1, width // 2))
-        pieces = [(label and f"{label} ", palette.muted), (one_line(readout.text), "bold")]
+        pieces = [(f"{label} " if label else "", palette.muted), (one_line(readout.text), "bold")]
         # Words can be any length, so they get the rest of their row.
-        items.append(Item(pieces, steady_width(label) + 1 + room, not readout.numeric))
-    return _in_columns(items, width)
+        entries.append(Entry(pieces, steady_width(label) + 1 + room, not readout.numeric))
+    return _in_columns(entries, width)
 
 
 def control_rows(
@@ -62,7 +65,7 @@ def control_rows(
     half = (width - _GAP) // 2
     paired = len(labels) > 2 and half - fixed >= _MIN_TRACK
     track = min(max((half if paired else width) - fixed, 3), _MAX_TRACK)
-    items = []
+    entries = []
     for index, control in enumerate(controls):
         chosen = index == selected
         label, emphasis = one_line(control.label), "bold" if chosen else ""
@@ -85,8 +88,8 @@ def control_rows(
                 pieces.append(("─" * (track - 1 - knob), palette.muted))
                 pieces.append((f" {value_text(control)}", "bold"))
                 room, place = fixed + track, (5 + label_width, track)
-        items.append(Item(pieces, room, control=index, track=place))
-    return _flowed(items, width)
+        entries.append(Entry(pieces, room, control=index, track=place))
+    return _flowed(entries, width)
 
 
 def draw_footer(
@@ -95,43 +98,44 @@ def draw_footer(
     targets: dict[int, Target] = {}
     for y, row in enumerate(rows, top):
         slot = x = 0
-        for item in row:
+        for entry in row:
             # A value that outgrows its room pushes the next along, sooner than lose digits.
             start = x = max(slot, x + 1 if x else 0)
-            for text, style in item.pieces:
+            for text, style in entry.pieces:
                 x = canvas.write(x, y, text, style)
-            slot += item.room + _GAP
-            if item.control is None:
+            slot += entry.room + _GAP
+            if entry.control is None:
                 continue
-            match controls[item.control]:
+            match controls[entry.control]:
                 case Slider() as slider:
-                    track = Box(start + item.track[0], y, item.track[1], 1)
-                    targets[item.control] = SliderTarget(slider, track)
+                    offset, length = entry.track
+                    track = Box(start + offset, y, length, 1)
+                    targets[entry.control] = SliderTarget(slider, track)
                 case Toggle() as toggle:
-                    targets[item.control] = ToggleTarget(toggle, Box(start, y, x - start, 1))
+                    targets[entry.control] = ToggleTarget(toggle, Box(start, y, x - start, 1))
     return targets
 
 
-def _flowed(items: list[Item], width: int) -> list[Row]:
+def _flowed(entries: list[Entry], width: int) -> list[Row]:
     rows: list[Row] = []
     free = 0
-    for item in items:
-        if not rows or item.room > free:
+    for entry in entries:
+        if not rows or entry.room > free:
             rows.append([])
             free = width
-        rows[-1].append(item)
-        free = 0 if item.ends_row else free - item.room - _GAP
+        rows[-1].append(entry)
+        free = 0 if entry.ends_row else free - entry.room - _GAP
     return rows
 
 
-def _in_columns(items: list[Item], width: int) -> list[Row]:
+def _in_columns(entries: list[Entry], width: int) -> list[Row]:
     """Lined up from row to row, when that takes no more rows."""
-    flowed = _flowed(items, width)
-    if len(flowed) < 2 or any(item.ends_row for item in items):
+    flowed = _flowed(entries, width)
+    if len(flowed) < 2 or any(entry.ends_row for entry in entries):
         return flowed
-    count = -(-len(items) // len(flowed))
-    rooms = [max(item.room for item in items[column::count]) for column in range(count)]
+    count = math.ceil(len(entries) / len(flowed))
+    rooms = [max(entry.room for entry in entries[column::count]) for column in range(count)]
     if sum(rooms) + _GAP * (count - 1) > width:
         return flowed
-    padded = [item._replace(room=rooms[n % count]) for n, item in enumerate(items)]
+    padded = [entry._replace(room=rooms[n % count]) for n, entry in enumerate(entries)]
     return [padded[start : start + count] for start in range(0, len(padded), count)]

@@ -50,6 +50,8 @@ _HATCHES = "░╱╲╳"
 
 
 class Look(NamedTuple):
+    """How one series is drawn, and its picture in the legend."""
+
     colour: str
     # A marker, a shade or a hatch; none for what is drawn in strokes.
     glyph: str = ""
@@ -72,7 +74,7 @@ def is_cloud(series: Series) -> bool:
 
 
 class Looks:
-    """Given out in order of first appearance, so a label looks the same in every panel."""
+    """A figure's looks, given out by label, so that a label looks the same in every panel."""
 
     def __init__(self, figure: Figure, palette: Palette) -> None:
         self.palette = palette
@@ -90,11 +92,10 @@ class Looks:
         counts = Counter(label for label, _ in levels)
         self.numbered = {label for label, count in counts.items() if count > 1 or not label}
         # A second histogram is an outline, so that neither hides the other.
-        self._outlined = {
-            series.label
-            for panel in figure.panels
-            for series in [s for s in panel.series if isinstance(s, Histogram)][1:]
-        }
+        self._outlined: set[str] = set()
+        for panel in figure.panels:
+            labels = [series.label for series in panel.series if isinstance(series, Histogram)]
+            self._outlined.update(labels[1:])
         self.legend: dict[str, list[Look]] = {}
         for series in everything:
             look = self.of(series)

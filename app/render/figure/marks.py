@@ -31,8 +31,10 @@ def draw_marks(area: Area, everything: list[Series], looks: Looks) -> None:
         match series:
             case Band():
                 _band(area, series, look)
+            case Histogram() if look.glyph:
+                _columns(area, series, look)
             case Histogram():
-                (_columns if look.glyph else _outline)(area, series, look)
+                _outline(area, series, look)
             case Rule():
                 _rule(area, series, look)
             case Scatter():
@@ -56,11 +58,14 @@ def draw_marks(area: Area, everything: list[Series], looks: Looks) -> None:
 
 
 def _layer(series: Series, look: Look) -> int:
+    """Higher layers are drawn later, and so on top."""
     if isinstance(series, Band | Histogram) and look.glyph:
         return 0
     if isinstance(series, Scatter):
         return 2 if is_cloud(series) else 5
-    return 1 if isinstance(series, Rule) else 4 if isinstance(series, Line) else 3
+    if isinstance(series, Rule):
+        return 1
+    return 4 if isinstance(series, Line) else 3
 
 
 def _scatter(area: Area, scatter: Scatter, look: Look) -> None:
@@ -111,8 +116,11 @@ def _columns(area: Area, histogram: Histogram, look: Look) -> None:
     base = max(round(area.y.position(0)), 0)
     for column, top in tops.items():
         for row in range(base, min(math.ceil(top), area.box.height)):
-            # No count is too small to see.
-            if eighths := min(max(round((top - row) * 8), row == base), 8):
+            eighths = min(round((top - row) * 8), 8)
+            if row == base:
+                # No count is too small to see.
+                eighths = max(eighths, 1)
+            if eighths:
                 area.put((column, row), _EIGHTHS[eighths], look.colour)
             if eighths > 4:
                 area.fills[column, row] = look.fill
@@ -121,9 +129,8 @@ def _columns(area: Area, histogram: Histogram, look: Look) -> None:
 def _outline(area: Area, histogram: Histogram, look: Look) -> None:
     xs: list[float] = []
     ys: list[float] = []
-    for edge, (before, after) in zip(
-        histogram.edges, pairwise([0, *histogram.counts, 0]), strict=False
-    ):
+    steps = pairwise([0, *histogram.counts, 0])
+    for edge, (before, after) in zip(histogram.edges, steps, strict=False):
         xs += [edge, edge, edge]
         # Empty bins are left blank.
         ys += [before, after, after or math.nan] if before or after else [math.nan] * 3

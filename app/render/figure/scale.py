@@ -15,7 +15,7 @@ _FAR = 1e9
 
 
 class Scale(NamedTuple):
-    """Cell n covers the positions from n to n + 1."""
+    """A mapping from an axis's values to positions. Cell n covers those from n to n + 1."""
 
     cells: int
     start: float
@@ -63,12 +63,10 @@ def linear_scale(low: float, high: float, cells: int, spacing: int, on_edges: bo
     The range grows a little so that the ticks are evenly spaced and exactly where they say.
     """
     noted = None
-    for _, step, per_cell, start in sorted(
-        _fits(low, high, cells, spacing, on_edges), reverse=True
-    ):
-        scale = _ticked(
-            Scale(cells, start, per_cell), step, start, start + per_cell * (cells - 0.01)
-        )
+    best_first = sorted(_fits(low, high, cells, spacing, on_edges), reverse=True)
+    for _, step, per_cell, start in best_first:
+        end = start + per_cell * (cells - 0.01)
+        scale = _ticked(Scale(cells, start, per_cell), step, start, end)
         if not scale.note:
             return scale
         noted = noted or scale
@@ -84,7 +82,11 @@ def log_scale(low: float, high: float, cells: int, spacing: int) -> Scale:
     if last - first < 1:
         return _ticked(scale, _tick_step(high - low), low, high)
     stride = math.ceil(0.7 * spacing * per_cell)
-    digits = (1, 2, 5) if spacing * per_cell < 0.5 else (1, 3) if spacing * per_cell < 0.8 else (1,)
+    digits = [1]
+    if spacing * per_cell < 0.5:
+        digits = [1, 2, 5]
+    elif spacing * per_cell < 0.8:
+        digits = [1, 3]
     powers = [n for n in range(math.floor(first), math.ceil(last) + 1) if n % stride == 0]
     values = [float(f"{digit}e{power}") for power in powers for digit in digits]
     return scale._replace(ticks=tuple((v, _log_label(v)) for v in values))
@@ -111,13 +113,17 @@ def _fits(
                 below, above = (1e-6, 1 - 1e-6) if on_edges else (_OVERHANG, _OVERHANG)
                 first = math.floor(low / per_cell + below)
                 spare = cells - 1 - (math.ceil(high / per_cell - above) - first)
-                first -= 0 if on_edges or low == 0 else spare if high == 0 else spare // 2
+                if not on_edges and low != 0:
+                    # Spare cells go to both ends, but never beyond a zero.
+                    first -= spare if high == 0 else spare // 2
                 ticks = (first + cells - 1) // apart - (first - 1) // apart
                 filled = span / per_cell / usable
                 if spare >= 0 and ticks >= 2 and filled > 0.6:
                     merit = filled - oddness - 0.15 * abs(math.log(apart / spacing))
-                    start = (first - (0 if on_edges else 0.5)) * per_cell
-                    yield merit - 0.15 * (ticks == 2), step, per_cell, start
+                    if ticks == 2:
+                        merit -= 0.15
+                    start = (first if on_edges else first - 0.5) * per_cell
+                    yield merit, step, per_cell, start
 
 
 def _tick_step(span: float) -> float:
@@ -144,7 +150,8 @@ def _labels(values: list[float], step: float) -> tuple[list[str], str]:
     power = magnitude(max(abs(value - offset) for value in values) or step)
     scaled = [round((value - offset) / float(f"1e{power}"), 2) for value in values]
     factor = typeset(f"×1e{power}") if power else ""
-    shift = ("+" if offset > 0 else "") + number_text(offset, 14) if offset else ""
+    sign = "+" if offset > 0 else ""
+    shift = sign + number_text(offset, 14) if offset else ""
     return [typeset(f"{value + 0.0:g}") for value in scaled], f"{factor} {shift}".strip()
 
 

@@ -32,6 +32,8 @@ def distinct(low: float, high: float) -> bool:
 
 
 class Interval(Struct, frozen=True, array_like=True):
+    """A range of values, on a linear or a log scale."""
+
     low: float
     high: float
     log: bool = False
@@ -61,10 +63,14 @@ class Interval(Struct, frozen=True, array_like=True):
 
 
 class Labelled(Struct, frozen=True, tag=True, array_like=True):
+    """A series or a control."""
+
     label: str
 
 
 class Points(Labelled, frozen=True):
+    """A series of x and y values."""
+
     x: list[float]
     y: list[float]
 
@@ -73,14 +79,16 @@ class Points(Labelled, frozen=True):
 
 
 class Line(Points, frozen=True):
-    pass
+    """Points that are joined in order."""
 
 
 class Segments(Points, frozen=True):
-    """Each two points in turn are the ends of one segment."""
+    """Separate strokes: each two points in turn are the ends of one."""
 
 
 class Scatter(Points, frozen=True):
+    """Points that are drawn one by one."""
+
     # How many more were left out for lying on top of these.
     hidden: int = 0
 
@@ -92,6 +100,8 @@ class Contour(Points, frozen=True):
 
 
 class Band(Labelled, frozen=True):
+    """The shaded area between two curves."""
+
     x: list[float]
     low: list[float]
     high: list[float]
@@ -101,6 +111,8 @@ class Band(Labelled, frozen=True):
 
 
 class Histogram(Labelled, frozen=True):
+    """Counts in bins, with one more edge than there are counts."""
+
     edges: list[float]
     counts: list[float]
 
@@ -109,6 +121,8 @@ class Histogram(Labelled, frozen=True):
 
 
 class Bars(Labelled, frozen=True):
+    """A value for each category."""
+
     categories: list[str]
     values: list[float]
 
@@ -118,6 +132,8 @@ class Bars(Labelled, frozen=True):
 
 
 class Rule(Labelled, frozen=True):
+    """A reference line across the whole plot."""
+
     vertical: bool
     at: float
 
@@ -140,6 +156,8 @@ def coordinates(series: Series) -> tuple[list[float], list[float]]:
 
 
 class Axis(Struct, frozen=True, array_like=True):
+    """An axis's title and range. Without limits, it covers the data."""
+
     title: str = ""
     limits: Interval | None = None
     log: bool = False
@@ -150,6 +168,8 @@ class Axis(Struct, frozen=True, array_like=True):
 
 
 class Panel(Struct, frozen=True, array_like=True):
+    """One plot of a figure."""
+
     title: str
     x: Axis
     y: Axis
@@ -175,6 +195,8 @@ class Panel(Struct, frozen=True, array_like=True):
 
 
 class Slider(Labelled, frozen=True):
+    """A control for a number."""
+
     value: float
     range: Interval
     # Without one, it stops at round values.
@@ -188,10 +210,14 @@ class Slider(Labelled, frozen=True):
 
 
 class Toggle(Labelled, frozen=True):
+    """A control that is on or off."""
+
     value: bool
 
 
 class Handle(Labelled, frozen=True):
+    """A point that can be dragged about in one panel."""
+
     value: tuple[float, float]
     panel: int
     x_range: Interval
@@ -206,12 +232,16 @@ Control = Slider | Toggle | Handle
 
 
 class Readout(Struct, frozen=True, array_like=True):
+    """A labelled value that is shown under the plots."""
+
     label: str
     text: str
     numeric: bool = True
 
 
 class Figure(Struct, frozen=True):
+    """Plots, with the controls and readouts under them."""
+
     panels: list[Panel]
     controls: list[Control] = []
     readouts: list[Readout] = []

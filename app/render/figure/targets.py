@@ -10,6 +10,8 @@ from rung.app.render.figure.spec import Handle, Setting, Slider, Toggle
 
 
 class SliderTarget(NamedTuple):
+    """A slider, and where its track is."""
+
     slider: Slider
     track: Box
 
@@ -24,6 +26,8 @@ class SliderTarget(NamedTuple):
 
 
 class ToggleTarget(NamedTuple):
+    """A switch, and the cells that flip it."""
+
     toggle: Toggle
     box: Box
 
@@ -35,6 +39,8 @@ class ToggleTarget(NamedTuple):
 
 
 class HandleTarget(NamedTuple):
+    """A movable point, and the plot that it moves in."""
+
     handle: Handle
     panel: Box
     inner: Box

@@ -12,13 +12,13 @@ from rung.app.render.maths.errors import MathsError
 
 __all__ = ["MathsError", "display", "inline"]
 
-# The imports below are late because most cards have no maths, and launch should not pay for it.
+# The two imports below keep pylatexenc and the layout out of a launch: most cards have no maths.
 
 
 @lru_cache(maxsize=2048)
 def inline(latex: str) -> str:
     """One readable line, or MathsError."""
-    from rung.app.render.maths import markers, one_line, parser
+    from rung.app.render.maths import markers, one_line, parser  # noqa: PLC0415
 
     return markers.merge_spans(one_line.write(parser.parse(latex))).strip(" ")
 
@@ -30,7 +30,7 @@ def display(latex: str, width: int) -> list[str]:
 
 @lru_cache(maxsize=512)
 def _display(latex: str, width: int) -> tuple[str, ...]:
-    from rung.app.render.maths import fitting, markers, parser
+    from rung.app.render.maths import fitting, markers, parser  # noqa: PLC0415
 
     lines = fitting.fit(parser.parse(latex), width)
     return tuple(markers.merge_spans(line).rstrip(" ") for line in lines)

@@ -13,6 +13,8 @@ _TALL_DELIMITERS = {
 
 
 class Box(NamedTuple):
+    """A rectangle of text. `baseline` is the line by which it is aligned with its neighbours."""
+
     lines: tuple[str, ...]  # Each exactly `width` cells.
     width: int
     baseline: int = 0
@@ -76,7 +78,8 @@ def delimiter(character: str, body: Box) -> Box:
         return text_box(character)
     pieces = _TALL_DELIMITERS[character]
     if body.height == 2:
-        return Box(tuple({"{": "⎰⎱", "}": "⎱⎰"}.get(character, pieces[::3])), 1, body.baseline)
+        halves = {"{": "⎰⎱", "}": "⎱⎰"}.get(character, pieces[0] + pieces[-1])
+        return Box(tuple(halves), 1, body.baseline)
     return Box(tuple(stretched(pieces, body.height)), 1, body.baseline)
 
 

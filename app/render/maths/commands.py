@@ -1,15 +1,15 @@
-"""Commands that take arguments. Each reader starts just after its command's name."""
+"""Commands that take arguments. Each one's function starts just after its name."""
 
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING
 
 from rung.app.render.maths.decorations import DECORATIONS, combined, compacted
 from rung.app.render.maths.errors import MathsError
 from rung.app.render.maths.markers import mark
 from rung.app.render.maths.prose import read_text
 from rung.app.render.maths.symbols import symbol_for
+from rung.app.render.maths.tokens import Reader
 from rung.app.render.maths.tree import (
     THIN_SPACE,
     WIDE_SPACE,
@@ -18,12 +18,12 @@ from rung.app.render.maths.tree import (
     Fenced,
     Fraction,
     Group,
-    Kind,
     Node,
     Root,
     Row,
-    Scripts,
+    SubSup,
     Symbol,
+    SymbolKind,
     Table,
     TableStyle,
     glyph,
@@ -32,9 +32,6 @@ from rung.app.render.maths.tree import (
     parenthesised,
 )
 
-if TYPE_CHECKING:
-    from rung.app.render.maths.parser import Parser
-
 # Sizes, styles and numbering, none of which a terminal has.
 IGNORED = frozenset(
     ("\\!", "\\displaystyle", "\\textstyle", "\\scriptstyle", "\\nonumber", "\\notag")
@@ -42,134 +39,145 @@ IGNORED = frozenset(
 FONT_SWITCHES = {"\\rm": "", "\\it": "", "\\bf": "BOLD", "\\cal": "SCRIPT"}
 INFIXES: dict[str, Callable[[Row, Row], Node]] = {"\\over": Fraction, "\\choose": Binomial}
 
-_SIZED_KINDS = {"": None, "l": Kind.OPEN, "r": Kind.CLOSE, "m": Kind.RELATION}
+_SIZED_KINDS = {"": None, "l": SymbolKind.OPEN, "r": SymbolKind.CLOSE, "m": SymbolKind.RELATION}
 _DELIMITER_ALIASES = {"<": "\\langle", ">": "\\rangle"}
-_OPERATOR_KINDS = (Kind.RELATION, Kind.BINARY, Kind.BIG_OPERATOR, Kind.FUNCTION)
+_OPERATOR_KINDS = (
+    SymbolKind.RELATION,
+    SymbolKind.BINARY,
+    SymbolKind.BIG_OPERATOR,
+    SymbolKind.FUNCTION,
+)
 
 
-def _fraction(parser: "Parser") -> Node:
-    return Fraction(parser.argument(), parser.argument())
+def _fraction(reader: Reader) -> Node:
+    return Fraction(reader.argument(), reader.argument())
 
 
-def _binomial(parser: "Parser") -> Node:
-    return Binomial(parser.argument(), parser.argument())
+def _binomial(reader: Reader) -> Node:
+    return Binomial(reader.argument(), reader.argument())
 
 
-def _root(parser: "Parser") -> Node:
-    index = parser.optional_argument()
-    return Root(parser.argument(), index)
+def _root(reader: Reader) -> Node:
+    index = reader.optional_argument()
+    return Root(reader.argument(), index)
 
 
-def _delimiter(parser: "Parser", kind: Kind | None = None) -> Symbol:
-    token = parser.tokens.take()
+def _delimiter(reader: Reader, kind: SymbolKind | None = None) -> Symbol:
+    token = reader.tokens.take()
     if token.text == ".":
-        return Symbol("", kind or Kind.ORDINARY)
+        return Symbol("", kind or SymbolKind.ORDINARY)
     symbol = symbol_for(_DELIMITER_ALIASES.get(token.text, token.text))
-    if token.text in ("{", "}") or symbol.kind not in (Kind.OPEN, Kind.CLOSE, Kind.SLASH):
+    if token.text in ("{", "}") or symbol.kind not in (
+        SymbolKind.OPEN,
+        SymbolKind.CLOSE,
+        SymbolKind.SLASH,
+    ):
         raise MathsError(f"{token.text} is not a delimiter")
     return replace(symbol, kind=kind or symbol.kind, marked=token.marked)
 
 
-def _fenced(parser: "Parser") -> Node:
-    left = _delimiter(parser)
-    with parser.scope():
-        body = parser.row()
-    parser.tokens.expect("\\right")
-    return Fenced(left, body, _delimiter(parser))
+def _fenced(reader: Reader) -> Node:
+    left = _delimiter(reader)
+    with reader.scope():
+        body = reader.row()
+    reader.tokens.expect("\\right")
+    return Fenced(left, body, _delimiter(reader))
 
 
-def _in_font(parser: "Parser", font: str) -> Node:
-    body = parser.argument(font)
+def _in_font(reader: Reader, font: str) -> Node:
+    body = reader.argument(font)
     return body[0] if isinstance(only(body), Symbol) else Group(body)
 
 
-def _upright(parser: "Parser") -> Node:
+def _upright(reader: Reader) -> Node:
     """Upright letters spell a name, so they are kept together."""
-    body = parser.argument(font="")
+    body = reader.argument(font="")
     if len(body) > 1 and all(glyph(node).isalnum() or glyph(node) in ("_", ".") for node in body):
-        return _joined(body, Kind.WORD)
+        return _joined(body, SymbolKind.WORD)
     return body[0] if isinstance(only(body), Symbol) else Group(body)
 
 
-def _joined(body: Row, kind: Kind) -> Symbol:
+def _joined(body: Row, kind: SymbolKind) -> Symbol:
     symbols = [node for node in body if isinstance(node, Symbol)]
     if len(symbols) < len(body):
         raise MathsError("an operator's name must be plain text")
     return Symbol("".join(mark(symbol.text, symbol.marked) for symbol in symbols), kind)
 
 
-def _operator_name(parser: "Parser", takes_limits: bool = False) -> Node:
-    takes_limits = parser.tokens.skip("*") or takes_limits
-    name = _joined(parser.argument(font=""), Kind.FUNCTION)
+def _operator_name(reader: Reader, takes_limits: bool = False) -> Node:
+    takes_limits = reader.tokens.skip("*") or takes_limits
+    name = _joined(reader.argument(font=""), SymbolKind.FUNCTION)
     return replace(name, text=name.text.replace("−", "-"), takes_limits=takes_limits)
 
 
-def _with_kind(parser: "Parser", kind: Kind) -> Node:
-    return _joined(parser.argument(), kind)
+def _with_kind(reader: Reader, kind: SymbolKind) -> Node:
+    return _joined(reader.argument(), kind)
 
 
-def _negated(parser: "Parser") -> Node:
-    symbol = only(parser.argument())
-    if not isinstance(symbol, Symbol) or symbol.kind is Kind.SPACE:
+def _negated(reader: Reader) -> Node:
+    symbol = only(reader.argument())
+    if not isinstance(symbol, Symbol) or symbol.kind is SymbolKind.SPACE:
         raise MathsError("\\not needs a single symbol")
     return combined(symbol, "\u0338")
 
 
-def _decorated(parser: "Parser", name: str) -> Node:
-    return compacted(Decorated(name, parser.argument()))
+def _decorated(reader: Reader, name: str) -> Node:
+    return compacted(Decorated(name, reader.argument()))
 
 
-def _labelled(parser: "Parser", name: str) -> Node:
-    label, body = parser.argument(), parser.argument()
+def _labelled(reader: Reader, name: str) -> Node:
+    label, body = reader.argument(), reader.argument()
     below = DECORATIONS[name].below
-    if body and all(kind_of(node) is Kind.FUNCTION and glyph(node) for node in body):
-        spaced = tuple(part for node in body for part in (THIN_SPACE, node))
-        body = (_joined(spaced[1:], Kind.FUNCTION),)
+    if body and all(kind_of(node) is SymbolKind.FUNCTION and glyph(node) for node in body):
+        names = body[:1]
+        for node in body[1:]:
+            names += (THIN_SPACE, node)
+        body = (_joined(names, SymbolKind.FUNCTION),)
     base = only(body)
     # On an operator a label reads as a limit; on anything else it would read as a power.
     if isinstance(base, Symbol) and (
-        base.kind in _OPERATOR_KINDS or (below and base.kind is Kind.WORD)
+        base.kind in _OPERATOR_KINDS or (below and base.kind is SymbolKind.WORD)
     ):
-        return Scripts(base, label if below else (), () if below else label, stacked=True)
+        return SubSup(base, label if below else (), () if below else label, stacked=True)
     return Decorated(name, body, label)
 
 
-def _labelled_arrow(parser: "Parser", arrow: str) -> Node:
-    below = parser.optional_argument()
-    return Scripts(Symbol(arrow, Kind.RELATION), below, parser.argument(), stacked=True)
+def _labelled_arrow(reader: Reader, arrow: str) -> Node:
+    below = reader.optional_argument()
+    return SubSup(Symbol(arrow, SymbolKind.RELATION), below, reader.argument(), stacked=True)
 
 
-def _substack(parser: "Parser") -> Node:
-    parser.tokens.expect("{")
-    with parser.scope():
-        rows = [(parser.row(),)]
-        while parser.tokens.skip("\\\\"):
-            rows.append((parser.row(),))
-    parser.tokens.expect("}")
+def _substack(reader: Reader) -> Node:
+    reader.tokens.expect("{")
+    with reader.scope():
+        rows = [(reader.row(),)]
+        while reader.tokens.skip("\\\\"):
+            rows.append((reader.row(),))
+    reader.tokens.expect("}")
     return Table(TableStyle.LINES, tuple(rows), "c")
 
 
-def _modulus(parser: "Parser") -> Node:
-    return Group((THIN_SPACE, parenthesised((Symbol("mod"), THIN_SPACE, *parser.argument()))))
+def _modulus(reader: Reader) -> Node:
+    return Group((THIN_SPACE, parenthesised((Symbol("mod"), THIN_SPACE, *reader.argument()))))
 
 
-def _tag(parser: "Parser") -> Node:
-    return Group((WIDE_SPACE, parenthesised(read_text(parser).body)))
+def _tag(reader: Reader) -> Node:
+    return Group((WIDE_SPACE, parenthesised(read_text(reader).body)))
 
 
-def _text(parser: "Parser", font: str) -> Node:
-    text = read_text(parser, font)
+def _text(reader: Reader, font: str) -> Node:
+    text = read_text(reader, font)
     return only(text.body) or text
 
 
-def _horizontal_space(parser: "Parser") -> Node:
-    parser.tokens.skip("*")
-    parser.tokens.verbatim()
+def _horizontal_space(reader: Reader) -> Node:
+    reader.tokens.skip("*")
+    reader.tokens.verbatim()
     return THIN_SPACE
 
 
-def _commands() -> dict[str, Callable[["Parser"], Node]]:
-    readers: dict[str, Callable[[Parser], Node]] = {
+def _commands() -> dict[str, Callable[[Reader], Node]]:
+    by_names: dict[str, Callable[[Reader], Node]] = {
         **{name: partial(_decorated, name=name) for name in DECORATIONS},
         "widehat": partial(_decorated, name="hat"),
         "widetilde": partial(_decorated, name="tilde"),
@@ -182,7 +190,7 @@ def _commands() -> dict[str, Callable[["Parser"], Node]]:
         "binom dbinom tbinom": _binomial,
         "sqrt": _root,
         "left": _fenced,
-        "middle": partial(_delimiter, kind=Kind.RELATION),
+        "middle": partial(_delimiter, kind=SymbolKind.RELATION),
         **{
             f"big{side} Big{side} bigg{side} Bigg{side}": partial(_delimiter, kind=kind)
             for side, kind in _SIZED_KINDS.items()
@@ -196,15 +204,15 @@ def _commands() -> dict[str, Callable[["Parser"], Node]]:
         "textbf": partial(_text, font="BOLD"),
         "operatorname": _operator_name,
         "mathop": partial(_operator_name, takes_limits=True),
-        "mathrel": partial(_with_kind, kind=Kind.RELATION),
-        "mathbin": partial(_with_kind, kind=Kind.BINARY),
+        "mathrel": partial(_with_kind, kind=SymbolKind.RELATION),
+        "mathbin": partial(_with_kind, kind=SymbolKind.BINARY),
         "not": _negated,
         "substack": _substack,
         "pmod": _modulus,
         "tag": _tag,
         "hspace": _horizontal_space,
     }
-    return {f"\\{name}": read for names, read in readers.items() for name in names.split()}
+    return {f"\\{name}": read for names, read in by_names.items() for name in names.split()}
 
 
 COMMANDS = _commands()

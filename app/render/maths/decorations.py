@@ -4,11 +4,14 @@ import unicodedata
 from dataclasses import replace
 from typing import NamedTuple
 
-from rung.app.render.maths.markers import mark, text_width, unmarked
-from rung.app.render.maths.tree import Decorated, Node, Scripts, Symbol, glyph, only
+from rung.app.render.maths.markers import mark, text_width
+from rung.app.render.maths.tree import Decorated, Node, SubSup, Symbol, glyph, only
+from rung.content.model.marks import unmarked
 
 
 class Decoration(NamedTuple):
+    """The characters that draw one accent or brace."""
+
     combining: str  # Over a single character.
     stretched: str  # Over anything wider: left end, fill, middle, right end.
     below: bool = False
@@ -48,7 +51,7 @@ def compacted(node: Decorated) -> Node:
         case Symbol() as symbol if combining and text_width(glyph(symbol).strip()) == 1:
             return combined(symbol, combining)
         # An accent may leave a subscript, but not a power: the mean of x² is not x̄².
-        case Scripts(base=Symbol() as base, sup=()) as scripts if node.name != "overline":
+        case SubSup(base=Symbol() as base, sup=()) as scripts if node.name != "overline":
             accented = compacted(replace(node, body=(base,)))
             return replace(scripts, base=accented) if isinstance(accented, Symbol) else node
     return node

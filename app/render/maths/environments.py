@@ -2,13 +2,19 @@
 
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from rung.app.render.maths.errors import MathsError
-from rung.app.render.maths.tree import Fenced, Group, Kind, Node, Row, Symbol, Table, TableStyle
-
-if TYPE_CHECKING:
-    from rung.app.render.maths.parser import Parser
+from rung.app.render.maths.tokens import Reader
+from rung.app.render.maths.tree import (
+    Fenced,
+    Group,
+    Node,
+    Row,
+    Symbol,
+    SymbolKind,
+    Table,
+    TableStyle,
+)
 
 MAX_TABLE_SIDE = 60
 
@@ -26,9 +32,9 @@ _LINE_ALIGNMENTS = {
 _LENGTH = re.compile(r"-?[\d.]+(pt|em|ex|mm|cm|in)")
 
 
-def read_formula(parser: "Parser") -> Row:
-    table = _read_table(parser, TableStyle.LINES, "rl")
-    if leftover := parser.tokens.peek().text:
+def read_formula(reader: Reader) -> Row:
+    table = _read_table(reader, TableStyle.LINES, "rl")
+    if leftover := reader.tokens.peek().text:
         raise MathsError(f"unexpected {leftover}")
     if any(len(cells) > 1 for cells in table.rows):
         if len(table.rows) == 1:
@@ -37,27 +43,27 @@ def read_formula(parser: "Parser") -> Row:
     return _lines(replace(table, alignments="l")).body
 
 
-def read_environment(parser: "Parser", name: str) -> Node:
-    with parser.scope():
-        node = _read_body(parser, name.removesuffix("*"))
-    parser.tokens.expect(f"\\end{{{name}}}")
+def read_environment(reader: Reader, name: str) -> Node:
+    with reader.scope():
+        node = _read_body(reader, name.removesuffix("*"))
+    reader.tokens.expect(f"\\end{{{name}}}")
     return node
 
 
-def _read_body(parser: "Parser", name: str) -> Node:
+def _read_body(reader: Reader, name: str) -> Node:
     if name in _LINE_ALIGNMENTS:
-        return _lines(_read_table(parser, TableStyle.LINES, _LINE_ALIGNMENTS[name]))
+        return _lines(_read_table(reader, TableStyle.LINES, _LINE_ALIGNMENTS[name]))
     if name in ("cases", "dcases"):
-        cases = _read_table(parser, TableStyle.CASES, "l")
-        return Fenced(Symbol("{", Kind.OPEN), (cases,), Symbol("", Kind.CLOSE))
+        cases = _read_table(reader, TableStyle.CASES, "l")
+        return Fenced(Symbol("{", SymbolKind.OPEN), (cases,), Symbol("", SymbolKind.CLOSE))
     if name in _MATRIX_FENCES:
         left, right = list(_MATRIX_FENCES[name])
-        matrix = _read_table(parser, TableStyle.MATRIX, "c")
-        return Fenced(Symbol(left, Kind.OPEN), (matrix,), Symbol(right, Kind.CLOSE))
+        matrix = _read_table(reader, TableStyle.MATRIX, "c")
+        return Fenced(Symbol(left, SymbolKind.OPEN), (matrix,), Symbol(right, SymbolKind.CLOSE))
     if name in ("matrix", "smallmatrix"):
-        return _read_table(parser, TableStyle.MATRIX, "c")
+        return _read_table(reader, TableStyle.MATRIX, "c")
     if name == "array":
-        return _read_array(parser)
+        return _read_array(reader)
     raise MathsError(f"unknown environment {name}")
 
 
@@ -66,39 +72,39 @@ def _lines(table: Table) -> Group:
     return Group(table.rows[0][0] if is_one_cell else (table,))
 
 
-def _read_array(parser: "Parser") -> Table:
-    columns = parser.tokens.verbatim()
+def _read_array(reader: Reader) -> Table:
+    columns = reader.tokens.verbatim()
     alignments = columns.replace("|", "")
     if not alignments or alignments.strip("lcr"):
         raise MathsError(f"unknown array columns {columns}")
     rules = (len(columns[:at].replace("|", "")) for at, sign in enumerate(columns) if sign == "|")
-    table = _read_table(parser, TableStyle.MATRIX, alignments)
+    table = _read_table(reader, TableStyle.MATRIX, alignments)
     return replace(table, rules_before_columns=frozenset(rules))
 
 
-def _read_table(parser: "Parser", style: TableStyle, alignments: str) -> Table:
+def _read_table(reader: Reader, style: TableStyle, alignments: str) -> Table:
     rows: list[tuple[Row, ...]] = []
     rules = set()
     while True:
-        while parser.tokens.skip("\\hline"):
+        while reader.tokens.skip("\\hline"):
             rules.add(len(rows))
-        cells = [parser.row()]
-        while parser.tokens.skip("&"):
-            cells.append(parser.row())
+        cells = [reader.row()]
+        while reader.tokens.skip("&"):
+            cells.append(reader.row())
         rows.append(tuple(cells))
         if max(len(rows), len(cells)) > MAX_TABLE_SIDE:
             raise MathsError(f"more than {MAX_TABLE_SIDE} rows or columns")
-        if not parser.tokens.skip("\\\\"):
+        if not reader.tokens.skip("\\\\"):
             break
-        _skip_row_spacing(parser)
+        _skip_row_spacing(reader)
     if len(rows) > 1 and rows[-1] == ((),):
         rows.pop()
     return Table(style, tuple(rows), alignments, rules_before_rows=frozenset(rules))
 
 
-def _skip_row_spacing(parser: "Parser") -> None:
+def _skip_row_spacing(reader: Reader) -> None:
     """Skip the [2pt] of \\\\[2pt], but not a row that starts with an interval."""
-    tokens = parser.tokens
+    tokens = reader.tokens
     start = tokens.position
     if tokens.skip("["):
         length = ""

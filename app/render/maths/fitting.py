@@ -5,22 +5,22 @@ from itertools import groupby
 
 from rung.app.render.maths.boxes import Box, beside, gap
 from rung.app.render.maths.errors import MathsError
-from rung.app.render.maths.layout import draw, draw_items
+from rung.app.render.maths.layout import draw, draw_placed
 from rung.app.render.maths.markers import flagged, mark, text_width
 from rung.app.render.maths.one_line import joined_cells, write
-from rung.app.render.maths.spacing import Item
-from rung.app.render.maths.tree import Kind, Row, Table, TableStyle, only
+from rung.app.render.maths.spacing import Placed
+from rung.app.render.maths.tree import Row, SymbolKind, Table, TableStyle, only
 
 _INDENT = 2
 
-_Run = list[tuple[Item, Box]]
-_BreakRule = Callable[[Item, Item], bool]
+_Run = list[tuple[Placed, Box]]
+_BreakRule = Callable[[Placed, Placed], bool]
 
 # The places to break between two items, best first.
 _BREAK_RULES: tuple[_BreakRule, ...] = (
     lambda left, right: right.gap > 1,
-    lambda left, right: right.kind is Kind.RELATION and left.kind is not Kind.RELATION,
-    lambda left, right: right.kind is Kind.BINARY or left.kind is Kind.PUNCTUATION,
+    lambda left, right: right.kind is SymbolKind.RELATION and left.kind is not SymbolKind.RELATION,
+    lambda left, right: right.kind is SymbolKind.BINARY or left.kind is SymbolKind.PUNCTUATION,
 )
 
 
@@ -31,21 +31,26 @@ def fit(row: Row, width: int) -> list[str]:
     table = only(row)
     if isinstance(table, Table) and table.style is TableStyle.LINES:
         return _with_gaps([fit(joined_cells(cells), width) for cells in table.rows])
-    broken = _broken(draw_items(row), width)
+    broken = _broken(draw_placed(row), width)
     if broken and all(box.width <= width for box in broken):
         return _with_gaps([list(box.lines) for box in broken])
     return _wrapped(write(row), width)
 
 
 def _with_gaps(blocks: list[list[str]]) -> list[str]:
-    separator = [""] if any(len(block) > 1 for block in blocks) else []
-    return [line for block in blocks for line in separator + block][len(separator) :]
+    any_is_tall = any(len(block) > 1 for block in blocks)
+    lines: list[str] = []
+    for block in blocks:
+        if lines and any_is_tall:
+            lines.append("")
+        lines += block
+    return lines
 
 
 def _broken(run: _Run, width: int) -> list[Box]:
     lines: list[_Run] = []
     for piece in _pieces(run, width - _INDENT, _BREAK_RULES):
-        room = width - _INDENT * (len(lines) > 1)
+        room = width - _INDENT if len(lines) > 1 else width
         if lines and _run_width(lines[-1] + piece) <= room:
             lines[-1] += piece
         else:
@@ -58,10 +63,12 @@ def _pieces(run: _Run, width: int, rules: tuple[_BreakRule, ...]) -> list[_Run]:
     if not rules or _run_width(run) <= width:
         return [run] if run else []
     parts: list[_Run] = []
+    may_break, previous = rules[0], None
     for item, box in run:
-        if not parts or rules[0](parts[-1][-1][0], item):
+        if previous is None or may_break(previous, item):
             parts.append([])
         parts[-1].append((item, box))
+        previous = item
     return [piece for part in parts for piece in _pieces(part, width, rules[1:])]
 
 
@@ -70,8 +77,10 @@ def _run_width(run: _Run) -> int:
 
 
 def _joined(run: _Run, indent: int) -> Box:
-    parts = [part for item, box in run for part in (gap(item.gap), box)]
-    return beside(gap(indent), *parts[1:])
+    boxes: list[Box] = []
+    for item, box in run:
+        boxes += [gap(item.gap if boxes else indent), box]
+    return beside(*boxes)
 
 
 def _wrapped(text: str, width: int) -> list[str]:

@@ -41,7 +41,9 @@ def _grid_row(table: Table, cells: list[Box], widths: list[int]) -> Box:
 def _divider(table: Table, column: int, column_count: int) -> str:
     """What stands before `column`, which may be one past the last."""
     if column in table.rules_before_columns:
-        return " " * (column > 0) + "│" + " " * (column < column_count)
+        if column == 0:
+            return "│ "
+        return " │" if column == column_count else " │ "
     if column in (0, column_count):
         return ""
     if table.style is TableStyle.LINES:

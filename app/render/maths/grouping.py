@@ -3,19 +3,19 @@
 import re
 from dataclasses import replace
 
-from rung.app.render.maths.spacing import OPERAND_KINDS, Item, is_postfix, spaced
+from rung.app.render.maths.spacing import OPERAND_KINDS, Placed, is_postfix, spaced
 from rung.app.render.maths.tree import (
     Binomial,
     Decorated,
     Fenced,
     Fraction,
     Group,
-    Kind,
     Node,
     Root,
     Row,
-    Scripts,
+    SubSup,
     Symbol,
+    SymbolKind,
     Table,
     TableStyle,
     glyph,
@@ -39,14 +39,14 @@ def is_number(row: Row) -> bool:
 def is_atom(row: Row) -> bool:
     """One number, letter, word or bracketed group, with at most a subscript."""
     node = only(row)
-    if isinstance(node, Scripts) and not node.sup:
+    if isinstance(node, SubSup) and not node.sup:
         node = node.base
     return is_number(row) or (node is not None and _is_self_contained(node))
 
 
 def numerator(fraction: Fraction) -> Row:
     items = spaced(fraction.numerator)
-    if items and items[0].kind is Kind.SIGN:
+    if items and items[0].kind is SymbolKind.SIGN:
         items = items[1:]
     following = [*(item.node for item in items[1:]), None]
     is_product = bool(items) and all(map(_is_factor, (item.node for item in items), following))
@@ -60,12 +60,12 @@ def denominator(fraction: Fraction) -> Row:
     return _bracketed_unless(is_one_factor, row)
 
 
-def script_base(node: Scripts) -> Row:
+def script_base(node: SubSup) -> Row:
     match node.base:
         case Group(body=body):
-            is_letters = all(kind_of(item) is Kind.ORDINARY and glyph(item) for item in body)
+            is_letters = all(kind_of(item) is SymbolKind.ORDINARY and glyph(item) for item in body)
             return _bracketed_unless(is_letters, body)
-        case Symbol(kind=Kind.WORD) as word:
+        case Symbol(kind=SymbolKind.WORD) as word:
             return _bracketed_unless(not node.sup or _is_self_contained(word), (word,))
     return _bracketed_unless(not isinstance(node.base, Fraction | Root | Table), (node.base,))
 
@@ -79,7 +79,7 @@ def with_brackets(row: Row) -> Row:
     )
 
 
-def _is_exposed(items: list[Item], at: int) -> bool:
+def _is_exposed(items: list[Placed], at: int) -> bool:
     """Whether the item would swallow, or be swallowed by, a neighbour when written on one line."""
     node = items[at].node
     before = items[at - 1] if at and items[at].gap < 2 else None
@@ -97,7 +97,7 @@ def _is_exposed(items: list[Item], at: int) -> bool:
     return False
 
 
-def is_mixed_number(items: list[Item], at: int) -> bool:
+def is_mixed_number(items: list[Placed], at: int) -> bool:
     """2½ is not 2(1/2)."""
     node = items[at].node
     if not (at and isinstance(node, Fraction)):
@@ -109,22 +109,22 @@ def _bracketed_unless(safe: bool, row: Row) -> Row:
     return row if safe else (parenthesised(row),)
 
 
-def _binds(neighbour: Item | None) -> bool:
-    if neighbour is None or neighbour.kind in (Kind.RELATION, Kind.PUNCTUATION):
+def _binds(neighbour: Placed | None) -> bool:
+    if neighbour is None or neighbour.kind in (SymbolKind.RELATION, SymbolKind.PUNCTUATION):
         return False
     return glyph(neighbour.node) not in _ADDITIVE
 
 
-def _is_operand(neighbour: Item | None) -> bool:
+def _is_operand(neighbour: Placed | None) -> bool:
     return neighbour is not None and neighbour.kind in OPERAND_KINDS
 
 
 def _is_self_contained(node: Node) -> bool:
     match node:
-        case Symbol(kind=Kind.WORD):
+        case Symbol(kind=SymbolKind.WORD):
             return bool(_ONE_WORD.fullmatch(glyph(node)))
         case Symbol():
-            return node.kind is Kind.ORDINARY
+            return node.kind is SymbolKind.ORDINARY
         case Fenced(body=(Table(style=TableStyle.CASES),)):
             return False
         case Fenced():
@@ -133,7 +133,7 @@ def _is_self_contained(node: Node) -> bool:
 
 
 def _is_factor(node: Node, following: Node | None) -> bool:
-    if kind_of(node) is Kind.FUNCTION:
+    if kind_of(node) is SymbolKind.FUNCTION:
         return following is not None and _is_self_contained_bracket(following)
     core = nucleus(node)
     return isinstance(core, Root | Group) or _is_self_contained(core)
@@ -158,13 +158,13 @@ def _is_call(row: Row) -> bool:
     if len(row) != 2 or not _is_self_contained_bracket(row[1]):
         return False
     name, argument = row[0], nucleus(row[1])
-    if kind_of(name) is Kind.FUNCTION:
+    if kind_of(name) is SymbolKind.FUNCTION:
         return True
     assert isinstance(argument, Fenced)
     has_sum = any(glyph(node) in _ADDITIVE for node in argument.body)  # p(1 − p) is a product.
-    is_word = kind_of(name) is Kind.WORD and _is_self_contained(nucleus(name))
+    is_word = kind_of(name) is SymbolKind.WORD and _is_self_contained(nucleus(name))
     is_name = is_word or glyph(nucleus(name)) in _FUNCTION_LETTERS
-    return is_name and not has_sum and not isinstance(row[1], Scripts)
+    return is_name and not has_sum and not isinstance(row[1], SubSup)
 
 
 def _is_derivative(fraction: Fraction) -> bool:

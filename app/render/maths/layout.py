@@ -1,5 +1,7 @@
 """A tree as a box of text in two dimensions."""
 
+from itertools import chain
+
 from rung.app.render.maths import grouping
 from rung.app.render.maths.boxes import (
     Box,
@@ -15,8 +17,8 @@ from rung.app.render.maths.boxes import (
 from rung.app.render.maths.decorations import DECORATIONS
 from rung.app.render.maths.grids import grid
 from rung.app.render.maths.one_line import write, write_scripts
-from rung.app.render.maths.scripts import SUB, SUPER, Level
-from rung.app.render.maths.spacing import Item, spaced
+from rung.app.render.maths.spacing import Placed, spaced
+from rung.app.render.maths.sub_sup import SUB, SUPER, Level
 from rung.app.render.maths.tree import (
     EMPTY,
     Binomial,
@@ -24,12 +26,12 @@ from rung.app.render.maths.tree import (
     Fenced,
     Fraction,
     Group,
-    Kind,
     Node,
     Root,
     Row,
-    Scripts,
+    SubSup,
     Symbol,
+    SymbolKind,
     Table,
     TableStyle,
     glyph,
@@ -40,11 +42,14 @@ from rung.app.render.maths.tree import (
 
 
 def draw(row: Row) -> Box:
-    return beside(*(part for item, box in draw_items(row) for part in (gap(item.gap), box)))
+    boxes: list[Box] = []
+    for item, box in draw_placed(row):
+        boxes += [gap(item.gap), box]
+    return beside(*boxes)
 
 
-def draw_items(row: Row) -> list[tuple[Item, Box]]:
-    drawn: list[tuple[Item, Box]] = []
+def draw_placed(row: Row) -> list[tuple[Placed, Box]]:
+    drawn: list[tuple[Placed, Box]] = []
     for item in spaced(row):
         if drawn and _would_touch(drawn[-1][0], item):
             item = item._replace(gap=max(item.gap, 1))
@@ -52,7 +57,7 @@ def draw_items(row: Row) -> list[tuple[Item, Box]]:
     return drawn
 
 
-def _would_touch(left: Item, right: Item) -> bool:
+def _would_touch(left: Placed, right: Placed) -> bool:
     """A bar must not join a minus sign or another bar, nor a root's index pass for a power."""
     if isinstance(right.node, Root) and right.node.index:
         return True
@@ -80,7 +85,7 @@ def _unhighlighted(node: Node) -> Box:
             return _fenced(parenthesised((column,)))
         case Root():
             return radical(draw(node.body), _small_if_possible(node.index, SUPER))
-        case Scripts():
+        case SubSup():
             return _with_limits(node) if node.stacked else _with_scripts(node)
         case Decorated():
             return _decorated(node)
@@ -95,11 +100,12 @@ def _fenced(node: Fenced) -> Box:
         for symbol in (node.left, node.right)
     )
     table = only(node.body)
-    padding = int(isinstance(table, Table) and len(table.rows[0]) > 1)
-    return beside(left, gap(padding * left.width), body, gap(padding * right.width), right)
+    if isinstance(table, Table) and len(table.rows[0]) > 1:
+        body = beside(gap(left.width), body, gap(right.width))
+    return beside(left, body, right)
 
 
-def _with_limits(node: Scripts) -> Box:
+def _with_limits(node: SubSup) -> Box:
     above, below = _limit(node.sup), _limit(node.sub)
     return stack([*above, _draw_node(node.base), *below], anchor=len(above))
 
@@ -109,11 +115,11 @@ def _limit(script: Row) -> list[Box]:
         case ():
             return []
         case (Table(alignments="c", style=TableStyle.LINES) as substack,):
-            return [box for cells in substack.rows for cell in cells for box in _limit(cell)]
+            return [box for cell in chain.from_iterable(substack.rows) for box in _limit(cell)]
     return [text_box(write(script, tight=True))]
 
 
-def _with_scripts(node: Scripts) -> Box:
+def _with_scripts(node: SubSup) -> Box:
     base_row = grouping.script_base(node)
     base = draw(base_row)
     at_corners = base.height > 1 and isinstance(only(base_row), Fenced | Binomial)
@@ -130,7 +136,7 @@ def _with_scripts(node: Scripts) -> Box:
 
 
 def _is_bulky(node: Node) -> bool:
-    return isinstance(node, Fraction | Scripts) or kind_of(node) is Kind.BIG_OPERATOR
+    return isinstance(node, Fraction | SubSup) or kind_of(node) is SymbolKind.BIG_OPERATOR
 
 
 def _small_if_possible(script: Row, level: Level) -> str:
@@ -158,6 +164,6 @@ def _draw_cells(table: Table, cells: tuple[Row, ...]) -> list[Box]:
     for column, cell in enumerate(cells):
         # In `& + b` the plus carries on from the line above, so it is not a sign.
         carries_on = table.style is TableStyle.LINES and column == 1 and not cells[0]
-        starts_with_operator = bool(cell) and kind_of(cell[0]) is Kind.BINARY
+        starts_with_operator = bool(cell) and kind_of(cell[0]) is SymbolKind.BINARY
         boxes.append(draw((EMPTY, *cell) if carries_on and starts_with_operator else cell))
     return boxes

@@ -7,14 +7,9 @@ import re
 
 from rich.cells import cell_len
 
-START = "\ue000"
-END = "\ue001"
+from rung.content.model.marks import MARK_END, MARK_START, unmarked
 
-_SEAM = re.compile(f"{END}( *){START}")
-
-
-def unmarked(text: str) -> str:
-    return text.replace(START, "").replace(END, "")
+_SEAM = re.compile(f"{MARK_END}( *){MARK_START}")
 
 
 def text_width(text: str) -> int:
@@ -27,7 +22,7 @@ def mark(text: str, marked: bool = True) -> str:
         return text
     plain = unmarked(text)
     ink = plain.strip(" ")
-    return plain.replace(ink, START + ink + END, 1) if ink else plain
+    return plain.replace(ink, MARK_START + ink + MARK_END, 1) if ink else plain
 
 
 def merge_spans(text: str) -> str:
@@ -39,8 +34,8 @@ def flagged(text: str) -> list[tuple[str, bool]]:
     characters = []
     marked = False
     for character in text:
-        if character in (START, END):
-            marked = character == START
+        if character in (MARK_START, MARK_END):
+            marked = character == MARK_START
         else:
             characters.append((character, marked))
     return characters

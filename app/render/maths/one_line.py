@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import dropwhile
 
 from rung.app.render.maths import grouping
-from rung.app.render.maths.markers import mark, unmarked
-from rung.app.render.maths.scripts import SUPER, script_suffix
+from rung.app.render.maths.markers import mark
 from rung.app.render.maths.spacing import spaced
+from rung.app.render.maths.sub_sup import SUPER, script_suffix
 from rung.app.render.maths.tree import (
     EMPTY,
     WIDE_SPACE,
@@ -15,29 +15,31 @@ from rung.app.render.maths.tree import (
     Fenced,
     Fraction,
     Group,
-    Kind,
     Node,
     Root,
     Row,
-    Scripts,
+    SubSup,
     Symbol,
+    SymbolKind,
     Table,
     TableStyle,
     glyph,
     kind_of,
     only,
 )
+from rung.content.model.marks import unmarked
 
 
 def write(row: Row, tight: bool = False) -> str:
     items = spaced(grouping.with_brackets(row), tight)
-    return "".join(
-        " " * max(item.gap, grouping.is_mixed_number(items, at)) + _write_node(item.node, tight)
-        for at, item in enumerate(items)
-    )
+    text = ""
+    for at, item in enumerate(items):
+        gap = max(item.gap, 1) if grouping.is_mixed_number(items, at) else item.gap
+        text += " " * gap + _write_node(item.node, tight)
+    return text
 
 
-def write_scripts(node: Scripts) -> str:
+def write_scripts(node: SubSup) -> str:
     return script_suffix(node, write(node.sub, tight=True), write(node.sup, tight=True))
 
 
@@ -68,10 +70,12 @@ def _unhighlighted(node: Node, tight: bool) -> str:
             return _call("binom", node.top, node.bottom)
         case Root():
             return _root(node, tight)
-        case Scripts():
+        case SubSup():
             return write(grouping.script_base(node), tight) + write_scripts(node)
+        case Decorated() if node.label:
+            return _call(node.name, node.body, node.label)
         case Decorated():
-            return _call(node.name, node.body, *filter(None, [node.label]))
+            return _call(node.name, node.body)
     assert isinstance(node, Table)
     text = _table(node, tight)
     return text if node.style is TableStyle.LINES else f"[{text}]"
@@ -114,7 +118,7 @@ def _statements(table: Table) -> list[Row]:
     statements: list[Row] = []
     for cells in table.rows:
         row = joined_cells(cells)
-        content = tuple(dropwhile(lambda node: kind_of(node) is Kind.SPACE, row))
+        content = tuple(dropwhile(lambda node: kind_of(node) is SymbolKind.SPACE, row))
         hangs = bool(table.rows[0][0]) and not cells[0]
         if statements and _carries_on(content, hangs):
             statements[-1] += content
@@ -126,9 +130,9 @@ def _statements(table: Table) -> list[Row]:
 def _carries_on(line: Row, hangs: bool) -> bool:
     """`= c` continues the line before; `- c` does only when it hangs under a right-hand side."""
     kinds = [kind_of(node) for node in line]
-    if kinds[:1] == [Kind.BINARY]:
-        return hangs and Kind.RELATION not in kinds
-    return kinds[:1] == [Kind.RELATION]
+    if kinds[:1] == [SymbolKind.BINARY]:
+        return hangs and SymbolKind.RELATION not in kinds
+    return kinds[:1] == [SymbolKind.RELATION]
 
 
 def _cells(table: Table, cells: tuple[Row, ...], tight: bool) -> str:

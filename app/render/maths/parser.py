@@ -14,11 +14,11 @@ from rung.app.render.maths.tree import (
     Decorated,
     Fenced,
     Group,
-    Kind,
     Node,
     Row,
-    Scripts,
+    SubSup,
     Symbol,
+    SymbolKind,
     glyph,
     kind_of,
     only,
@@ -36,6 +36,8 @@ def parse(latex: str) -> Row:
 
 
 class Parser:
+    """A recursive-descent parser of one formula."""
+
     def __init__(self, tokens: Tokens) -> None:
         self.tokens = tokens
         self._font = ""
@@ -58,7 +60,9 @@ class Parser:
         while not _ends_row(text := self.tokens.peek().text) and text != until:
             if text in ("^", "_", "'", "\\limits", "\\nolimits"):
                 detached = (
-                    not items or kind_of(items[-1]) is Kind.SPACE or len(items) - 1 in openings
+                    not items
+                    or kind_of(items[-1]) is SymbolKind.SPACE
+                    or len(items) - 1 in openings
                 )
                 items.append(self._with_script(EMPTY if detached else items.pop()))
             elif text in INFIXES:
@@ -106,9 +110,9 @@ class Parser:
     def _group(self) -> Node:
         body = self.argument()
         match only(body):
-            case Symbol(kind=Kind.PUNCTUATION) as separator:  # As in 1{,}000.
-                return replace(separator, kind=Kind.ORDINARY)
-            case None | Scripts():
+            case Symbol(kind=SymbolKind.PUNCTUATION) as separator:  # As in 1{,}000.
+                return replace(separator, kind=SymbolKind.ORDINARY)
+            case None | SubSup():
                 return Group(body)
         return body[0]
 
@@ -121,7 +125,7 @@ class Parser:
         if text in COMMANDS:
             return COMMANDS[text](self)
         symbol = symbol_for(text)
-        if symbol.kind is Kind.ORDINARY:
+        if symbol.kind is SymbolKind.ORDINARY:
             return replace(symbol, text=self.styled(symbol.text))
         return symbol
 
@@ -136,7 +140,7 @@ class Parser:
             node = self._extended(_as_scripts(base, sign.text), sign.text, sign.marked)
         return replace(node, marked=base.marked and self.tokens.marked_since(start))
 
-    def _extended(self, scripts: Scripts, sign: str, marked: bool) -> Scripts:
+    def _extended(self, scripts: SubSup, sign: str, marked: bool) -> SubSup:
         if sign.endswith("limits"):
             return replace(scripts, stacked=sign == "\\limits")
         if sign == "_":
@@ -152,7 +156,7 @@ class Parser:
         """Plain brackets are paired too, so that (a + b) counts as one factor and can grow."""
         start = _opening_for(node, items, openings)
         if start is None:
-            if isinstance(node, Symbol) and (node.kind is Kind.OPEN or _is_bare_bar(node)):
+            if isinstance(node, Symbol) and (node.kind is SymbolKind.OPEN or _is_bare_bar(node)):
                 self._descend()
                 openings.append(len(items))
             items.append(node)
@@ -168,17 +172,19 @@ def _opening_for(node: Node, items: list[Node], openings: list[int]) -> int | No
     """Where the bracket that `node` closes stands, if it closes one."""
     if not openings or not isinstance(node, Symbol):
         return None
-    if node.kind is Kind.CLOSE:
-        return next((at for at in reversed(openings) if kind_of(items[at]) is Kind.OPEN), None)
+    if node.kind is SymbolKind.CLOSE:
+        return next(
+            (at for at in reversed(openings) if kind_of(items[at]) is SymbolKind.OPEN), None
+        )
     last = openings[-1]
     if _is_bare_bar(node) and glyph(items[last]) == glyph(node) and last < len(items) - 1:
-        awaits_operand = len(items) - last > 2 and kind_of(items[-1]) is Kind.BINARY
+        awaits_operand = len(items) - last > 2 and kind_of(items[-1]) is SymbolKind.BINARY
         return None if awaits_operand else last
     return None
 
 
 def _is_bare_bar(symbol: Symbol) -> bool:
-    return symbol.kind is Kind.SLASH and glyph(symbol) in BARS
+    return symbol.kind is SymbolKind.SLASH and glyph(symbol) in BARS
 
 
 def _all_marked(*nodes: Node) -> bool:
@@ -189,19 +195,18 @@ def _ends_row(text: str) -> bool:
     return text in _ROW_ENDS or text.startswith("\\end{")
 
 
-def _as_scripts(base: Node, sign: str) -> Scripts:
+def _as_scripts(base: Node, sign: str) -> SubSup:
     match base:
-        case Scripts():
+        case SubSup():
             return base
-        case Group(body=(Scripts(sup=(), stacked=False) as subscripted,)) if sign != "_":
+        case Group(body=(SubSup(sup=(), stacked=False) as subscripted,)) if sign != "_":
             return subscripted  # {x_i}^2 is x_i^2.
-    return Scripts(base, stacked=isinstance(base, Symbol) and base.takes_limits)
+    return SubSup(base, stacked=isinstance(base, Symbol) and base.takes_limits)
 
 
 def _spliced(items: list[Node]) -> Row:
     """Braces are invisible, so a group with no scripts joins the row round it."""
-    return tuple(
-        node
-        for item in items
-        for node in (item.body if isinstance(item, Group) and item.body else (item,))
-    )
+    row: list[Node] = []
+    for item in items:
+        row += item.body if isinstance(item, Group) and item.body else [item]
+    return tuple(row)

@@ -1,23 +1,20 @@
 """The argument of \\text and its kin, where spaces count and $…$ returns to maths."""
 
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from rung.app.render.maths.errors import MathsError
 from rung.app.render.maths.markers import mark, text_width
 from rung.app.render.maths.symbols import symbol_for
-from rung.app.render.maths.tree import THIN_SPACE, Group, Kind, Node, Symbol
-
-if TYPE_CHECKING:
-    from rung.app.render.maths.parser import Parser
+from rung.app.render.maths.tokens import Reader
+from rung.app.render.maths.tree import THIN_SPACE, Group, Node, Symbol, SymbolKind
 
 _MATHS_DELIMITERS = {"$": "$", "\\(": "\\)"}
 
 
-def read_text(parser: "Parser", font: str = "") -> Group:
-    with parser.scope(font):
-        parser.tokens.expect("{")
-        pieces = _pieces(parser)
+def read_text(reader: Reader, font: str = "") -> Group:
+    with reader.scope(font):
+        reader.tokens.expect("{")
+        pieces = _pieces(reader)
     nodes: list[Node] = []
     for _, run in groupby(pieces, key=type):
         parts = list(run)
@@ -26,26 +23,26 @@ def read_text(parser: "Parser", font: str = "") -> Group:
     return Group(tuple(nodes))
 
 
-def _pieces(parser: "Parser") -> list[str | Node]:
+def _pieces(reader: Reader) -> list[str | Node]:
     """Characters and embedded maths, up to and including the closing brace."""
     pieces: list[str | Node] = []
     open_braces = 1
     while open_braces:
-        if not parser.tokens.peek().text:
+        if not reader.tokens.peek().text:
             raise MathsError("missing }")
-        token = parser.tokens.take()
+        token = reader.tokens.take()
         if token.after_space:
             pieces.append(" ")
         if token.text in ("{", "}"):
             open_braces += 1 if token.text == "{" else -1
         elif token.text in _MATHS_DELIMITERS:
-            with parser.scope(font=""):
-                pieces += parser.row()
-            parser.tokens.expect(_MATHS_DELIMITERS[token.text])
+            with reader.scope(font=""):
+                pieces += reader.row()
+            reader.tokens.expect(_MATHS_DELIMITERS[token.text])
         else:
             is_command = token.text.startswith(("\\", "~"))
             text = symbol_for(token.text).text if is_command else token.text
-            pieces.append(mark(parser.styled(text), token.marked))
+            pieces.append(mark(reader.styled(text), token.marked))
     return pieces
 
 
@@ -54,6 +51,9 @@ def _phrase(text: str) -> list[Node]:
     words = text.strip(" ")
     nodes: list[Node] = [THIN_SPACE] if text.startswith(" ") else []
     if words:
-        nodes.append(Symbol(words, Kind.WORD if text_width(words) > 1 else Kind.ORDINARY))
-        nodes += [THIN_SPACE] if text.endswith(" ") else []
+        nodes.append(
+            Symbol(words, SymbolKind.WORD if text_width(words) > 1 else SymbolKind.ORDINARY)
+        )
+        if text.endswith(" "):
+            nodes.append(THIN_SPACE)
     return nodes

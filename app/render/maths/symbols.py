@@ -4,8 +4,10 @@ import unicodedata
 from contextlib import suppress
 from functools import cache
 
+from pylatexenc.latex2text import get_default_latex_context_db
+
 from rung.app.render.maths.errors import MathsError
-from rung.app.render.maths.tree import THIN_SPACE, WIDE_SPACE, Kind, Symbol
+from rung.app.render.maths.tree import THIN_SPACE, WIDE_SPACE, Symbol, SymbolKind
 
 BARS = ("|", "‖")
 
@@ -29,35 +31,34 @@ _CHARACTERS = {
 }  # fmt: skip
 
 _SYMBOLS = {
-    **{f"\\{name}": Symbol(name, Kind.FUNCTION) for name in _FUNCTIONS.split()},
-    **{f"\\{name}": Symbol(name, Kind.FUNCTION, True) for name in _FUNCTIONS_WITH_LIMITS.split()},
+    **{f"\\{name}": Symbol(name, SymbolKind.FUNCTION) for name in _FUNCTIONS.split()},
+    **{
+        f"\\{name}": Symbol(name, SymbolKind.FUNCTION, True)
+        for name in _FUNCTIONS_WITH_LIMITS.split()
+    },
     **dict.fromkeys(("~", "\\ ", "\\,", "\\:", "\\;", "\\>", "\\enspace"), THIN_SPACE),
     "\\quad": WIDE_SPACE,
-    "\\qquad": Symbol("    ", Kind.SPACE),
-    "\\bmod": Symbol("mod", Kind.BINARY),
-    "\\mod": Symbol("mod", Kind.RELATION),
-    "\\colon": Symbol(":", Kind.PUNCTUATION),
-    "\\mid": Symbol("|", Kind.RELATION),
-    "\\perp": Symbol("⊥", Kind.RELATION),
-    "\\lvert": Symbol("|", Kind.OPEN),
-    "\\rvert": Symbol("|", Kind.CLOSE),
-    "\\lVert": Symbol("‖", Kind.OPEN),
-    "\\rVert": Symbol("‖", Kind.CLOSE),
+    "\\qquad": Symbol("    ", SymbolKind.SPACE),
+    "\\bmod": Symbol("mod", SymbolKind.BINARY),
+    "\\mod": Symbol("mod", SymbolKind.RELATION),
+    "\\colon": Symbol(":", SymbolKind.PUNCTUATION),
+    "\\mid": Symbol("|", SymbolKind.RELATION),
+    "\\perp": Symbol("⊥", SymbolKind.RELATION),
+    "\\lvert": Symbol("|", SymbolKind.OPEN),
+    "\\rvert": Symbol("|", SymbolKind.CLOSE),
+    "\\lVert": Symbol("‖", SymbolKind.OPEN),
+    "\\rVert": Symbol("‖", SymbolKind.CLOSE),
 }
 
-_KINDS = {
-    character: kind
-    for kind, characters in {
-        Kind.BIG_OPERATOR: "∑∏∐∫∬∭∮⋀⋁⋂⋃⨀⨁⨂⨆",
-        Kind.BINARY: "+−±∓×÷·⋅∗∘∙∖∧∨∩∪⊎⊓⊔⊕⊖⊗⊘⊙⊞⊟⊠⊡⊻⋄⋆⋉⋊≀",
-        Kind.RELATION: "=<>:∈∉∋∌∝",
-        Kind.PUNCTUATION: ",;",
-        Kind.SLASH: "/\\|‖",
-        Kind.OPEN: "([{⟨⌊⌈",
-        Kind.CLOSE: ")]}⟩⌋⌉",
-        Kind.ORDINARY: "⊤⊥⊺⋮⋯⋰⋱",
-    }.items()
-    for character in characters
+_CHARACTERS_BY_KIND = {
+    SymbolKind.BIG_OPERATOR: "∑∏∐∫∬∭∮⋀⋁⋂⋃⨀⨁⨂⨆",
+    SymbolKind.BINARY: "+−±∓×÷·⋅∗∘∙∖∧∨∩∪⊎⊓⊔⊕⊖⊗⊘⊙⊞⊟⊠⊡⊻⋄⋆⋉⋊≀",
+    SymbolKind.RELATION: "=<>:∈∉∋∌∝",
+    SymbolKind.PUNCTUATION: ",;",
+    SymbolKind.SLASH: "/\\|‖",
+    SymbolKind.OPEN: "([{⟨⌊⌈",
+    SymbolKind.CLOSE: ")]}⟩⌋⌉",
+    SymbolKind.ORDINARY: "⊤⊥⊺⋮⋯⋰⋱",
 }
 # Unicode's arrows and relations; the operators among them are listed above.
 _RELATION_RANGES = (("←", "⇿"), ("∣", "∦"), ("∴", "⋿"), ("⟵", "⟿"), ("⩽", "⫌"))
@@ -72,7 +73,7 @@ def symbol_for(token: str) -> Symbol:
             raise MathsError(f"unknown command {token}")
         character = _pylatexenc_characters()[token]
     kind = _kind(character)
-    return Symbol(character, kind, takes_limits=kind is Kind.BIG_OPERATOR)
+    return Symbol(character, kind, takes_limits=kind is SymbolKind.BIG_OPERATOR)
 
 
 def in_font(text: str, font: str) -> str:
@@ -90,18 +91,17 @@ def _letter_in_font(character: str, font: str) -> str:
     return character
 
 
-def _kind(character: str) -> Kind:
-    if character in _KINDS:
-        return _KINDS[character]
+def _kind(character: str) -> SymbolKind:
+    for kind, characters in _CHARACTERS_BY_KIND.items():
+        if len(character) == 1 and character in characters:
+            return kind
     is_relation = any(first <= character <= last for first, last in _RELATION_RANGES)
-    return Kind.RELATION if is_relation else Kind.ORDINARY
+    return SymbolKind.RELATION if is_relation else SymbolKind.ORDINARY
 
 
 @cache
 def _pylatexenc_characters() -> dict[str, str]:
     """Only the one-character entries: its longer replacements lose structure."""
-    from pylatexenc.latex2text import get_default_latex_context_db
-
     specs = get_default_latex_context_db().iter_macro_specs(["advanced-symbols", "latex-base"])
     return {
         f"\\{spec.macroname}": spec.simplify_repl

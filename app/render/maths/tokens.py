@@ -1,12 +1,14 @@
 """LaTeX source as a stream of tokens, read by pylatexenc."""
 
 import unicodedata
-from typing import NamedTuple
+from contextlib import AbstractContextManager
+from typing import NamedTuple, Protocol
 
 from pylatexenc import latexwalker, macrospec
 
 from rung.app.render.maths.errors import MathsError
-from rung.app.render.maths.markers import END, START
+from rung.app.render.maths.tree import Row
+from rung.content.model.marks import MARK_END, MARK_START
 
 MAX_LENGTH = 4000
 END_OF_INPUT = ""
@@ -15,6 +17,8 @@ _SPELLINGS = {"macro": "\\%s", "begin_environment": "\\begin{%s}", "end_environm
 
 
 class Token(NamedTuple):
+    """A character or a command."""
+
     text: str
     after_space: bool = False
     marked: bool = False
@@ -40,7 +44,8 @@ class Tokens:
 
     def skip(self, text: str) -> bool:
         found = self.peek().text == text
-        self.position += found
+        if found:
+            self.position += 1
         return found
 
     def expect(self, text: str) -> None:
@@ -57,6 +62,18 @@ class Tokens:
 
     def marked_since(self, position: int) -> bool:
         return all(token.marked for token in self._tokens[position : self.position])
+
+
+class Reader(Protocol):
+    """What a command or an environment needs of the parser, in order to read its own insides."""
+
+    tokens: Tokens
+
+    def scope(self, font: str | None = None) -> AbstractContextManager[None]: ...
+    def row(self) -> Row: ...
+    def argument(self, font: str | None = None) -> Row: ...
+    def optional_argument(self) -> Row: ...
+    def styled(self, text: str) -> str: ...
 
 
 def _checked(latex: str) -> str:
@@ -88,8 +105,8 @@ def _read(source: str) -> list[Token]:
         position = token.pos + token.len
         text = _SPELLINGS.get(token.tok, "%s") % token.arg
         after_space = after_space or bool(token.pre_space)
-        if text in (START, END):
-            marked = text == START
+        if text in (MARK_START, MARK_END):
+            marked = text == MARK_START
         else:
             tokens.append(Token(text, after_space, marked))
             after_space = False

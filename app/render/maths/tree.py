@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
 
-from rung.app.render.maths.markers import unmarked
+from rung.content.model.marks import unmarked
 
 
-class Kind(Enum):
+class SymbolKind(Enum):
     """The part a node plays in its row, which decides spacing and bracketing."""
 
     ORDINARY = auto()
@@ -25,6 +25,8 @@ class Kind(Enum):
 
 
 class TableStyle(Enum):
+    """What a table is for, which decides its spacing and its one-line form."""
+
     MATRIX = auto()
     CASES = auto()
     LINES = auto()
@@ -32,6 +34,8 @@ class TableStyle(Enum):
 
 @dataclass(frozen=True)
 class Node:
+    """A part of a formula. It is `marked` if it is to be highlighted."""
+
     marked: bool = field(default=False, kw_only=True)
 
 
@@ -40,20 +44,24 @@ Row: TypeAlias = tuple[Node, ...]
 
 @dataclass(frozen=True)
 class Symbol(Node):
+    """A character, a word or a space."""
+
     text: str
-    kind: Kind = Kind.ORDINARY
+    kind: SymbolKind = SymbolKind.ORDINARY
     takes_limits: bool = False
 
 
 @dataclass(frozen=True)
 class Group(Node):
-    """Braces. They survive parsing only as the base of scripts, or empty."""
+    """A row in braces. Braces survive parsing only as the base of scripts, or empty."""
 
     body: Row
 
 
 @dataclass(frozen=True)
 class Fenced(Node):
+    """A row between brackets."""
+
     left: Symbol
     body: Row
     right: Symbol
@@ -61,24 +69,32 @@ class Fenced(Node):
 
 @dataclass(frozen=True)
 class Fraction(Node):
+    """One row over another, with a bar."""
+
     numerator: Row
     denominator: Row
 
 
 @dataclass(frozen=True)
 class Binomial(Node):
+    """One row over another, in brackets."""
+
     top: Row
     bottom: Row
 
 
 @dataclass(frozen=True)
 class Root(Node):
+    """A square root, or another root if it has an index."""
+
     body: Row
     index: Row
 
 
 @dataclass(frozen=True)
-class Scripts(Node):
+class SubSup(Node):
+    """A base with a subscript, a superscript or both. `stacked` ones go below and above it."""
+
     base: Node
     sub: Row = ()
     sup: Row = ()
@@ -96,6 +112,8 @@ class Decorated(Node):
 
 @dataclass(frozen=True)
 class Table(Node):
+    """Cells in rows and columns."""
+
     style: TableStyle
     rows: tuple[tuple[Row, ...], ...]
     alignments: str  # l, c or r for each column; it repeats if there are more columns.
@@ -104,17 +122,17 @@ class Table(Node):
 
 
 EMPTY = Group(())
-THIN_SPACE = Symbol(" ", Kind.SPACE)
-WIDE_SPACE = Symbol("  ", Kind.SPACE)
+THIN_SPACE = Symbol(" ", SymbolKind.SPACE)
+WIDE_SPACE = Symbol("  ", SymbolKind.SPACE)
 
 
 def nucleus(node: Node) -> Node:
-    return node.base if isinstance(node, Scripts) else node
+    return node.base if isinstance(node, SubSup) else node
 
 
-def kind_of(node: Node) -> Kind:
+def kind_of(node: Node) -> SymbolKind:
     core = nucleus(node)
-    return core.kind if isinstance(core, Symbol) else Kind.ORDINARY
+    return core.kind if isinstance(core, Symbol) else SymbolKind.ORDINARY
 
 
 def glyph(node: Node | None) -> str:
@@ -127,4 +145,4 @@ def only(row: Row) -> Node | None:
 
 
 def parenthesised(body: Row) -> Fenced:
-    return Fenced(Symbol("(", Kind.OPEN), body, Symbol(")", Kind.CLOSE))
+    return Fenced(Symbol("(", SymbolKind.OPEN), body, Symbol(")", SymbolKind.CLOSE))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from rung.app.render.diagram import DiagramError, draw_diagram
 from rung.app.render.diagram.parser import parse
 from rung.app.render.palette import DARK, PLAIN
-from rung.content.parsing.spans import MARK_END, MARK_START
+from rung.content.model.marks import MARK_END, MARK_START
 
 CAUSES = "demand --> fare & bookings; fare --> bookings"
 LOOP = "a[Fit] --> b[Check] --> c{Good?} -->|yes| d(Ship); c -.->|no| a"

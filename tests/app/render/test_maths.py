@@ -13,13 +13,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from rung.app.render.maths import MathsError, display, inline
-from rung.app.render.maths.markers import END, START, text_width, unmarked
+from rung.app.render.maths.markers import text_width
+from rung.content.model.marks import MARK_END, MARK_START, unmarked
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=150)
 
 
 def with_markers(text):
-    return text.replace("«", START).replace("»", END)
+    return text.replace("«", MARK_START).replace("»", MARK_END)
 
 
 @pytest.mark.parametrize(
@@ -224,7 +225,9 @@ def test_no_letter_or_digit_is_lost(latex, width):
 def test_lines_fit_and_their_markers_balance(latex, width):
     for line in display(latex, width):
         assert text_width(line) <= width
-        assert re.fullmatch(f"({START}{END})*", re.sub(f"[^{START}{END}]", "", line))
+        assert re.fullmatch(
+            f"({MARK_START}{MARK_END})*", re.sub(f"[^{MARK_START}{MARK_END}]", "", line)
+        )
 
 
 @seeded
@@ -232,4 +235,4 @@ def test_lines_fit_and_their_markers_balance(latex, width):
 def test_markers_change_nothing_else(latex, width):
     assert unmarked(inline(latex)) == inline(unmarked(latex))
     assert list(map(unmarked, display(latex, width))) == display(unmarked(latex), width)
-    assert (START in inline(latex)) == (START in latex)
+    assert (MARK_START in inline(latex)) == (MARK_START in latex)

@@ -3,12 +3,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rung.content.model.cards import Tolerance
+from rung.content.model.marks import unmarked
 from rung.content.parsing.course import read_course
 from rung.content.parsing.course_files import BUNDLED_FOLDER
 from rung.content.parsing.document import read_document
 from rung.content.parsing.manifest import read_manifest
 from rung.content.parsing.placeholders import fill_markdown, placeholders
-from rung.content.parsing.spans import unmarked
 from tests.support import DOUBLE, code, div, fence, only_card, predict, read, recall, write_files
 
 SAMPLE = (BUNDLED_FOLDER / "regression" / "00-first-steps.md").read_text()

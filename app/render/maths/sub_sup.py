@@ -2,11 +2,14 @@
 
 from typing import NamedTuple
 
-from rung.app.render.maths.markers import END, START, mark, unmarked
-from rung.app.render.maths.tree import Node, Row, Scripts, glyph, only
+from rung.app.render.maths.markers import mark
+from rung.app.render.maths.tree import Node, Row, SubSup, glyph, only
+from rung.content.model.marks import MARK_END, MARK_START, unmarked
 
 
 class Level(NamedTuple):
+    """The small characters of superscripts, or those of subscripts."""
+
     sign: str
     small: dict[str, str]
     # Marks that already sit high, used only when they are the whole script.
@@ -15,7 +18,7 @@ class Level(NamedTuple):
     def shrunk(self, text: str) -> str | None:
         """`text` in small characters, if every one of them has such a form."""
         if unmarked(text) in self.alone:
-            return mark(self.alone[unmarked(text)], START in text)
+            return mark(self.alone[unmarked(text)], MARK_START in text)
         if all(character in self.small for character in unmarked(text)):
             return "".join(self.small[character] for character in text)
         return None
@@ -33,7 +36,7 @@ class Level(NamedTuple):
 
 
 def _forms(normal: str, small: str) -> dict[str, str]:
-    return dict(zip(normal + START + END, small + START + END, strict=True))
+    return dict(zip(normal + MARK_START + MARK_END, small + MARK_START + MARK_END, strict=True))
 
 
 # Greek forms and the rarer Latin ones are left out: common monospace fonts lack them.
@@ -48,7 +51,7 @@ SUPER = Level(
 SUB = Level("_", _forms("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"), {})
 
 
-def script_suffix(node: Scripts, sub_text: str, sup_text: str) -> str:
+def script_suffix(node: SubSup, sub_text: str, sup_text: str) -> str:
     sub, sup = SUB.written(node.sub, sub_text), SUPER.written(node.sup, sup_text)
     # In σ_y² the power would seem to be y's.
     return sup + sub if sub.startswith("_") and not sup.startswith("^") else sub + sup
@@ -56,7 +59,7 @@ def script_suffix(node: Scripts, sub_text: str, sup_text: str) -> str:
 
 def ends_in_full_size_script(node: Node) -> bool:
     """Whether a letter straight after `node` would run into its script, as in ∇_θ J."""
-    return isinstance(node, Scripts) and (
+    return isinstance(node, SubSup) and (
         SUB.needs_no_brackets(node.sub)
         or SUPER.needs_no_brackets(node.sup)
         or glyph(only(node.sup)) in ("∗", "⋆")
