@@ -11,6 +11,8 @@ ROSTER = "id,name\n007,Ada\n../x,=cmd()\nB,Bo\nb,Bee\n"
 
 
 class Classroom:
+    """The sample exam, built for a roster, with steps to sit and mark it."""
+
     def __init__(self, rung, folder):
         self.rung, self.out, self.handed_in = rung, folder / "out", folder / "in"
         self.course = write_files(folder / "course", EXAM)

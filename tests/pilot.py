@@ -11,7 +11,9 @@ from rung.app.tui.app import RungApp
 
 
 class Learner:
-    """Every key is given its time, so that a busy machine changes nothing."""
+    """A person at the keyboard. Each key carries its own time, so a busy machine changes
+    nothing.
+    """
 
     def __init__(self, app, pilot):
         self.app, self.pilot = app, pilot
@@ -30,15 +32,15 @@ class Learner:
         await self.timed(*((1, "enter" if c == "\n" else c) for c in text))
 
     async def burst(self, *keys):
-        """All at once, as over a slow link."""
+        """Press the keys all at once, as they arrive over a slow link."""
         await self.timed(*((0, key) for key in keys))
 
     async def hold(self, key, delay=0.5, every=0.03, repeats=60):
-        """As a terminal repeats a key that is kept down."""
+        """Keep a key down, so that the terminal repeats it."""
         await self.timed((1, key), (delay, key), *[(every, key)] * repeats)
 
     async def timed(self, *presses):
-        """Each is the seconds since the key before, and a key's name or character."""
+        """Each press is the seconds since the key before, and a key's name or character."""
         for seconds, key in presses:
             if len(key) == 1:
                 event = events.Key(_character_to_key(key), key)

@@ -1,4 +1,4 @@
-"""`rung check` beside a fresh Python for each script run, and save to repaint in a preview."""
+"""Timing `rung check` against a fresh Python for each script, and a preview's reload."""
 
 import os
 import subprocess
@@ -24,7 +24,9 @@ def programs():
         reference, cases = card.script("reference"), card.script("cases")
         if card.kind == "predict" and reference:
             yield START + reference.source
-        for script in [reference, *card.scripts_of("mistake")] if cases else []:
+        if not cases:
+            continue
+        for script in [reference, *card.scripts_of("mistake")]:
             call = f"{script.source}\nfor case in cases(rng): {card.function}(*case)"
             yield f"{START}{cases.source}\n{call if card.function else 'list(cases(rng))'}"
 

@@ -1,4 +1,4 @@
-"""Opening, scrolling and dragging in a lesson, through the real interface."""
+"""Timing how a lesson opens, scrolls and redraws a figure, through the real interface."""
 
 import os
 import re

@@ -29,7 +29,7 @@ def command_ms(*command):
 
 
 def whole_process_seconds(*command, env=None):
-    """And the peak megabytes, of the process and its children together."""
+    """The seconds that a command takes, and the peak megabytes of it and its children together."""
     started, peak = time.perf_counter(), 0
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, env=env)
     ended = os.pidfd_open(process.pid)
@@ -44,7 +44,7 @@ def whole_process_seconds(*command, env=None):
 
 
 def peak_megabytes(pid):
-    """Its own peak so far or, if more, what it holds now with the pages only its children hold."""
+    """The larger of a process's peak, and its present size plus its children's private pages."""
 
     def kilobytes(pid, file, fields):
         with suppress(OSError):
@@ -65,6 +65,8 @@ def spread(times):
 
 
 class Terminal:
+    """A command that runs in a pseudo-terminal, to send keys to and to time."""
+
     def __init__(self, *command, columns=80, rows=24):
         self._screen, theirs = pty.openpty()
         fcntl.ioctl(theirs, termios.TIOCSWINSZ, struct.pack("HHHH", rows, columns, 0, 0))
