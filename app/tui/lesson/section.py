@@ -15,9 +15,7 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.lesson import LessonPlayer
 from rung.app.tui.background import when_done
-from rung.app.tui.figure import FigureView
 from rung.app.tui.lesson.asked import AskedView
-from rung.app.tui.lesson.listing import ListingView
 from rung.app.tui.page import Page
 from rung.app.views.lesson_text import static_lines, titled_section, tone_of
 from rung.content.model.lesson import (
@@ -145,6 +143,9 @@ class SectionView(VerticalGroup):
             case Plot():
                 return self._figure(block)
             case Listing():
+                # Keeps the editor and tree-sitter out of a page that has no listing.
+                from rung.app.tui.lesson.listing import ListingView  # noqa: PLC0415
+
                 return ListingView(block, self._player)
         assert isinstance(block, Passage | Label | Columns)
         return Page(
@@ -152,6 +153,9 @@ class SectionView(VerticalGroup):
         )
 
     def _figure(self, plot: Plot) -> Widget:
+        # Keeps the plotting modules out of a page that has no figure.
+        from rung.app.tui.figure import FigureView  # noqa: PLC0415
+
         view, drawing = FigureView(plot.script.height), self._player.figure(plot)
         view.explain = self._player.explain
 
