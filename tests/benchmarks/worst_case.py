@@ -27,7 +27,7 @@ from rung.content.parsing.writing import card_text
 TRIALS = 3000
 GIVE_UP_SECONDS = 10
 REFUSALS = (RungError, TemplateError, Unreadable, maths.MathsError)
-MARKDOWN = [*"`$*_[]()<>\\|#~! \na", "- ", "$$", "```", "<!--", "\n\n"]
+MARKDOWN = [*"`$*_[]()<>\\|#~! \na", "- ", "$$", "```", "~~~", "<!--", "\n\n"]
 COURSE = [*MARKDOWN, "{{", "}}", "{{c1::", "::", ":::", "{{ ", "\nHint: ", "\n```python\n", "{.a "]
 HTML = [*"<>&[] \na", "<b>", "</b>", "<br>", "<div>", "<li>", "<ul>", "<td>", "<table>", "<pre>"]
 HTML += ["\\(", "\\[", "[$]", "[latex]", "[sound:", "<anki-mathjax", "<script", "<code>", "{{c1::"]

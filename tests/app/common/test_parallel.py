@@ -1,14 +1,16 @@
-"""Work that is shared between processes. Each test starts a Python, as forks need one thread."""
+"""Work that is shared between cores. A test of forks starts a Python, as they need one thread."""
 
 import os
 import sqlite3
 import subprocess
 import sys
+import threading
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from rung.app.common.parallel import map_in_threads
 from tests.anki_fixture import write_package
 from tests.support import RUNG, wait_until
 
@@ -77,3 +79,17 @@ def test_a_large_import_gives_the_same_on_one_core_and_on_several(tmp_path):
             rows = [sqlite.execute(f"SELECT * FROM {table}").fetchall() for table in tables]
         results.append((said.replace(str(home), ""), rows))
     assert results[0] == results[1] and "8,096 cards and 16,192 reviews" in results[0][0]
+
+
+def test_threads_keep_the_order_and_do_not_run_far_ahead():
+    jobs = iter(range(10_000))
+    with closing(map_in_threads(str, jobs, interrupt=lambda: None)) as results:
+        assert [next(results) for _ in range(3)] == ["0", "1", "2"]
+    assert next(jobs) < 200
+
+
+def test_a_failure_in_a_thread_interrupts_the_jobs_that_are_running():
+    interrupted = threading.Event()
+    with pytest.raises(ZeroDivisionError):
+        list(map_in_threads(lambda n: 1 / n and interrupted.wait(60), range(9), interrupted.set))
+    assert interrupted.is_set()

@@ -7,7 +7,7 @@ from rung.app.render.inline import plain_text
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import DARK, PLAIN
 from rung.content.parsing.placeholders import escaped
-from tests.support import div, only_card
+from tests.support import div, fence, only_card
 
 
 def shown(markdown, width=40, palette=DARK):
@@ -98,3 +98,11 @@ def test_a_printed_table_that_is_slightly_too_wide_stays_aligned():
 
 def test_a_line_after_a_break_starts_at_the_margin():
     assert [line.plain for line in render_markdown("a<br>\nb<br> c", 40, PLAIN)] == ["a", "b", "c"]
+
+
+def test_a_definition_list_is_a_legend_and_a_diagram_is_drawn_or_spoken():
+    legend = render_markdown("$x_i$\n: an input\n\n$\\beta$\n: its weight", 60, DARK)
+    assert [line.plain for line in legend] == ["xᵢ  an input", "β   its weight"]
+    diagram = fence("mermaid", "flowchart LR\na[Fit] --> b[Test]")
+    drawn, spoken = ("".join(map(str, render_markdown(diagram, 60, p))) for p in (DARK, PLAIN))
+    assert "┌" in drawn and "Test" in spoken and "┌" not in spoken

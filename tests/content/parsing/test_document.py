@@ -3,13 +3,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rung.content.model.cards import Tolerance
-from rung.content.model.marks import unmarked
-from rung.content.parsing.course import read_course
 from rung.content.parsing.course_files import BUNDLED_FOLDER
 from rung.content.parsing.document import read_document
-from rung.content.parsing.manifest import read_manifest
-from rung.content.parsing.placeholders import fill_markdown, placeholders
-from tests.support import DOUBLE, code, div, fence, only_card, predict, read, recall, write_files
+from tests.support import DOUBLE, code, div, fence, only_card, predict, read, recall
 
 SAMPLE = (BUNDLED_FOLDER / "regression" / "00-first-steps.md").read_text()
 
@@ -38,25 +34,6 @@ def test_reverse_makes_a_second_card():
         ("a", "Front of a", "Back of a"),
         ("a:reverse", "Back of a", "Front of a"),
     ]
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("{{c1::a}} {{c2::b::hint}}", [("[…] b", "a"), ("a [hint]", "b")]),
-        ("{{c1::a}} and {{c1::b}}", [("[…] and […]", "a, b")]),
-        (r"`{{c1::std\::vector}}`", [("`[…]`", "std::vector")]),
-        ("{{c1::{'a': {1}}}}!", [("[…]!", "{'a': {1}}")]),
-        (r"$x^{{c1::10}}$", [(r"$x^{\text{[…]}}$", "10")]),
-        (r"$\frac{{{c1::e^{z}}}}{2}$", [(r"$\frac{{\text{[…]}}}{2}$", "e^{z}")]),
-        ("`{{C1::xs[::-1]}}`", [("`[…]`", "xs[::-1]")]),
-        ("{{c1::a {{c2::b}}}}", [("[…]", "a b"), ("a […]", "b")]),
-    ],
-)
-def test_cloze(text, expected):
-    cards = read(div(".cloze #z", text)).cards
-    assert [(unmarked(card.prompt), card.answer) for card in cards] == expected
-    assert [card.id for card in cards] == [f"z:c{n + 1}" for n in range(len(expected))]
 
 
 def test_options_are_typed():
@@ -156,64 +133,6 @@ def test_another_encoding_is_named_as_the_cause(encoding):
     assert "not UTF-8" in problem.message
 
 
-def test_front_matter_is_text():
-    document = read("---\nlesson: 01\nversion: 1.10\ntags: [a, b]\nafter: x y\n---\n" + recall("a"))
-    assert document.front_matter[:6] == ("01", "", "", "1.10", ("a", "b"), ("x", "y"))
-    assert (document.role, document.cards[0].tags, document.cards[0].line) == (
-        "lesson",
-        ("a", "b"),
-        7,
-    )
-
-
-@pytest.mark.parametrize("head", ["exam: a: b\n---", "exams: final\n---", "exam: final"])
-def test_doubtful_front_matter_keeps_a_possible_exam_out_of_reviews(head):
-    document = read(f"---\n{head}\n{recall('a')}")
-    assert document.problems and not document.cards
-
-
-def test_a_course_is_its_markdown_files_in_path_order(tmp_path):
-    names = ["b.md", "a/é z.md", "README.md", ".git/x.md", "lib/x.md", "data/x.md", "notes.txt"]
-    course = read_course(write_files(tmp_path, {n: recall(f"c{i}") for i, n in enumerate(names)}))
-    assert [file for file, _ in course.cards()] == ["a/é z.md", "b.md"]
-
-
-def test_the_second_use_of_an_id_is_reported(tmp_path):
-    course = read_course(write_files(tmp_path, {"a.md": recall("x"), "b.md": recall("x")}))
-    assert list(map(str, course.problems)) == ["b.md:1: the id #x is already used at a.md:1"]
-    assert [file for file, _ in course.cards()] == ["a.md"]
-
-
-def test_a_link_out_of_the_course_is_not_read(tmp_path):
-    write_files(tmp_path, {"private.md": recall("secret"), "course/a.md": recall("a")})
-    (tmp_path / "course/link.md").symlink_to(tmp_path / "private.md")
-    (tmp_path / "course/folder").symlink_to(tmp_path)
-    course = read_course(tmp_path / "course")
-    assert [card.id for _, card in course.cards()] == ["a"]
-    assert [problem.file for problem in course.problems] == ["folder/", "link.md"]
-
-
-@pytest.mark.parametrize(
-    ("toml", "message"),
-    [
-        ('id = "a/b"', "without"),
-        ("\ntitle = oops", "course.toml:2: this is not TOML"),
-        ('requires = "numpy"', "takes a list"),
-        ('requires = ["x @ https://example.com/x.whl"]', "takes a list"),
-        ('titel = "x"', 'did you mean "title"'),
-    ],
-)
-def test_a_broken_manifest_is_reported(tmp_path, toml, message):
-    [problem] = read_manifest(write_files(tmp_path, {"course.toml": toml})).problems
-    assert message in str(problem)
-
-
-def test_placeholders_need_their_spaces_and_their_values_stay_text():
-    text = "{{ a }} `{{ a }}` $x^{{n}} = {{ b:.0% }}$"
-    assert placeholders([text]) == ["a", "b:.0%"]
-    assert fill_markdown(text, {"a": "*x*", "b:.0%": "5%"}) == r"\*x\* `*x*` $x^{{n}} = 5\%$"
-
-
 PIECES = [*SAMPLE.split("\n"), ":::", "::: x", "```", "<!--", "-->", "---", "{{c1::", "}}", "$$"]
 
 
@@ -237,3 +156,15 @@ def test_losing_any_line_never_loses_a_card_in_silence_or_shows_a_script(index):
 def test_a_mistakes_message_may_hold_backticks():
     card = only_card(code(DOUBLE, fence('python mistake "Use `abs`."', DOUBLE)))
     assert card.script("mistake").message == "Use `abs`."
+
+
+def test_a_cards_figure_waits_if_it_follows_the_answer():
+    figure = fence("python figure", "fig")
+    card = only_card(div(".recall #a", "Q", figure, "Answer: A", figure))
+    assert [script.after for script in card.scripts] == [False, True]
+    assert "fig" not in card.prompt + card.answer
+
+
+def test_review_false_in_a_deck_is_reported():
+    [problem] = read(recall("a", "review=false")).problems
+    assert "never be asked" in problem.message

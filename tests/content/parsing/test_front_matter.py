@@ -1,0 +1,19 @@
+import pytest
+
+from tests.support import read, recall
+
+
+def test_front_matter_is_text():
+    document = read("---\nlesson: 01\nversion: 1.10\ntags: [a, b]\nafter: x y\n---\n" + recall("a"))
+    assert document.front_matter[:6] == ("01", "", "", "1.10", ("a", "b"), ("x", "y"))
+    assert (document.role, document.cards[0].tags, document.cards[0].line) == (
+        "lesson",
+        ("a", "b"),
+        7,
+    )
+
+
+@pytest.mark.parametrize("head", ["exam: a: b\n---", "exams: final\n---", "exam: final"])
+def test_doubtful_front_matter_keeps_a_possible_exam_out_of_reviews(head):
+    document = read(f"---\n{head}\n{recall('a')}")
+    assert document.problems and not document.cards
