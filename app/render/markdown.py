@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from itertools import chain
 
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
@@ -125,7 +126,7 @@ def _definitions(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
             entry += indented(lines, " " * margin)
     if max(map(len, entries)) > 2 or not beside:
         return stacked(*entries)
-    return [line for entry in entries for line in entry]
+    return list(chain(*entries))
 
 
 def _list(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
@@ -137,9 +138,9 @@ def _list(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
         bullet = "- " if palette.plain else "• "
         marker = f"{number:>{digits}}. " if node.type == "ordered_list" else bullet
         blocks = [_block(child, width - len(marker), palette) for child in item.children]
-        inside = [line for block in blocks for line in block] if tight else stacked(*blocks)
+        inside = list(chain(*blocks)) if tight else stacked(*blocks)
         items.append(indented(inside or [Text()], Text(marker, palette.accent)))
-    return [line for item in items for line in item] if tight else stacked(*items)
+    return list(chain(*items)) if tight else stacked(*items)
 
 
 def _table(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:

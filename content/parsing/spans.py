@@ -15,10 +15,12 @@ MATHS = re.compile(
     re.DOTALL,
 )
 _SPAN = re.compile(
+    # This first test is only for speed: it rules out most positions at once.
+    r"(?=[\\`$]|^)(?:"
     # A fence's opening is only looked at, so that one that never closes can be read as backticks.
     rf"\\.|^(?P<fence>(?={FENCE_OPENING.pattern}))"
     r"|(?P<code>(?<!`)(?P<ticks>`++)(?:[^\n]|\n(?!\n))+?(?<!`)(?P=ticks)(?!`))"
-    rf"|`+|(?P<maths>{MATHS.pattern})",
+    rf"|`+|(?P<maths>{MATHS.pattern}))",
     re.DOTALL | re.MULTILINE,
 )
 # Obsidian keeps a card's schedule in an SR comment.

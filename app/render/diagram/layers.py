@@ -142,7 +142,9 @@ def _untangled(layers: list[list[Vertex]]) -> list[list[Vertex]]:
 def _crossings(layers: list[list[Vertex]]) -> int:
     total = 0
     for earlier, later in pairwise(layers):
-        ends = [end for vertex in earlier for end in sorted(map(later.index, vertex.after))]
+        ends: list[int] = []
+        for vertex in earlier:
+            ends += sorted(map(later.index, vertex.after))
         total += sum(first > second for first, second in combinations(ends, 2))
     return total
 

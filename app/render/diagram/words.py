@@ -14,8 +14,11 @@ def described(graph: Graph, width: int, palette: Palette) -> Lines:
     if not palette.plain and (outline := _outline(graph, width, palette)):
         return outline
     hang = "  " if width >= _MIN_TEXT_WIDTH else ""
-    texts = [shown(sentence.replace("\n", " "), palette) for sentence in _sentences(graph)]
-    return [line for text in texts for line in indented(wrapped(text, width - len(hang)), "", hang)]
+    lines: Lines = []
+    for sentence in _sentences(graph):
+        text = shown(sentence.replace("\n", " "), palette)
+        lines += indented(wrapped(text, width - len(hang)), "", hang)
+    return lines
 
 
 def _outline(graph: Graph, width: int, palette: Palette) -> Lines | None:

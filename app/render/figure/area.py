@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import cycle, pairwise
 
 from rich.cells import cell_len
 
@@ -71,8 +71,7 @@ class Area:
             # A point before a gap still shows, even if it is alone.
             piece = self._between(start, start if math.isnan(sum(end)) else end)
             dots += piece[1:] if piece and dots and piece[0] == dots[-1] else piece
-        period = len(dashes)
-        return {dot for at in range(period) if dashes[at] == "1" for dot in dots[at::period]}
+        return {dot for dot, dash in zip(dots, cycle(dashes)) if dash == "1"}
 
     def note(self, text: str, style: str, starts: Iterable[Cell], at_most: float = 1e9) -> None:
         """Written from whichever of `starts` covers least, unless that is more than `at_most`."""
