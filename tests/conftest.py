@@ -9,7 +9,7 @@ from hypothesis import settings
 from rung.app.cli.main import main
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, remove_course
-from rung.app.questions.pose import pose
+from rung.app.questions.kinds import pose
 from rung.app.sandbox.processes import ForkStarter, SpawnStarter
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.workers import Workers

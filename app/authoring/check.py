@@ -18,7 +18,8 @@ from rung.app import VERSION
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.authoring.text_checks import LIKE_MARKDOWN, text_problems
 from rung.app.collection import verification
-from rung.app.collection.verification import Record, Verified, cache_path, digest
+from rung.app.collection.verification import Record, Verified, cache_path
+from rung.app.common.digest import digest
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.common.parallel import OnProgress

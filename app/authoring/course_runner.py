@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from rung.app.collection.collection import DATABASE
 from rung.app.common.parallel import Job, OnProgress, Result, map_in_threads
-from rung.app.questions.pose import pose
-from rung.app.questions.questions import Question
+from rung.app.questions.kinds import pose
+from rung.app.questions.question import Question
 from rung.content.model.cards import Card
 from rung.content.parsing.course_files import is_bundled, location_of
 from rung.db import reading

@@ -69,8 +69,8 @@ def drawing_faults(markdown: str, line: int) -> list[Fault]:
 def _texts(document: Document, glossary: Mapping[str, str]) -> Iterator[tuple[int, str, bool]]:
     """Each with its first line, as near as is known, and whether it has placeholders."""
     for card in document.cards:
-        yield card.line + 1, card.prompt, card.kind == "predict"
-        yield from ((card.line, text, card.kind == "predict") for text in _other_texts(card))
+        yield card.line + 1, card.prompt, card.is_prediction
+        yield from ((card.line, text, card.is_prediction) for text in _other_texts(card))
     for section in document.lesson.sections() if document.lesson else ():
         for block in section.blocks:
             for text in texts_of([block]):
@@ -80,7 +80,8 @@ def _texts(document: Document, glossary: Mapping[str, str]) -> Iterator[tuple[in
 
 
 def _other_texts(card: Card) -> list[str]:
-    answer = card.answer if card.kind in ("recall", "type") else card.revealed
+    # A choice card's answer is among its choices, and a cloze's is in what it reveals.
+    answer = "" if card.choices else card.revealed or card.answer
     return [answer or "", card.why, *card.hints, *card.points, *(c.text for c in card.choices)]
 
 

@@ -1,21 +1,32 @@
+"""`rung try`: show one variant of a card, or grade an answer to it."""
+
 from contextlib import closing
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TextIO
 
 import click
 
+from rung.app.authoring.course_runner import CourseRunner
 from rung.app.cli.common import emit, json_option, trust_option
+from rung.app.collection.collection import file_path
 from rung.app.common.errors import RungError
 from rung.app.home import home_folder
+from rung.app.plain.cards import plain_card
+from rung.app.plain.printing import print_lines, text_width
+from rung.app.questions.kinds import MAX_SEED, new_seed
+from rung.app.render.lines import paragraph, stacked
+from rung.app.render.palette import TERMINAL
+from rung.app.sandbox.errors import ScriptFailed
+from rung.app.study.turn import Turn
+from rung.app.views.question_text import verdict_lines
+from rung.content.parsing.course import find_card
 from rung.content.parsing.course_files import enclosing_course, find_course
-
-if TYPE_CHECKING:
-    from rung.app.questions.questions import Question
+from rung.content.parsing.spans import unmarked
 
 
 @click.command("try", short_help="Show one variant of a card, or grade an answer to it.")
 @click.argument("path")
 @click.argument("card_id", metavar="ID")
-@click.option("--seed", type=click.IntRange(0, 2**32 - 1), help="The variant; random if not given.")
+@click.option("--seed", type=click.IntRange(0, MAX_SEED), help="The variant; random if not given.")
 @click.option("--answer", "answers", multiple=True, help="Grade this. Repeat for several choices.")
 @click.option("--file", type=click.File(encoding="utf-8-sig"), help="Grade this file; - is stdin.")
 @trust_option
@@ -39,17 +50,6 @@ def command(
       rung try regression odds-step --seed 7 --answer 0.52
       rung try ~/notes/sql top-customers --file answer.sql
     """
-    from rung.app.authoring.course_runner import CourseRunner
-    from rung.app.authoring.trial import grade_answers
-    from rung.app.collection.collection import file_path
-    from rung.app.plain.printing import print_lines, question_lines, text_width
-    from rung.app.questions.pose import new_seed
-    from rung.app.render.lines import paragraph, stacked
-    from rung.app.render.palette import TERMINAL
-    from rung.app.sandbox.errors import ScriptFailed
-    from rung.app.views.question_text import verdict_lines
-    from rung.content.parsing.course import find_card
-
     if file and answers:
         raise click.UsageError("Give --answer or --file, not both.")
     answers = (_read(file),) if file else answers
@@ -59,7 +59,7 @@ def command(
     with closing(CourseRunner(root, home_folder(), trust)) as course_runner:
         try:
             question = course_runner.pose(card, seed)
-            verdict = grade_answers(question, answers) if answers else None
+            verdict = question.grade(question.response_from(answers)) if answers else None
         except ScriptFailed as error:
             place = f"{file_path(str(root), card_file)}:{error.line}"
             raise RungError(f"{place}: {error} (seed {seed})") from error
@@ -67,12 +67,12 @@ def command(
     if as_json and verdict:
         emit({"seed": seed, "correct": verdict.correct, "feedback": verdict.feedback})
     elif as_json:
-        emit(_question_json(question))
+        emit({"seed": seed, "prompt": unmarked(question.prompt), **question.input.as_json()})
     else:
         shown = (
             verdict_lines(verdict, "", width, TERMINAL)
             if verdict
-            else question_lines(question, width, TERMINAL)
+            else plain_card(question, Turn()).lines(TERMINAL)
         )
         print_lines(stacked(shown, paragraph(f"Seed {seed}", width, TERMINAL.muted)), TERMINAL)
     if verdict and not verdict.correct:
@@ -84,16 +84,3 @@ def _read(file: TextIO) -> str:
         return file.read()
     except UnicodeDecodeError:
         raise RungError(f"{file.name} is not UTF-8 text: save it again as UTF-8.") from None
-
-
-def _question_json(question: "Question") -> dict[str, Any]:
-    from rung.app.questions.questions import ChoiceQuestion, CodeQuestion
-    from rung.content.model.marks import unmarked
-
-    result: dict[str, Any] = {"seed": question.seed, "prompt": unmarked(question.prompt)}
-    if isinstance(question, ChoiceQuestion):
-        result["choices"] = [choice.text for choice in question.choices]
-    if isinstance(question, CodeQuestion):
-        result["starter"] = question.exercise.starter
-        result["example"] = [detail._asdict() for detail in question.exercise.example]
-    return result

@@ -1,11 +1,11 @@
 """When a course's files last passed `rung check`, and on which library versions."""
 
 import os
-from hashlib import blake2b
 from pathlib import Path
 
 import msgspec
 
+from rung.app.common.digest import digest
 from rung.app.home import home_folder
 from rung.content.model.lesson import Lesson
 from rung.content.model.problems import Fault
@@ -22,12 +22,6 @@ class Verified(msgspec.Struct):
 
 
 Record = dict[str, Verified]
-
-
-def digest(*parts: str | bytes) -> str:
-    # Git may change line endings, and that changes no lesson.
-    pieces = (p.encode() if isinstance(p, str) else p.replace(b"\r\n", b"\n") for p in parts)
-    return blake2b(b"\0".join(pieces), digest_size=12).hexdigest()
 
 
 def shared_digest(root: Path) -> str:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rung.app.exams.markbook import total
 from rung.app.exams.papers import Seat
-from rung.app.exams.scoring import Score
+from rung.app.questions.score import Score
 
 _Z = NormalDist().inv_cdf(0.975)
 

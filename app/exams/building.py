@@ -15,12 +15,12 @@ from rung.app.common.files import sync_folder
 from rung.app.common.parallel import OnProgress
 from rung.app.common.safe_text import safe_file_name
 from rung.app.common.words import did_you_mean
-from rung.app.exams import given_files
 from rung.app.exams.drawing import Exam, indexed, read_exam, undrawn
-from rung.app.exams.papers import KEY_FILE, Dealt, Key, Paper, Seat, item_for, save
+from rung.app.exams.papers import KEY_FILE, Dealt, Key, Paper, Seat, save
 from rung.app.exams.roster import Student
-from rung.app.questions.code.exercise import Exercise
-from rung.app.questions.pose import new_seed, pose
+from rung.app.questions.given_files import GivenFiles, given_files
+from rung.app.questions.kinds import new_seed, pose, way_of
+from rung.app.questions.paper import item_for
 from rung.app.render.references import links_in
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.runner import Runner
@@ -31,6 +31,8 @@ from rung.content.parsing.spans import without_comments
 
 
 class Builder:
+    """Makes papers, from any thread, and gathers their cards in the key."""
+
     def __init__(self, exam: Exam, root: Path, files: dict[str, bytes]) -> None:
         self._exam, self._files = exam, files
         self._requires = read_manifest(root).requires
@@ -84,9 +86,9 @@ def build_exam(
             f"{out} holds an exam already, and its key must not be lost: use a new folder."
         )
     exam = _find_exam(course_runner.root, exam_id)
-    files = given_files.read_files(course_runner.root, exam.plan.files)
-    _require_right_files(exam, course_runner, files)
-    builder = Builder(exam, course_runner.root, files)
+    with given_files(course_runner.runner(), exam.plan.files) as given:
+        _require_right_files(exam, course_runner, given)
+    builder = Builder(exam, course_runner.root, given.files)
     out.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=out, prefix=".building-") as scratch:
         papers = Path(scratch, "papers")
@@ -115,21 +117,15 @@ def _find_exam(root: Path, exam_id: str) -> Exam:
     return exam
 
 
-def _require_right_files(exam: Exam, course_runner: CourseRunner, files: dict[str, bytes]) -> None:
+def _require_right_files(exam: Exam, course_runner: CourseRunner, given: GivenFiles) -> None:
     """Students must have all that they need, and nothing that does the work for them."""
-    given_files.require_own_imports_listed(course_runner.root, files)
+    given.require_own_imports()
     drawables = {drawable.card.id: drawable for pool in exam.pools for drawable in pool.cards}
-    with given_files.folder_of(files) as folder:
-        for drawable in drawables.values():
-            given_files.require_listed(drawable, course_runner.root, files)
-            if drawable.card.kind == "code":
-                with _blaming(drawable.file, seed := new_seed()):
-                    exercise = Exercise(drawable.card, seed, course_runner.runner())
-                    exercise.learners_runner = Runner(
-                        course_runner.workers, folder, course_runner.trusted
-                    )
-                    given_files.require_inputs_usable(exercise, course_runner.root, files)
-                    given_files.require_no_solution(exercise, files)
+    for card, file, _ in drawables.values():
+        given.require_for_card(card, os.path.dirname(file))
+        if way_of(card.kind).is_shared:
+            with _blaming(file, seed := new_seed()):
+                course_runner.pose(card, seed).require_fair(given)
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.common.safe_text import safe_file_name
 from rung.app.exams.papers import KEY_FILE, Key, Paper, Seat, load
-from rung.app.exams.scoring import Score
+from rung.app.questions.score import Score
 from rung.content.parsing.course import Course
 from rung.content.parsing.exam import is_shared_file
 

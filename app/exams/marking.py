@@ -6,20 +6,22 @@ from pathlib import Path
 
 from rung.app.authoring.check import library_versions
 from rung.app.authoring.course_runner import CourseRunner
-from rung.app.collection.verification import digest
+from rung.app.common.digest import digest
 from rung.app.common.errors import RungError
 from rung.app.common.parallel import OnProgress
-from rung.app.exams.given_files import folder_of, read_files
 from rung.app.exams.markbook import Markbook, Marked
 from rung.app.exams.papers import Seat, Submission, load
 from rung.app.exams.scoring import score
-from rung.app.exams.shared_exercises import SharedExercises
+from rung.app.exams.shared_questions import SharedQuestions
+from rung.app.questions.given_files import given_files
 from rung.app.sandbox.runner import Runner
 from rung.content.parsing.course import read_course
 
 
 @dataclass
-class Outcome:
+class MarkingReport:
+    """What a marking found. Each list holds messages for the instructor."""
+
     marked: int = 0
     # Answers that wait for a person.
     waiting: int = 0
@@ -39,18 +41,18 @@ def mark_submissions(
     course_runner: CourseRunner,
     progress: OnProgress,
     practice: bool = False,
-) -> Outcome:
+) -> MarkingReport:
     """Students' code has only the files that their papers had; in `practice`, the course's."""
-    key, outcome = book.key, Outcome()
+    key, report = book.key, MarkingReport()
     course = read_course(course_runner.root)
     cards = {card.id: card for _, card in course.cards()}
-    chosen = _sort_out(book, files, outcome)
-    outcome.libraries = [
+    chosen = _sort_out(book, files, report)
+    report.libraries = [
         f"{name} is {now}, but was {key.versions[name]} when the papers were built"
         for name, now in library_versions(course.manifest.requires).items()
         if key.versions.get(name, now) != now
     ]
-    outcome.flagged = [
+    report.flagged = [
         f"#{name} is broken or gone in the course, so its scores are as before"
         for name in key.cards
         if name not in cards
@@ -64,18 +66,15 @@ def mark_submissions(
             same = before and before.answers[position] == after.answers[position]
             earlier = before.scores[position] if before and same else None
             now, original = cards.get(dealt.card), key.cards[dealt.card]
-            after.scores.append(
-                score(dealt, answer, now, original, earlier, runner, shared.exercise_for)
-            )
+            after.scores.append(score(dealt, answer, now, original, earlier, runner, shared))
         return seat, before, after
 
-    given = {} if practice else read_files(course_runner.root, book.given_files(course))
-    with folder_of(given) as folder:
-        shared = SharedExercises(book, course_runner, None if practice else (folder, given))
+    with given_files(course_runner.runner(), [] if practice else book.given_files(course)) as given:
+        shared = SharedQuestions(book, course_runner.runner, None if practice else given)
         for seat, before, after in course_runner.for_each(chosen, mark, progress):
             book.save_scores(seat, after)
-            _note(outcome, seat, before, after, by_hand=set(book.marks(seat, after)))
-    return outcome
+            _note(report, seat, before, after, by_hand=set(book.marks(seat, after)))
+    return report
 
 
 def files_in(folder: Path) -> list[Path]:
@@ -86,52 +85,53 @@ def files_in(folder: Path) -> list[Path]:
     return [path for path in found if not path.is_dir() and not path.name.startswith(".")]
 
 
-def _sort_out(book: Markbook, files: list[Path], outcome: Outcome) -> list[tuple[Seat, Path]]:
+def _sort_out(book: Markbook, files: list[Path], report: MarkingReport) -> list[tuple[Seat, Path]]:
     seats = {seat.student.id: seat for seat in book.key.seats}
     handed_in: dict[str, list[tuple[bool, str, Path]]] = defaultdict(list)
     for path in files:
         try:
             submission = load(path, Submission)
         except RungError as error:
-            outcome.unreadable.append(str(error))
+            report.unreadable.append(str(error))
             continue
         seat = seats.get(submission.student)
         if submission.build != book.key.build:
-            outcome.foreign.append(f"{path}: it is for another exam, or another build of this one")
+            report.foreign.append(f"{path}: it is for another exam, or another build of this one")
         elif not seat or submission.token != seat.token:
-            outcome.foreign.append(f"{path}: it is not from the paper of the student that it names")
+            report.foreign.append(f"{path}: it is not from the paper of the student that it names")
         elif len(submission.answers) != len(seat.items):
-            outcome.unreadable.append(f"{path}: it has the wrong number of answers")
+            report.unreadable.append(f"{path}: it has the wrong number of answers")
         else:
             handed_in[submission.student].append((submission.finished, submission.saved, path))
     for student, seat in seats.items():
         if student not in handed_in:
-            kept = " (the scores from an earlier marking are kept)" * bool(book.scored(seat))
-            outcome.missing.append(student + kept)
+            kept = " (the scores from an earlier marking are kept)" if book.scored(seat) else ""
+            report.missing.append(student + kept)
             continue
         copies = sorted(handed_in[student])
         finished, _, latest = copies[-1]
         if not finished:
-            outcome.unfinished.append(f"{student}: {latest} was paused, and is marked as it stands")
+            report.unfinished.append(f"{student}: {latest} was paused, and is marked as it stands")
         if len(copies) > 1:
             others = ", ".join(str(path) for *_, path in copies[:-1])
-            outcome.duplicate.append(f"{student}: marked the latest, {latest}, not {others}")
+            report.duplicate.append(f"{student}: marked the latest, {latest}, not {others}")
     return [(seats[student], max(copies)[2]) for student, copies in handed_in.items()]
 
 
 def _note(
-    outcome: Outcome, seat: Seat, before: Marked | None, after: Marked, by_hand: set[int]
+    report: MarkingReport, seat: Seat, before: Marked | None, after: Marked, by_hand: set[int]
 ) -> None:
-    outcome.marked += 1
+    report.marked += 1
     for position, (dealt, now) in enumerate(zip(seat.items, after.scores, strict=True)):
         where = f"{seat.student.id}, question {position + 1} (#{dealt.card})"
         if position in by_hand:
             continue
-        outcome.waiting += now.share is None
+        if now.share is None:
+            report.waiting += 1
         if now.flag:
-            outcome.flagged.append(f"{where}: {now.flag}")
+            report.flagged.append(f"{where}: {now.flag}")
         if before and (was := before.scores[position].share) != now.share:
             old, new = (
                 "unmarked" if s is None else f"{s * dealt.points:.3g}" for s in (was, now.share)
             )
-            outcome.changed.append(f"{where}: {old} → {new}")
+            report.changed.append(f"{where}: {old} → {new}")

@@ -6,75 +6,20 @@ from typing import Literal, TypeVar
 import msgspec
 from msgspec import Struct
 
-from rung.app.collection.verification import digest
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.exams.roster import Student
-from rung.app.questions.code.exercise import Example
-from rung.app.questions.noise import ANY_TINY_VALUE, Noise
-from rung.app.questions.questions import (
-    ChoiceQuestion,
-    CodeQuestion,
-    NumberQuestion,
-    OutputQuestion,
-    Question,
-    TypedQuestion,
-)
-from rung.app.render.figure.spec import Figure
-from rung.app.sandbox.worker.messages import Case, Failure, Outcome
+from rung.app.questions.paper import Item
 from rung.content.model.cards import Card
-from rung.content.parsing.spans import without_comments
 
 MAX_SUBMISSION_BYTES = 20 * 2**20
 MAX_PAPER_BYTES = 200 * 2**20
 KEY_FILE = "key.json"
 
 
-class Task(Struct):
-    """As much of a code card as a student may have."""
-
-    # Only its starter and how results are compared.
-    card: Card
-    # The visible case and its result, as MessagePack, since JSON has no NaN.
-    example: bytes
-    # Many results are right, and the check that knows which is in the key.
-    open_ended: bool
-    noise: Noise = ANY_TINY_VALUE
-
-    def known(self) -> Example:
-        return Example(*msgspec.msgpack.decode(self.example, type=tuple[Case, Outcome]), self.noise)
-
-
-class Item(Struct, omit_defaults=True):
-    """A question as shown."""
-
-    kind: Literal["prose", "text", "number", "output", "choice", "code"]
-    points: float
-    prompt: str
-    instruction: str = ""
-    unit: str = ""
-    choices: list[str] = []
-    multiple: bool = False
-    task: Task | None = None
-    # Rows, and the figure as MessagePack.
-    figures: list[tuple[int, bytes]] = []
-    # Where its pictures' paths start from.
-    folder: str = ""
-
-    def drawings(self) -> list[tuple[int, Figure]]:
-        return [(rows, msgspec.msgpack.decode(data, type=Figure)) for rows, data in self.figures]
-
-    @property
-    def fingerprint(self) -> str:
-        """Of what was asked. A fix to the answer or the tolerance leaves it the same."""
-        asked: list[object] = [self.prompt, self.choices, self.unit]
-        if self.task:
-            case = self.task.known().case
-            asked += [self.task.card.function, case.arguments, case.tables]
-        return digest(repr(asked), *(data for _, data in self.figures))
-
-
 class File(Struct, tag_field="rung", kw_only=True):
+    """What all three files begin with."""
+
     format: Literal[1] = 1
     # Made afresh by each build, to tell one exam's files from another's.
     build: str
@@ -82,6 +27,8 @@ class File(Struct, tag_field="rung", kw_only=True):
 
 
 class Paper(File, tag="paper"):
+    """The questions that one student is given."""
+
     student: str
     name: str
     # Known only to this paper and the key, so nobody can hand in as someone else.
@@ -94,9 +41,11 @@ class Paper(File, tag="paper"):
 
 
 class Submission(File, tag="submission"):
+    """One student's answers, and how far they have got."""
+
     student: str
     token: str
-    # A choice is the positions picked, such as "0 2".
+    # The response to each item, in the form that its input gives.
     answers: list[str]
     flagged: list[int] = []
     position: int = 0
@@ -107,6 +56,8 @@ class Submission(File, tag="submission"):
 
 
 class Dealt(Struct, array_like=True, gc=False):
+    """The key's record of one question on one paper."""
+
     card: str
     seed: int
     points: float
@@ -114,12 +65,16 @@ class Dealt(Struct, array_like=True, gc=False):
 
 
 class Seat(Struct):
+    """The key's record of one student's paper."""
+
     student: Student
     token: str
     items: list[Dealt]
 
 
 class Key(File, tag="key"):
+    """All that marking needs and students must not see."""
+
     # Where the course was, to rerun it as it is now.
     course: str
     versions: dict[str, str]
@@ -130,6 +85,9 @@ class Key(File, tag="key"):
     seats: list[Seat]
     # Those of lib/ and data/ that the papers carry.
     files: list[str] | None = None
+
+    def __post_init__(self) -> None:
+        self.cards = {name: card.upgraded() for name, card in self.cards.items()}
 
 
 Loaded = TypeVar("Loaded", bound=File)
@@ -154,68 +112,3 @@ def load(path: Path, kind: type[Loaded]) -> Loaded:
 
 def save(path: Path, file: File, durable: bool = True) -> None:
     write_whole(path, msgspec.json.encode(file), durable, private=isinstance(file, Key))
-
-
-def item_for(question: Question, points: float, folder: str = "") -> Item:
-    """Built from a list of what may be shown, so a new field of Card cannot leak."""
-    card = question.card
-    item = Item(
-        "prose",
-        points,
-        without_comments(question.prompt).strip(),
-        "Write your answer",
-        folder=folder,
-    )
-    for live in (live for live in question.figures if not live.script.after):
-        item.figures.append((live.script.height, msgspec.msgpack.encode(live.figure)))
-    if isinstance(question, ChoiceQuestion):
-        item.kind, item.instruction, item.multiple = (
-            "choice",
-            question.instruction,
-            question.multiple,
-        )
-        item.choices = [without_comments(choice.text) for choice in question.choices]
-    elif isinstance(question, TypedQuestion):
-        item.kind = "number" if isinstance(question, NumberQuestion) else "text"
-        item.kind = "output" if isinstance(question, OutputQuestion) else item.kind
-        item.instruction, item.unit = question.instruction, card.unit
-    elif isinstance(question, CodeQuestion):
-        suite = question.exercise.suite
-        shown = Card(
-            id="",
-            note="",
-            kind="code",
-            line=0,
-            prompt="",
-            scripts=tuple(script.wherever() for script in card.scripts_of("starter")),
-            function=card.function,
-            tolerance=card.tolerance,
-            raises=card.raises,
-            ordered=card.ordered,
-            printed=suite.counts_printing,
-            arguments=suite.counts_arguments,
-            timeout_seconds=card.timeout_seconds,
-        )
-        expected = suite.expected[0]
-        # Not the reference's traceback, nor what it printed only to debug.
-        outcome = Outcome(
-            expected.value,
-            expected.failure and Failure("exception", card.raises, types=(card.raises,)),
-            expected.printed if suite.counts_printing else "",
-            expected.arguments if suite.counts_arguments else None,
-        )
-        example = msgspec.msgpack.encode((suite.cases[0], outcome))
-        open_ended = bool(card.script("check"))
-        item.kind, item.task = (
-            "code",
-            Task(shown, example, open_ended, suite.lenient_closeness.noise),
-        )
-    return item
-
-
-def picked(answer: str) -> set[int]:
-    return {
-        int(word)
-        for word in answer.split()[:100]
-        if word.isascii() and word.isdecimal() and len(word) < 4
-    }

@@ -17,8 +17,8 @@ from rung.app.exams.markbook import Markbook
 from rung.app.exams.marking import mark_submissions
 from rung.app.exams.papers import KEY_FILE, Paper, load, save
 from rung.app.exams.roster import Student
-from rung.app.exams.scoring import Score
 from rung.app.exams.sitting import ExamSitting
+from rung.app.questions.score import Score
 from rung.app.study.journal import Journal
 from rung.content.model.exam import Draw, ExamPlan
 from rung.content.parsing.course import load_document

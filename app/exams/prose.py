@@ -7,7 +7,7 @@ from functools import cached_property
 from rung.app.common.errors import RungError
 from rung.app.exams.markbook import Mark, Markbook
 from rung.app.exams.papers import Seat
-from rung.app.exams.scoring import Score
+from rung.app.questions.score import Score
 from rung.content.model.cards import Card
 
 

@@ -9,7 +9,7 @@ from rung.app.common.spreadsheet import write_table
 from rung.app.exams.analysis import Analysis, analyse
 from rung.app.exams.markbook import Markbook, total
 from rung.app.exams.papers import Key, Seat
-from rung.app.exams.scoring import Score
+from rung.app.questions.score import Score
 
 
 def write_results(

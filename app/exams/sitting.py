@@ -10,12 +10,7 @@ import msgspec
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
-from rung.app.exams.papers import MAX_SUBMISSION_BYTES, Item, Paper, Submission, load
-from rung.app.questions.code import feedback
-from rung.app.questions.code.exercise import Exercise
-from rung.app.questions.errors import Unreadable
-from rung.app.questions.numbers import read_number
-from rung.app.questions.verdict import Verdict
+from rung.app.exams.papers import MAX_SUBMISSION_BYTES, Paper, Submission, load
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.exam import is_shared_file
 
@@ -157,29 +152,6 @@ def unpack_files(paper: Paper, folder: Path) -> None:
         write_whole(folder / name, data, durable=False)
     write_whole(
         folder / MANIFEST, b"requires = " + msgspec.json.encode(paper.requires), durable=False
-    )
-
-
-def complaint_about(item: Item, text: str) -> str:
-    """Not feedback: only that the marker would not be able to read it."""
-    try:
-        if item.kind == "number" and text.strip():
-            read_number(text, item.unit)
-    except Unreadable as error:
-        return str(error)
-    return ""
-
-
-def try_example(exercise: Exercise, open_ended: bool, code: str) -> Verdict:
-    """Shows the result, and leaves comparing it to the student where many are right."""
-    attempt = exercise.attempt(code)
-    if not open_ended or attempt.failure or attempt.outcomes[0].failure:
-        verdict = exercise.verdict_on(attempt)
-        return verdict._replace(summary="It matches the example.") if verdict.correct else verdict
-    return Verdict(
-        True,
-        "It runs. Many results are right here.",
-        (feedback.result("Got", attempt.outcomes[0]),),
     )
 
 

@@ -3,10 +3,11 @@
 from functools import partial
 
 from rung.app.common.errors import RungError
-from rung.app.plain.cards import Interruption, PlainCard, read_line
+from rung.app.plain.cards import plain_card
 from rung.app.plain.console import say
 from rung.app.plain.printing import print_lines, text_width
-from rung.app.questions.numbers import read_number
+from rung.app.plain.reading import Interruption, read_line
+from rung.app.questions.typed_numbers import read_number
 from rung.app.render.code import listing
 from rung.app.render.figure.spec import Setting
 from rung.app.render.lines import Lines, paragraph
@@ -103,7 +104,7 @@ class PlainLesson:
         if given := self.player.answers.get(block.card.id):
             self._print(lesson_text.recap_lines(question, given, self.width, PLAIN))
         else:
-            PlainCard(question, turn).ask()
+            plain_card(question, turn).ask()
 
     def _figure(self, plot: Plot) -> None:
         live = self.player.figure(plot).result()

@@ -1,8 +1,10 @@
 """A sitting as plain lines."""
 
-from rung.app.plain.cards import COMMANDS, Interruption, PlainCard, read_line
+from rung.app.plain.card import COMMANDS
+from rung.app.plain.cards import plain_card
 from rung.app.plain.console import say
 from rung.app.plain.printing import print_lines, text_width
+from rung.app.plain.reading import Interruption, read_line
 from rung.app.render.palette import PLAIN
 from rung.app.sandbox.errors import CannotGrade, NeedsTrust
 from rung.app.study.journal import NOTHING_TO_UNDO
@@ -51,7 +53,7 @@ class PlainReview:
         done, total = sitting.progress
         place = "Again" if turn.retry else f"Card {done + 1} of {total}, {turn.status}"
         say(f"\n{place}: {turn.card.kind}, from {turn.stored.course}.")
-        if turn.retry and turn.card.kind == "code":
+        if turn.retry and turn.card.language:
             say("This retry is optional: :skip leaves it for its next review.")
         try:
             question = turn.question.result()
@@ -62,7 +64,7 @@ class PlainReview:
         else:
             sitting.prepare_ahead()
             turn.start_clock()
-            PlainCard(question, turn).ask()
+            plain_card(question, turn).ask()
 
     def _trusts(self, location: str) -> bool:
         if location in self.sitting.distrusted:

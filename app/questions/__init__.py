@@ -1,1 +1,1 @@
-"""Turns cards into questions and answers into verdicts."""
+"""Questions: a module for each way of answering, and the one flow that every front follows."""

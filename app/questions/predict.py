@@ -2,18 +2,14 @@
 
 import sys
 from fractions import Fraction
-from typing import Any
 
-from rung.app.questions import noise
+from rung.app.questions.choice import ChoiceQuestion, shuffled
+from rung.app.questions.comparing import noise
 from rung.app.questions.errors import Unreadable
-from rung.app.questions.questions import (
-    ChoiceQuestion,
-    NumberQuestion,
-    OutputQuestion,
-    Question,
-    TextQuestion,
-)
-from rung.app.questions.shuffling import shuffled
+from rung.app.questions.number import NumberQuestion, Real
+from rung.app.questions.output import OutputQuestion
+from rung.app.questions.question import Question
+from rung.app.questions.text import TextQuestion
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.worker.messages import OTHER_ROUNDINGS, MakeVariant, RunProgram, Variant
@@ -26,47 +22,40 @@ _SEEDS_TRIED_FOR_NOISE = 8
 
 
 def pose_prediction(card: Card, seed: int, runner: Runner) -> Question:
+    """The type of the reference's `answer` decides how the question is answered."""
     variant = _variant(card, seed, runner)
-
-    def filled(markdown: str) -> str:
-        return fill_markdown(markdown, variant.values)
-
-    common: dict[str, Any] = {
-        "card": card,
-        "seed": seed,
-        "prompt": filled(card.prompt),
-        "hints": tuple(map(filled, card.hints)),
-        "why": filled(card.why),
-    }
-    answer = variant.answer_text
+    values, answer = variant.values, variant.answer_text
     if answer is None:
         answer = _printed(card, seed, runner, variant)
     wrong_texts = [(message, text) for message, _, text in variant.mistakes]
-    choices = card.choices
-    if not choices and isinstance(variant.answer, bool):
-        choices = (Choice("True"), Choice("False"))
-    if choices:
-        # Two placeholders can come out the same.
-        choices_shown = list(dict.fromkeys(Choice(filled(choice.text)) for choice in choices))
-        # Where the choices are computed, the right one is always written in the same place.
-        are_computed = bool(placeholders(choice.text for choice in choices))
-        if are_computed if card.shuffle is None else card.shuffle:
-            choices_shown = shuffled(choices_shown, seed)
-        question = ChoiceQuestion(choices=choices_shown, **common)
+    if choices := _choices(card, seed, variant):
+        question = ChoiceQuestion(card, seed, choices, values=values)
         _mark_choices(question, answer, wrong_texts)
         return question
-    if variant.answer_text is None or (card.script("shown") and isinstance(variant.answer, str)):
-        return OutputQuestion(answers=[answer], mistakes=wrong_texts, **common)
-    if isinstance(variant.answer, str):
-        return TextQuestion(answers=[answer], mistakes=wrong_texts, **common)
+    is_text = isinstance(variant.answer, str)
+    if variant.answer_text is None or (is_text and card.script("shown")):
+        return OutputQuestion(card, seed, [answer], wrong_texts, values=values)
+    if is_text:
+        return TextQuestion(card, seed, [answer], wrong_texts, values=values)
     number = _finite(variant.answer)
     if number is None:
         message = f"`answer` must be a finite number or text, but it is {answer[:80]}"
         raise ScriptFailed(card.line, message)
     wrong = [(text, n) for text, value, _ in variant.mistakes if (n := _finite(value)) is not None]
     if isinstance(number, float) and (found := _as_noise(number, card, seed, runner)):
-        return NumberQuestion(answers=[0.0], mistakes=wrong, zero=found.zero, **common)
-    return NumberQuestion(answers=[number], mistakes=wrong, **common)
+        return NumberQuestion(card, seed, [0.0], wrong, found.zero, values=values)
+    return NumberQuestion(card, seed, [number], wrong, values=values)
+
+
+def _choices(card: Card, seed: int, variant: Variant) -> list[Choice]:
+    texts = [choice.text for choice in card.choices]
+    if not texts and isinstance(variant.answer, bool):
+        texts = ["True", "False"]
+    # Two placeholders can come out the same.
+    choices = list(dict.fromkeys(Choice(fill_markdown(text, variant.values)) for text in texts))
+    # Where the choices are computed, the right one is always written in the same place.
+    should_shuffle = bool(placeholders(texts)) if card.shuffle is None else card.shuffle
+    return shuffled(choices, seed) if should_shuffle else choices
 
 
 def _as_noise(answer: float, card: Card, seed: int, runner: Runner) -> noise.Noise | None:
@@ -135,7 +124,7 @@ def _mark_choices(question: ChoiceQuestion, answer: str, wrong: list[tuple[str, 
             continue
 
 
-def _finite(value: Value) -> int | float | Fraction | None:
+def _finite(value: Value) -> Real | None:
     number = number_in(value)
     if number is None or isinstance(number, complex):
         return None

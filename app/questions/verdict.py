@@ -4,12 +4,16 @@ from typing import NamedTuple
 
 
 class Detail(NamedTuple):
+    """A labelled fact under a verdict, such as the expected value."""
+
     label: str
     # Shown as it is, in a fixed-width font.
     text: str
 
 
 class Verdict(NamedTuple):
+    """Whether an answer is right, and what to tell the learner."""
+
     correct: bool
     # One plain sentence.
     summary: str
@@ -21,6 +25,13 @@ class Verdict(NamedTuple):
     # No real attempt, such as code that does not parse. A review records nothing and asks again;
     # where nobody can be asked, as in marking, it is wrong.
     ask_again: bool = False
+
+    @classmethod
+    def of(cls, correct: bool, details: tuple[Detail, ...] = (), advice: str = "") -> "Verdict":
+        """In the usual words. Advice is for a wrong answer only."""
+        return (
+            cls(True, "Right.", details) if correct else cls(False, "Not quite.", details, advice)
+        )
 
     @property
     def feedback(self) -> str:

@@ -36,6 +36,10 @@ class Runner:
         self._libraries: dict[frozenset[str], set[str]] = {}
         self.observations: list[Observation] = []
 
+    def for_course(self, course: Path) -> "Runner":
+        """One that is trusted as this one is, and reads another folder's files."""
+        return Runner(self._workers, course, self._trusted)
+
     def keep_ready(self, sources: list[str], holding: Hold | None = None) -> None:
         """Have a worker waiting. With `holding`, wait until it has unpacked those cases."""
         if holding and self._workers.has_spare_holding(holding):

@@ -12,14 +12,12 @@ from rung.content.model.cards import Card
 
 
 class Draft:
-    """Others may save the file too. Ask for `saved_elsewhere` before saving over it."""
+    """The file of one unfinished answer. Others may save it too, so ask `saved_elsewhere` first."""
 
     @classmethod
     def of(cls, card: Card, home: Path, card_name: str) -> "Draft | None":
         """None for a card whose answers are too short to need one."""
-        if reference := card.kind == "code" and card.script("reference"):
-            return cls(home, card_name, reference.language)
-        return cls(home, card_name, "text") if card.write else None
+        return cls(home, card_name, card.language) if card.language or card.write else None
 
     @classmethod
     def scratch(cls, language: str) -> "Draft":

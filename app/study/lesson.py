@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rung.app.collection.lessons import MappedLesson, Place
-from rung.app.questions.pose import new_seed
-from rung.app.questions.questions import Question
+from rung.app.questions.kinds import new_seed
+from rung.app.questions.question import Question
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from rung.app.sandbox.notebook import LiveFigure, Notebook
 from rung.app.study.drafts import Draft

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from rung.app.collection.collection import Collection
-from rung.app.questions.pose import pose
-from rung.app.questions.questions import Question
+from rung.app.questions.kinds import pose
+from rung.app.questions.question import Question
 from rung.content.model.cards import Card
 from rung.content.parsing.course_files import path_of
 

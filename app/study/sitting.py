@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from rung.app.collection.collection import Collection, decode_card, file_path
 from rung.app.common.words import counted
-from rung.app.questions.pose import new_seed
-from rung.app.questions.questions import Question
+from rung.app.questions.kinds import new_seed
+from rung.app.questions.question import Question
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from rung.app.study.drafts import Draft
 from rung.app.study.journal import Entry, Journal, describe_undo

@@ -4,7 +4,7 @@ from rung.app.study.drafts import Draft
 
 
 class Turn:
-    """This one records nothing. A review and a lesson each add their own bookkeeping."""
+    """A showing that records nothing. A review and a lesson each add their own bookkeeping."""
 
     draft: Draft | None = None
     # How sure the learner says they are, in percent.
@@ -23,6 +23,10 @@ class Turn:
 
     def override(self) -> None:
         """Count the miss just recorded as a pass."""
+
+    def clear_draft(self) -> None:
+        if self.draft:
+            self.draft.clear()
 
     def gap(self, passed: bool) -> str:
         """When the card would come next, for the label on a key."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import AS_FETCHED, add_course, is_missing, overlap_with, set_trust
-from rung.app.collection.verification import digest
+from rung.app.common.digest import digest
 from rung.app.common.errors import RungError
 from rung.app.common.side_files import read_side_file
 from rung.app.transfer.fetch import fetch, is_url, name_of

@@ -8,13 +8,13 @@ from textual.binding import Binding
 from textual.containers import Container
 from textual.widget import Widget
 
-from rung.app.questions.questions import CodeQuestion, Question
+from rung.app.questions.question import Question
 from rung.app.render.lines import Lines, paragraph
 from rung.app.render.palette import Palette
 from rung.app.render.references import links_in
 from rung.app.study.turn import Turn
 from rung.app.tui.backdrop import Backdrop
-from rung.app.tui.cards.choose import view_for
+from rung.app.tui.cards.table import view_class
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.links import LinkingScreen
@@ -28,6 +28,8 @@ class _Stage(Container, Backdrop):
 
 
 class CardScreen(LinkingScreen):
+    """A status line, a stage for the card or a notice in its place, and the key bar."""
+
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
     SCOPED_CSS = False
     DEFAULT_CSS = """
@@ -100,8 +102,8 @@ class CardScreen(LinkingScreen):
                 shown.take_focus()
                 self.refresh_bindings()
                 return
-        self.view = view_for(question, turn)
-        await self.show(self.view, has_pane=isinstance(question, CodeQuestion))
+        self.view = view_class(question.input)(question, turn)
+        await self.show(self.view, has_pane=self.view.has_pane)
 
     async def show(self, widget: Widget, has_pane: bool = False) -> None:
         widget.set_class(has_pane, "with-editor")

@@ -59,12 +59,12 @@ class ReviewScreen(CardScreen):
             return super().check_action(action, parameters)
         if not turn or not self.view:
             return False
-        is_code = turn.card.kind == "code"
+        can_be_fixed = self.view.question.can_be_fixed
         # After a wrong submission the editor has Enter, so moving on needs another key.
-        fixing_code = turn.comes_back and is_code and not self.view.verdict
+        fixing_code = turn.comes_back and can_be_fixed and self.view.answering.is_open
         if action == "move_on":
             return fixing_code
-        return not fixing_code and (not turn.last or (is_code and turn.comes_back))
+        return not fixing_code and (not turn.last or (can_be_fixed and turn.comes_back))
 
     def key_label(self, action: str, description: str) -> str:
         turn = self.sitting.turn

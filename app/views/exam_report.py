@@ -5,7 +5,7 @@ from functools import partial
 
 from rung.app.exams.markbook import total
 from rung.app.exams.papers import Key, Seat
-from rung.app.exams.scoring import Score
+from rung.app.questions.score import Score
 from rung.app.questions.verdict import Detail
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown

@@ -10,7 +10,7 @@ from rich.text import Text
 from rung.app.collection.lessons import MappedLesson
 from rung.app.collection.verification import footer
 from rung.app.common.words import counted
-from rung.app.questions.questions import ChoiceQuestion, Question, TypedQuestion
+from rung.app.questions.question import Question
 from rung.app.questions.verdict import Detail, Verdict
 from rung.app.render.code import listing, squeezed
 from rung.app.render.inline import badge, inline
@@ -156,20 +156,18 @@ def page_markdown(player: LessonPlayer, page: Section) -> str:
 
 def completion(player: LessonPlayer) -> str:
     cards = player.lesson.cards
-    return "Lesson complete." + f" {counted(len(cards), 'card')} joined your reviews." * bool(cards)
+    if not cards:
+        return "Lesson complete."
+    return f"Lesson complete. {counted(len(cards), 'card')} joined your reviews."
 
 
 def listing_caption(block: Listing, edited: bool, width: int, palette: Palette) -> Lines:
     language = {"sql": "SQL", "sh": "Shell"}.get(
         block.script.language, block.script.language.title()
     )
-    facts = (
-        "edited"
-        if edited
-        else "run it here; rung check does too"
-        if block.runs
-        else "to copy; not run here"
-    )
+    facts = "run it here; rung check does too" if block.runs else "to copy; not run here"
+    if edited:
+        facts = "edited"
     return paragraph(f"{language} · {facts}", width, palette.muted)
 
 
@@ -177,16 +175,18 @@ def output_lines(result: "Reply | str", width: int, palette: Palette) -> Lines:
     """What a listing printed, or a word on why there is nothing yet."""
     if isinstance(result, str):
         return [Text(), *paragraph(result, width, palette.muted)] if result else []
-    printed = result.printed.rstrip() or "(nothing)" * (not result.failure)
+    printed = result.printed.rstrip()
+    if not printed and not result.failure:
+        printed = "(nothing)"
     lines = paragraph(squeezed(printed, width), width)[:_MAX_OUTPUT_LINES] if printed else []
     failure = question_text.failure_lines(result.failure, width, palette) if result.failure else []
     return [Text(), *stacked(question_text.titled("Output", lines, palette), failure)]
 
 
 def invitation(card: Card) -> str:
-    return (
-        "Predict first" if card.kind == "predict" else "Write first" if card.write else "Your turn"
-    )
+    if card.is_prediction:
+        return "Predict first"
+    return "Write first" if card.write else "Your turn"
 
 
 def recap_lines(question: Question, given: Given, width: int, palette: Palette) -> Lines:
@@ -194,14 +194,15 @@ def recap_lines(question: Question, given: Given, width: int, palette: Palette) 
     card = question.card
     prompt = render_markdown(card.revealed or question.prompt, width, palette)
     why = question_text.why_lines(question, width, palette)
-    if card.kind in ("recall", "cloze"):
+    if question.is_self_graded:
         back = question_text.answer_lines(question, given.text, width, palette)
         return stacked(prompt, back, question_text.point_lines(question, width, palette), why)
-    details: tuple[Detail, ...] = ()
-    if isinstance(question, TypedQuestion | ChoiceQuestion):
-        details = (*[Detail("You said", given.text)] * bool(given.text), *question.solution())
-    verdict = Verdict(bool(given.passed), "Right." if given.passed else "Not quite.", details)
-    code = listing(given.text, "python", width, palette) if card.kind == "code" else []
+    details, code = question.solution(), []
+    if card.language:
+        code = listing(given.text, card.language, width, palette)
+    elif given.text:
+        details = (Detail("You said", given.text), *details)
+    verdict = Verdict.of(bool(given.passed), details)
     return stacked(prompt, code, question_text.verdict_lines(verdict, "", width, palette), why)
 
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.text import Text
 
-from rung.app.questions.questions import CodeQuestion, Question
+from rung.app.questions.inputs import Input
+from rung.app.questions.question import Question
 from rung.app.questions.verdict import Detail, Verdict
 from rung.app.render.code import listing
 from rung.app.render.lines import (
@@ -31,8 +32,6 @@ if TYPE_CHECKING:
 Column = tuple[str, Callable[[int], Lines]]
 
 _NARROWEST_COLUMN = 33
-NOT_KNOWN = "Here is the answer."
-NOT_RECORDED = "Nothing was recorded."
 TRUST_WARNING = (
     "Code cannot be confined on this machine, so this course's scripts could read, change or "
     "send your files. Trust it only if you would run any program from its author."
@@ -40,7 +39,7 @@ TRUST_WARNING = (
 
 
 def titled(title: str, lines: Lines, palette: Palette) -> Lines:
-    heading = literal(title + ":" * palette.plain, f"bold {palette.muted}")
+    heading = literal(_heading(title, palette), f"bold {palette.muted}")
     return [heading, *lines] if lines else []
 
 
@@ -59,7 +58,7 @@ def detail_lines(details: Sequence[Detail], width: int, palette: Palette) -> Lin
     column = min(max((cell_len(label) for label, _ in details), default=0) + 2, width // 3)
     lines = []
     for label, text in details:
-        heading = literal(label + ":" * palette.plain, palette.muted)
+        heading = literal(_heading(label, palette), palette.muted)
         widest = max(map(cell_len, text.split("\n")))
         if heading.cell_len >= column or ("\n" in text and widest > width - column):
             lines += [heading, *indented(paragraph(text, width - 2), "  ")]
@@ -71,7 +70,9 @@ def detail_lines(details: Sequence[Detail], width: int, palette: Palette) -> Lin
 
 def verdict_lines(verdict: Verdict, outcome: str, width: int, palette: Palette) -> Lines:
     colour = palette.good if verdict.correct else palette.bad
-    mark = "" if palette.plain else "✓ " if verdict.correct else "✗ "
+    mark = "✓ " if verdict.correct else "✗ "
+    if palette.plain:
+        mark = ""
     headline = literal(verdict.summary, f"bold {colour}")
     if outcome and headline.cell_len + len(outcome) + 4 <= width:
         headline, outcome = Text.assemble(headline, "  ", (outcome, palette.muted)), ""
@@ -84,12 +85,17 @@ def verdict_lines(verdict: Verdict, outcome: str, width: int, palette: Palette) 
     return marked + indented(below, "  ")
 
 
+def example_lines(wanted: Input, width: int, palette: Palette) -> Lines:
+    return titled("Example", detail_lines(wanted.example, width, palette), palette)
+
+
 def answer_lines(question: Question, written: str, width: int, palette: Palette) -> Lines:
     """The back of a recall card, beside what the learner wrote. A cloze fills in its own."""
-    answer = question.card.answer if question.card.kind == "recall" else None
-    columns: list[Column] = [("You wrote", partial(paragraph, written))] * bool(written)
-    if answer:
-        columns.append(("Answer", lambda each: render_markdown(answer, each, palette)))
+    columns: list[Column] = []
+    if written:
+        columns.append(("You wrote", partial(paragraph, written)))
+    if question.back:
+        columns.append(("Answer", lambda each: render_markdown(question.back, each, palette)))
     return beside(columns, width, palette)
 
 
@@ -117,8 +123,7 @@ def source_lines(question: Question, width: int, palette: Palette) -> Lines:
     if not reference:
         return []
     code = listing(_without_mistakes(reference.source), reference.language, width, palette)
-    ran = f"The code that ran, with seed {question.seed}"
-    return titled("A solution" if isinstance(question, CodeQuestion) else ran, code, palette)
+    return titled(question.reference_title, code, palette)
 
 
 def figure_description(figure: "Figure", width: int) -> Lines:
@@ -130,6 +135,11 @@ def figure_description(figure: "Figure", width: int) -> Lines:
 def failure_lines(failure: "Failure", width: int, palette: Palette) -> Lines:
     details = (Detail("At", failure.traceback),) if failure.traceback else ()
     return verdict_lines(Verdict(False, failure.message, details), "", width, palette)
+
+
+def _heading(text: str, palette: Palette) -> str:
+    """Without colour, it takes a colon to set a heading off."""
+    return f"{text}:" if palette.plain else text
 
 
 def _without_mistakes(source: str) -> str:

@@ -12,7 +12,7 @@ KINDS: tuple[CardKind, ...] = get_args(CardKind)
 
 
 class Tolerance(Struct, frozen=True):
-    """A number is close enough when it is within either bound."""
+    """How far off a number may be. It is close enough when it is within either bound."""
 
     absolute: float = 0.0
     relative: float = 0.0
@@ -23,12 +23,14 @@ class Tolerance(Struct, frozen=True):
 
 
 class Choice(Struct, frozen=True):
+    """One entry of a list to pick from."""
+
     text: str
     right: bool = False
 
 
 class Card(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Every text is Markdown. No text holds a hidden script."""
+    """One thing to be asked and scheduled. Its texts are Markdown, and hold no hidden script."""
 
     id: str
     # The id written in the file, which a cloze's numbers and a reverse pair share.
@@ -48,7 +50,9 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     why: str = ""
     tags: tuple[str, ...] = ()
     scripts: tuple[Script, ...] = ()
-    # The name of the function under test.
+    # What a code card is answered in: "python" or "sql".
+    language: str = ""
+    # The name of the function under test, in Python.
     function: str = ""
     tolerance: Tolerance | None = None
     unit: str = ""
@@ -65,6 +69,17 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     # False for a card that is asked only inside its lesson.
     review: bool = True
     timeout_seconds: float = DEFAULT_TIMEOUT_SECONDS
+
+    @property
+    def is_prediction(self) -> bool:
+        """Whether its reference computes the answer and fills in its placeholders."""
+        return self.kind == "predict"
+
+    def upgraded(self) -> "Card":
+        """For a card in a key or on a paper from before 0.3, which did not store its language."""
+        if self.kind == "code" and not self.language:
+            return replace(self, language="python" if self.function else "sql")
+        return self
 
     def wherever(self) -> "Card":
         """Without line numbers: equal for a card that has only moved."""

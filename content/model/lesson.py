@@ -72,7 +72,7 @@ class Asked(Block):
 
     @property
     def hides_what_follows(self) -> bool:
-        return self.card.kind == "predict" or self.card.write
+        return self.card.is_prediction or self.card.write
 
 
 @dataclass(kw_only=True, eq=False)

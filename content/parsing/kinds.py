@@ -35,7 +35,7 @@ def read_cards(div: Div, file_tags: tuple[str, ...], warnings: list[Fault]) -> l
     if ":" in identity and (suffix := _SIBLING_SUFFIX.search(identity)):
         raise Fault(div.line, f'an id cannot end in "{suffix[0]}", which names a generated card')
     rules = _RULES[classes[0]]
-    options = read_options(rules.kind, values, div.line) if values else {}
+    options = read_options(rules.kind, rules.attributes, values, div.line) if values else {}
     reverse = options.pop("reverse", False)
     if file_tags or options:
         options["tags"] = tuple(dict.fromkeys(file_tags + options.get("tags", ())))
@@ -196,7 +196,7 @@ def _code(card: Card, parts: Parts) -> list[Card]:
     if reference.language == "sql":
         if card.raises or card.printed or card.arguments:
             raise Fault(card.line, "raises, printed and arguments are for Python cards")
-        return [card]
+        return [replace(card, language="sql")]
     if card.ordered:
         raise Fault(card.line, "ordered is for SQL cards; a Python list is always ordered")
     if not starter:
@@ -204,7 +204,7 @@ def _code(card: Card, parts: Parts) -> list[Card]:
     functions = top_level_functions(starter.source)
     if not functions:
         raise Fault(starter.line, "the starter defines no function for the learner to write")
-    return [replace(card, function=functions[-1])]
+    return [replace(card, language="python", function=functions[-1])]
 
 
 def _require_language(script: Script, language: str) -> None:
@@ -213,20 +213,34 @@ def _require_language(script: Script, language: str) -> None:
 
 
 class _Rules(Struct, frozen=True):
+    """What one kind of card may have, besides what any card may."""
+
     kind: CardKind
     build: Callable[[Card, Parts], list[Card]]
     labels: tuple[str, ...] = ()
+    attributes: tuple[str, ...] = ()
     roles: tuple[str, ...] = ()
 
 
 _RULES: dict[str, _Rules] = {
     rules.kind: rules
     for rules in (
-        _Rules("recall", _recall, ("Answer", "Points")),
+        _Rules("recall", _recall, ("Answer", "Points"), ("reverse", "write")),
         _Rules("cloze", _cloze),
         _Rules("type", _type, ("Answer",)),
-        _Rules("choice", _choice, ("Choices",)),
-        _Rules("predict", _predict, ("Choices",), ("reference", "shown")),
-        _Rules("code", _code, (), ("starter", "shown", "reference", "cases", "mistake", "check")),
+        _Rules("choice", _choice, ("Choices",), ("shuffle",)),
+        _Rules(
+            "predict",
+            _predict,
+            labels=("Choices",),
+            attributes=("tolerance", "unit", "shuffle", "timeout"),
+            roles=("reference", "shown"),
+        ),
+        _Rules(
+            "code",
+            _code,
+            attributes=("tolerance", "raises", "ordered", "printed", "arguments", "timeout"),
+            roles=("starter", "shown", "reference", "cases", "mistake", "check"),
+        ),
     )
 }

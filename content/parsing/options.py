@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 from rung.app.common.words import did_you_mean
-from rung.content.model.cards import CardKind, Tolerance
+from rung.content.model.cards import Tolerance
 from rung.content.model.problems import Fault
 
 MAX_TIMEOUT_SECONDS = 600
@@ -61,16 +61,13 @@ _READERS: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "unit": ("unit", str.strip, "text"),
     "raises": ("raises", _exception_name, "the name of an exception, such as ValueError"),
 }
-_ALLOWED: dict[CardKind, tuple[str, ...]] = {
-    "recall": ("reverse", "write"),
-    "choice": ("shuffle",),
-    "predict": ("tolerance", "unit", "shuffle", "timeout"),
-    "code": ("tolerance", "raises", "ordered", "printed", "arguments", "timeout"),
-}
 
 
-def read_options(kind: CardKind, values: Mapping[str, str], line: int) -> dict[str, Any]:
-    allowed = ("tags", "review", *_ALLOWED.get(kind, ()))
+def read_options(
+    kind: str, attributes: Sequence[str], values: Mapping[str, str], line: int
+) -> dict[str, Any]:
+    """`attributes` are those that this kind takes, besides what any card does."""
+    allowed = ("tags", "review", *attributes)
     require_known(values, allowed, f"a {kind} card", line)
     fields = {}
     for key, text in values.items():

@@ -13,16 +13,16 @@ _TIGHT_PLACEHOLDER = re.compile(r"\{\{ ?([^\W\d]\w*)(?::[^{}]*)?(?<! )\}\}|\{\{(
 
 
 def warnings_about(card: Card) -> list[Fault]:
-    if card.kind not in ("type", "choice", "predict"):
+    if not (card.accepted or card.choices or card.scripts):
         return []
     messages = [
         f"the answer {text} is taken as written, though it could be emphasis: put it in backticks"
         for text in card.accepted
         if has_false_emphasis(text)
     ]
-    if card.kind == "choice" and any(choice.text.startswith("[] ") for choice in card.choices):
+    if not card.is_prediction and any(choice.text.startswith("[] ") for choice in card.choices):
         messages.append('a choice starts with "[]": an empty box is "[ ]", with a space')
-    if card.kind == "predict":
+    if card.is_prediction:
         for text in (card.prompt, card.why, *card.hints, *(c.text for c in card.choices)):
             messages += false_placeholders(text)
     return [Fault(card.line, message) for message in messages]

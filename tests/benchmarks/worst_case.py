@@ -12,7 +12,7 @@ from pathlib import Path
 
 from rung.app.common.errors import RungError
 from rung.app.questions.errors import Unreadable
-from rung.app.questions.numbers import read_number
+from rung.app.questions.typed_numbers import read_number
 from rung.app.render import maths
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import DARK

@@ -9,6 +9,8 @@ _REJECTED = "The result does not meet the card's conditions."
 
 
 class CustomCheck:
+    """Runs a card's `check` in a worker of its own, and reads what it says."""
+
     def __init__(self, card: Card, seed: int, runner: Runner) -> None:
         script = card.script("check")
         assert script

@@ -13,8 +13,7 @@ from rung.app.questions.code import feedback
 from rung.app.questions.code.judge import Judge
 from rung.app.questions.code.reference import Reference
 from rung.app.questions.code.suite import Suite, hold_job
-from rung.app.questions.comparing.closeness import Closeness
-from rung.app.questions.noise import Noise
+from rung.app.questions.inputs import CodeInput
 from rung.app.questions.verdict import Detail, Verdict
 from rung.app.sandbox.errors import CannotGrade
 from rung.app.sandbox.runner import Runner
@@ -36,14 +35,6 @@ from rung.content.model.scripts import Script
 MAX_CODE_CHARACTERS = 200_000
 _LEAST_SECONDS_FOR_A_CASE = 0.02
 _NOT_REACHED = Outcome(failure=Failure("exit", "It was stopped before this input."))
-
-
-class Example(NamedTuple):
-    """All that an exam paper knows of an exercise's cases."""
-
-    case: Case
-    expected: Outcome
-    noise: Noise
 
 
 class Attempt(NamedTuple):
@@ -76,12 +67,13 @@ class Attempt(NamedTuple):
 
 
 class Exercise:
-    """Making one runs the reference on the core cases. The further ones wait until they are needed.
+    """A code card's cases for one seed, on which answers can be tried.
 
-    An exam paper has no scripts but the starter, and gives the `known` example instead.
+    Making one runs the reference on the core cases, unless their `suite` is given. The further
+    cases wait until they are needed.
     """
 
-    def __init__(self, card: Card, seed: int, runner: Runner, known: Example | None = None) -> None:
+    def __init__(self, card: Card, seed: int, runner: Runner, suite: Suite | None = None) -> None:
         self.card, self.seed, self.runner = card, seed, runner
         # Marking replaces this with one that has only the files that the students had.
         self.learners_runner = runner
@@ -89,17 +81,17 @@ class Exercise:
         self.further_seconds = card.timeout_seconds
         reference, starter = card.script("reference"), card.script("starter")
         self.solution = reference.source if reference else ""
-        self.language = "python" if card.function else "sql"
         self.starter = starter.source + "\n" if starter else ""
-        self._widening, self._warming, self._running_mistakes = (threading.Lock() for _ in range(3))
+        self._widening = threading.Lock()
+        self._warming = threading.Lock()
+        self._running_mistakes = threading.Lock()
         self._mistakes: tuple[Suite, list[tuple[Script, list[Outcome]]]] | None = None
         self._described: dict[bytes, Case] = {}
-        self._reference = None if known else Reference(card, seed, runner)
-        if self._reference:
-            self.suite = self._reference.core_suite()
-        elif known:
-            closeness = Closeness(card.tolerance, known.noise)
-            self.suite = Suite(card, [known.case], [known.expected], 1, closeness)
+        self._reference: Reference | None = None
+        if not suite:
+            self._reference = Reference(card, seed, runner)
+            suite = self._reference.core_suite()
+        self.suite = suite
         if self.suite.unreached:
             self.widen()
 
@@ -118,6 +110,17 @@ class Exercise:
         suite = self.suite
         return *feedback.inputs(self.card, suite.cases[0]), *feedback.expected(suite, 0)
 
+    @property
+    def input(self) -> CodeInput:
+        language = self.card.language
+        return CodeInput(language=language, starter=self.starter, example=self.example, runner=self)
+
+    def cancel(self) -> None:
+        self.runner.cancel()
+
+    def is_untouched(self, code: str) -> bool:
+        return code.strip() in ("", self.starter.strip())
+
     def run(self, code: str) -> Verdict:
         """Try the visible example only."""
         attempt = self.attempt(code, example_only=True)
@@ -127,7 +130,7 @@ class Exercise:
         return Verdict(True, "The example passes. Submit to try fresh inputs.", details)
 
     def submit(self, code: str) -> Verdict:
-        if code.strip() in ("", self.starter.strip()):
+        if self.is_untouched(code):
             return Verdict(False, "Write your answer first.", ask_again=True)
         self.widen()
         return self.verdict_on(self.attempt(code))
@@ -223,7 +226,7 @@ class Exercise:
         if case.arguments or case.tables:
             return case
         if case.pickled not in self._described:
-            seconds, is_sql = self.card.timeout_seconds, not self.card.function
+            seconds, is_sql = self.card.timeout_seconds, self.card.language == "sql"
             with self.runner.worker(*self._sources_of("cases")) as worker:
                 result = worker.run(DescribeCase("", 0, seconds, case.pickled, is_sql)).result
             self._described[case.pickled] = result.cases[0] if isinstance(result, Cases) else case

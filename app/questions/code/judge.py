@@ -2,18 +2,20 @@
 
 from itertools import zip_longest
 
-from rung.app.questions import noise
 from rung.app.questions.code.custom_check import CustomCheck
 from rung.app.questions.code.feedback import argument_names
 from rung.app.questions.code.suite import Suite
+from rung.app.questions.comparing import noise
 from rung.app.questions.comparing.compare import Comparison
-from rung.app.questions.questions import output_lines
+from rung.app.questions.output import output_lines
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.worker.messages import Outcome
 from rung.app.sandbox.worker.values import Items, Value
 
 
 class Judge:
+    """Finds the faults in outcomes, by one suite's rules."""
+
     def __init__(self, suite: Suite, check: CustomCheck | None) -> None:
         self._suite, self._check = suite, check
         self._strict = Comparison(suite.closeness, suite.card.ordered)

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from rung.app.questions import noise
 from rung.app.questions.code.custom_check import CustomCheck
 from rung.app.questions.code.suite import Suite, hold_job
+from rung.app.questions.comparing import noise
 from rung.app.questions.comparing.closeness import Closeness
 from rung.app.questions.comparing.compare import Comparison, find_opaque, floats_in
 from rung.app.sandbox.errors import ScriptFailed
@@ -56,7 +56,7 @@ class Reference:
         card, script, runner = self._card, self._cases_script, self._runner
         starter = card.script("starter")
         watched = []
-        if starter and card.function:
+        if starter and not self._is_sql:
             unfinished = unfinished_functions(starter.source, self._script.source)
             watched = [name for name in unfinished if name != card.function]
         with runner.worker(script.source, self._script.source) as worker:
@@ -110,7 +110,7 @@ class Reference:
 
     @property
     def _is_sql(self) -> bool:
-        return not self._card.function
+        return self._card.language == "sql"
 
     def _draw_further(
         self, core: Suite, count: int | None

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from rung.app.questions.comparing.closeness import Closeness
-from rung.app.questions.noise import NEAR_ZERO, Noise
+from rung.app.questions.comparing.noise import NEAR_ZERO, Noise
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.worker.messages import Case, Hold, Outcome
 from rung.content.model.cards import Card
@@ -15,6 +15,8 @@ _UNPACKING_SECONDS = 60
 
 @dataclass(frozen=True)
 class Suite:
+    """Cases with their expected outcomes. A wider one replaces it, so no thread sees it change."""
+
     card: Card
     # The first is the visible example.
     cases: list[Case]
@@ -30,6 +32,11 @@ class Suite:
     further_tried: int | None = None
     # Why any of those were left out.
     warnings: list[ScriptFailed] = field(default_factory=list)
+
+    @property
+    def example_inputs(self) -> object:
+        """The visible example's inputs, as they are shown."""
+        return self.cases[0].arguments, self.cases[0].tables
 
     @cached_property
     def hold(self) -> Hold:
@@ -60,4 +67,4 @@ class Suite:
 
 def hold_job(card: Card, cases: list[Case], backwards: bool = False) -> Hold:
     pickled = [case.pickled for case in cases]
-    return Hold("", 0, _UNPACKING_SECONDS, pickled, not card.function, backwards)
+    return Hold("", 0, _UNPACKING_SECONDS, pickled, card.language == "sql", backwards)

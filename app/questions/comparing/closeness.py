@@ -1,12 +1,12 @@
 """How close a number in a result must be to the reference's."""
 
+import cmath
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from rung.app.questions.noise import ANY_TINY_VALUE, NEAR_ZERO, Noise
-from rung.app.questions.numbers import is_close, size_of
+from rung.app.questions.comparing.noise import ANY_TINY_VALUE, NEAR_ZERO, Noise
 from rung.app.sandbox.worker.values import Number
 from rung.content.model.cards import Tolerance
 
@@ -16,6 +16,8 @@ _FLOATS_RELATIVE = 1e-6
 _SMALL_FLOATS_RELATIVE = 1e-4
 _LAST_DIGITS = 1e-14
 _TENTH_OF_A_CENT = 0.001
+# Rounding must not fail an answer that lies exactly on the edge.
+_EDGE = 1 + 1e-9
 _LARGEST_EXACT_FLOAT = 2**53
 
 
@@ -74,6 +76,26 @@ class Closeness(NamedTuple):
 
     def for_labels(self) -> "Closeness":
         return self._replace(tolerance=None)
+
+
+def size_of(number: Number) -> float:
+    """Raises OverflowError for an integer beyond any float."""
+    return abs(complex(number))
+
+
+def is_close(got: Number, expected: Number, allowed: float) -> bool:
+    """Whether they differ by at most `allowed`. NaN matches NaN."""
+    if got == expected:
+        return True
+    try:
+        if not (cmath.isfinite(got) and cmath.isfinite(expected)):
+            return cmath.isnan(got) and cmath.isnan(expected)
+        if isinstance(got, float) and isinstance(expected, int | Fraction):
+            # Otherwise the subtraction would round a large integer to a float first.
+            got = Fraction(got)
+        return bool(allowed) and size_of(got - expected) <= allowed * _EDGE
+    except OverflowError:
+        return False
 
 
 def _is_exact(number: Number) -> bool:

@@ -26,6 +26,8 @@ from rung.app.sandbox.worker.values import (
 
 
 class Difference(NamedTuple):
+    """The first way in which two results differ."""
+
     what: str
     # Such as [2]['total'].
     where: str = ""
@@ -38,6 +40,8 @@ class Difference(NamedTuple):
 
 
 class Comparison:
+    """Compares values of any shape, with one rule for the numbers in them."""
+
     def __init__(self, closeness: Closeness, ordered_rows: bool = False) -> None:
         self._closeness = closeness
         self._ordered_rows = ordered_rows

@@ -160,7 +160,7 @@ class Hold(Job):
 class Solve(Job):
     """Try a solution on the held cases from `start` up to `stop`."""
 
-    # Empty for a SQL query.
+    # The one to call, unless the cases are for SQL.
     function: str
     start: int
     stop: int

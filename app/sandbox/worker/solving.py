@@ -40,10 +40,11 @@ class Solver:
         self._scratch = scratch
         self._pickled: list[bytes] = []
         self._cases: list[Any] = []
+        self._is_sql = False
         self._function: Callable[..., Any] = _no_function
 
     def hold(self, job: Hold) -> None:
-        self._pickled = job.cases
+        self._pickled, self._is_sql = job.cases, job.sql
         self._cases = [pickle.loads(case) for case in job.cases]
         if job.sql:
             self._cases = [sql.database_of(tables, job.backwards) for tables in self._cases]
@@ -71,7 +72,7 @@ class Solver:
                 self._load(job, run)
             run.reply.result = result
             positions = _until(job.enough, range(job.start, job.stop), [encoder, argument_encoder])
-            attempt = call if job.function else query
+            attempt = query if self._is_sql else call
             there_at_first = set(os.listdir(self._scratch))
             for position in positions:
                 seed_globals(job.seed + position)
@@ -83,7 +84,7 @@ class Solver:
                     return
 
     def _load(self, job: Solve, run: Run) -> None:
-        if job.function:
+        if not self._is_sql:
             self._function = function_named(job.function, execute(job.source, "solution", job.seed))
             run.reply.printed = run.output.take()
         else:

@@ -1,1 +1,1 @@
-"""A widget for each way of answering a card."""
+"""A widget for each type of input that a question can ask for."""

@@ -57,12 +57,16 @@ class _Line(Input):
 
 
 class _Lines(TextArea):
+    """Several lines of text."""
+
     def check_consume_key(self, key: str, character: str | None = None) -> bool:
         """So that the footer does not offer Enter for something else."""
         return key == "enter" or super().check_consume_key(key, character)
 
 
 class AnswerBox(HorizontalGroup):
+    """A framed box of one line or several, with its instruction and its unit."""
+
     DEFAULT_CSS = """
     AnswerBox {
         margin-top: 1;

@@ -4,37 +4,41 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
-from rung.app.questions.errors import Unreadable
-from rung.app.questions.questions import ChoiceQuestion
+from rung.app.questions.inputs import ChoicesInput
 from rung.app.questions.verdict import Verdict
-from rung.app.tui.cards.view import CONFIDENCE, GIVE_UP, HINT, NEXT, CardView
+from rung.app.tui.cards.view import CONFIDENCE, GIVE_UP, HINT, NEXT, OVERRIDE, CardView, Field
 from rung.app.tui.options import Options
-from rung.app.views.question_text import NOT_KNOWN
 
 
-class ChoiceView(CardView[ChoiceQuestion]):
-    BINDINGS = [Binding("enter", "commit", "Check"), NEXT, HINT, GIVE_UP, CONFIDENCE]
+def _options(wanted: ChoicesInput, response: str = "") -> Options:
+    return Options(wanted.entries, wanted.multiple, wanted.instruction, wanted.picked(response))
+
+
+class ChoiceView(CardView[ChoicesInput]):
+    """A card with a list, which afterwards marks what was picked and what was right."""
+
+    BINDINGS = [Binding("enter", "commit", "Check"), NEXT, OVERRIDE, HINT, GIVE_UP, CONFIDENCE]
+
+    @classmethod
+    def field(cls, wanted: ChoicesInput, response: str) -> Field:
+        options = _options(wanted, response)
+        return Field(options, options, lambda: wanted.response_for(options.picked))
 
     def compose_input(self) -> ComposeResult:
-        texts = [choice.text for choice in self.question.choices]
-        self.options = Options(texts, self.question.multiple, self.question.instruction)
+        self.options = _options(self.wanted)
         yield self.options
 
     def keyboard_target(self) -> Widget:
-        return self if self.verdict else self.options
+        return self.options if self.answering.is_open else self
+
+    def as_shown(self, verdict: Verdict) -> Verdict:
+        return verdict._replace(details=())
+
+    def close_input(self) -> None:
+        if not self.answering.given:
+            self.options.picked = set()
+        self.options.mark(self.wanted.picked(self.question.right_response()))
 
     def action_commit(self) -> None:
-        picked = self.options.picked
-        try:
-            # The list itself shows what was picked and what was right.
-            verdict = self.question.grade(picked)._replace(details=())
-        except Unreadable as error:
-            self.complain(str(error))
-            return
-        self.conclude(verdict, self.question.texts(picked))
-        self.options.mark(self.question.right)
-
-    def action_give_up(self) -> None:
-        self.conclude(Verdict(False, NOT_KNOWN))
-        self.options.picked = set()
-        self.options.mark(self.question.right)
+        self.answering.submit(self.wanted.response_for(self.options.picked))
+        self.show_step()

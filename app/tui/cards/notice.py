@@ -11,6 +11,8 @@ from rung.app.views.question_text import TRUST_WARNING
 
 
 class Notice(Page, can_focus=True):
+    """Text to read, and Enter to go on."""
+
     DEFAULT_CSS = "Notice { padding-top: 1; }"
     BINDINGS = [Binding("enter", "proceed", "Continue")]
 
@@ -25,6 +27,8 @@ class Notice(Page, can_focus=True):
 
 
 class TrustQuestion(Page, can_focus=True):
+    """Asks whether a course's code may run where it cannot be confined."""
+
     DEFAULT_CSS = "TrustQuestion { padding-top: 1; }"
     # Not y or n, which a learner may be pressing in rhythm.
     BINDINGS = [

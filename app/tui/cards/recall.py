@@ -1,4 +1,4 @@
-"""Recall and cloze cards, which the learner grades."""
+"""Cards whose answer is revealed, for the learner to grade."""
 
 from typing import TYPE_CHECKING
 
@@ -6,7 +6,9 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
-from rung.app.questions.questions import Question
+from rung.app.questions.answering import Stage
+from rung.app.questions.inputs import RevealInput
+from rung.app.questions.question import Question
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
@@ -22,13 +24,14 @@ if TYPE_CHECKING:
 
 
 def _box(instruction: str, multiline: bool = False, text: str = "") -> "AnswerBox":
-    """Textual's inputs are slow to import, and most recall cards need none."""
-    from rung.app.tui.cards.answer_box import AnswerBox
+    from rung.app.tui.cards.answer_box import AnswerBox  # noqa: PLC0415 (Textual's inputs)
 
     return AnswerBox(instruction, multiline=multiline, text=text)
 
 
-class RecallView(CardView[Question]):
+class RecallView(CardView[RevealInput]):
+    """A card to turn over, with a box to write in first and points to tick if it has them."""
+
     BINDINGS = [
         Binding("space,enter", "reveal", "Show answer"),
         Binding("ctrl+s", "compare", "Compare"),
@@ -47,27 +50,21 @@ class RecallView(CardView[Question]):
 
     def begin(self, question: Question, turn: Turn) -> None:
         super().begin(question, turn)
-        self.revealed = self.gave_up = False
-        self.written = ""
         self.box: AnswerBox | None = None
         self.points: Options | None = None
         self._draft_link: DraftLink | None = None
 
     def turn_to(self, question: Question, turn: Turn) -> bool:
         is_bare = list(self.children) == [self.front, self.result]
-        if not is_bare or type(question) is not Question or question.figures or question.card.write:
+        if not is_bare or question.figures or question.input != RevealInput(must_write=False):
             return False
         self.begin(question, turn)
         self.result.display = False
         self.front.redraw()
         return True
 
-    @property
-    def committed(self) -> bool:
-        return self.revealed
-
     def compose_input(self) -> ComposeResult:
-        if self.question.card.write:
+        if self.wanted.must_write:
             draft = self.turn.draft.read() if self.turn.draft else None
             self.box = _box("Write your answer first", multiline=True, text=draft or "")
             if self.turn.draft:
@@ -76,42 +73,47 @@ class RecallView(CardView[Question]):
             yield self.box
 
     def keyboard_target(self) -> Widget:
-        if self.revealed:
-            return self.points or self
-        return self.box.field if self.box else self
+        if self.answering.is_open:
+            return self.box.field if self.box else self
+        return self.points or self
 
     def available(self, action: str) -> bool:
-        if not self.revealed:
-            ways = ("compare",) if self.question.card.write else ("reveal", "write")
-            return action in (*ways, "give_up", "hint") and super().available(action)
-        if self.gave_up:
-            return action == "next"
-        # With points, the digits and the space bar tick them.
-        return action == "rate" or (action == "quick_rate" and not self.points)
+        if action in ("rate", "quick_rate"):
+            # With points, the digits and the space bar tick them.
+            has_its_keys = action == "rate" or not self.points
+            return self.answering.stage is Stage.REVEALED and has_its_keys
+        other_ways = ("reveal", "write") if self.wanted.must_write else ("compare",)
+        return action not in other_ways and super().available(action)
 
     def key_label(self, action: str, description: str) -> str:
         if not action.startswith("rate"):
             return super().key_label(action, description)
         passed = action == "rate(True)"
-        label = " · ".join(filter(None, [description, self.turn.gap(passed)]))
+        gap = self.turn.gap(passed)
+        label = f"{description} · {gap}" if gap else description
         ticked = len(self.points.picked) if self.points else 0
-        suggested = ticked and passed == (ticked == len(self.question.card.points))
-        return f"{label} (suggested)" if suggested else label
+        has_every_point = ticked == len(self.question.card.points)
+        return f"{label} (suggested)" if ticked and passed == has_every_point else label
 
     def draw_front(self, width: int, palette: Palette) -> Lines:
-        if self.revealed and self.question.card.revealed:
+        if self.question.card.revealed and not self.answering.is_open:
             return render_markdown(self.question.card.revealed, width, palette)
         return super().draw_front(width, palette)
 
     def draw_result(self, width: int, palette: Palette) -> Lines:
-        if not self.revealed:
+        answering = self.answering
+        if answering.is_open:
             return super().draw_result(width, palette)
-        outcome = self.turn.outcome if self.gave_up else ""
         return stacked(
-            answer_lines(self.question, self.written, width, palette),
+            answer_lines(self.question, answering.given, width, palette),
             why_lines(self.question, width, palette),
-            paragraph(outcome, width, palette.muted) if outcome else [],
+            paragraph(answering.outcome, width, palette.muted) if answering.outcome else [],
         )
+
+    def close_input(self) -> None:
+        if self.box:
+            self.box.display = False
+        self.front.redraw()
 
     def on_options_changed(self) -> None:
         self.refresh_bindings()
@@ -120,7 +122,7 @@ class RecallView(CardView[Question]):
         self._sync_draft()
 
     def _sync_draft(self) -> None:
-        if self._draft_link and not self.revealed:
+        if self._draft_link and self.answering.is_open:
             self._draft_link.sync()
 
     async def action_write(self) -> None:
@@ -129,44 +131,31 @@ class RecallView(CardView[Question]):
             await self.mount(self.box, before=self.result)
         self.take_focus()
 
-    async def action_compare(self) -> None:
-        if self.box and self.box.typed.strip():
-            await self.action_reveal()
-        else:
-            self.complain("Write something first, however rough.")
-
     async def action_reveal(self) -> None:
-        self.written = self.box.typed.strip() if self.box else ""
-        self.turn.reveal(self.written)
-        self.post_message(self.Answered())
+        self.answering.submit(self._written)
         await self._turn_over()
 
+    action_compare = action_reveal
+
     async def action_give_up(self) -> None:
-        self.written = self.box.typed.strip() if self.box else ""
-        self.record(False, self.written or None)
-        self.gave_up = True
+        self.answering.give_up(self._written)
         await self._turn_over()
 
     def action_rate(self, passed: bool) -> None:
-        self.record(passed, self.written or None)
+        self.answering.rate(passed)
+        self.post_message(self.Answered())
         self.action_next()
 
     action_quick_rate = action_rate
 
-    def action_next(self) -> None:
-        if self.turn.draft:
-            self.turn.draft.clear()
-        super().action_next()
+    @property
+    def _written(self) -> str:
+        return self.box.typed if self.box else ""
 
     async def _turn_over(self) -> None:
-        self.revealed = True
-        self.take_focus()
-        if self.box:
-            self.box.display = False
-        self.front.redraw()
-        self.show_the_rest()
-        self.show_result()
-        if entries := self.question.card.points:
+        self.show_step()
+        entries = self.question.card.points
+        if entries and not self.answering.is_open:
             self.points = Options(entries, multiple=True, heading="Which points did you have?")
             await self.mount(self.points)
             self.take_focus()

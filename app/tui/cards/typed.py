@@ -1,71 +1,52 @@
-"""Cards answered with text, a number or a program's output."""
-
-from typing import Any
+"""Cards answered by typing in a box."""
 
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widget import Widget
 
-from rung.app.questions.errors import Unreadable
-from rung.app.questions.questions import TypedQuestion
-from rung.app.questions.verdict import Verdict
+from rung.app.questions.inputs import TextInput
 from rung.app.tui.cards.answer_box import AnswerBox
-from rung.app.tui.cards.view import CONFIDENCE, GIVE_UP, HINT, NEXT, CardView
-from rung.app.tui.keys import settable
-from rung.app.views.question_text import NOT_KNOWN
+from rung.app.tui.cards.view import CONFIDENCE, GIVE_UP, HINT, NEXT, OVERRIDE, CardView, Field
 
 
-class TypedView(CardView[TypedQuestion[Any]]):
+def _box(wanted: TextInput, response: str = "") -> AnswerBox:
+    return AnswerBox(wanted.instruction, wanted.unit, wanted.multiline, response)
+
+
+class TypedView(CardView[TextInput]):
+    """A card with a box. Enter checks one line; with several, it starts the next."""
+
     BINDINGS = [
         Binding("enter", "commit_line", "Check"),
         Binding("ctrl+s", "commit_lines", "Check"),
         NEXT,
-        settable("override", "override", "I was right"),
+        OVERRIDE,
         HINT,
         GIVE_UP,
         CONFIDENCE,
     ]
 
-    can_override = False
+    @classmethod
+    def field(cls, wanted: TextInput, response: str) -> Field:
+        box = _box(wanted, response)
+        return Field(box, box.field, lambda: box.typed)
 
     def compose_input(self) -> ComposeResult:
-        question = self.question
-        self.box = AnswerBox(question.instruction, question.card.unit, question.multiline)
+        self.box = _box(self.wanted)
         yield self.box
 
     def keyboard_target(self) -> Widget:
-        return self if self.verdict else self.box.field
+        return self.box.field if self.answering.is_open else self
 
     def available(self, action: str) -> bool:
-        if action == "override":
-            return self.can_override
-        if action.startswith("commit") and (action == "commit_lines") != self.question.multiline:
-            return False
-        return super().available(action)
+        other_key = "commit_line" if self.wanted.multiline else "commit_lines"
+        return action != other_key and super().available(action)
 
-    def key_label(self, action: str, description: str) -> str:
-        return super().key_label("commit" if action.startswith("commit") else action, description)
+    def close_input(self) -> None:
+        self.box.display = False
 
     def action_commit_line(self) -> None:
-        try:
-            verdict = self.question.grade(self.box.typed)
-        except Unreadable as error:
-            self.complain(str(error))
-            return
-        self.conclude(verdict, self.box.typed)
-        self.can_override = not verdict.correct
-        self.box.display = False
+        self.answering.submit(self.box.typed)
+        self.show_step()
 
     action_commit_lines = action_commit_line
-
-    def action_give_up(self) -> None:
-        self.conclude(Verdict(False, NOT_KNOWN, self.question.solution()))
-        self.box.display = False
-
-    def action_override(self) -> None:
-        assert self.verdict
-        self.turn.override()
-        self.can_override = False
-        self.verdict = Verdict(True, "Counted as right.", self.verdict.details)
-        self.post_message(self.Answered())
-        self.show_result()

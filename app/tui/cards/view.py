@@ -1,8 +1,8 @@
 """What the widgets for every kind of card share."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
-from typing import Generic, TypeVar
+from typing import Generic, NamedTuple, TypeVar, cast
 
 from textual.app import ComposeResult
 from textual.binding import Binding
@@ -10,7 +10,9 @@ from textual.containers import VerticalGroup
 from textual.message import Message
 from textual.widget import Widget
 
-from rung.app.questions.questions import Question
+from rung.app.questions.answering import Answering, Stage
+from rung.app.questions.inputs import Input
+from rung.app.questions.question import Question
 from rung.app.questions.verdict import Verdict
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
@@ -20,19 +22,28 @@ from rung.app.tui.backdrop import Backdrop
 from rung.app.tui.keys import settable
 from rung.app.tui.ordered_keys import takes_typing
 from rung.app.tui.page import Page
-from rung.app.views.question_text import hint_lines, source_lines, verdict_lines, why_lines
+from rung.app.views import question_text
 
-Asked = TypeVar("Asked", bound=Question)
+Wanted = TypeVar("Wanted", bound=Input)
 
 HINT = settable("hint", "hint", "Hint")
 GIVE_UP = settable("dont_know", "give_up", "Don't know")
 CONFIDENCE = settable("confidence", "confidence", "How sure?")
 _CONFIDENCES = (None, 90, 70, 50, 30, 10)
+OVERRIDE = settable("override", "override", "I was right")
 NEXT = Binding("enter,space", "next", "Next")
 
 
-class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
-    """The prompt, a way to answer, and the result once the learner has committed."""
+class Field(NamedTuple):
+    """The widget for one type of input, on its own, as an exam shows it."""
+
+    widget: Widget
+    keyboard_target: Widget
+    response: Callable[[], str]
+
+
+class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
+    """The prompt, a way to answer, and the result. There is a subclass for each type of input."""
 
     DEFAULT_CSS = """
     CardView {
@@ -45,6 +56,9 @@ class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
     # Enough for the verdict and its reason, without scrolling the question away for the rest.
     result_rows_in_view: int | None = 9
 
+    # It scrolls its own text, beside or above an editor that stays in view.
+    has_pane = False
+
     class Done(Message):
         """The learner is ready for the next card."""
 
@@ -53,21 +67,26 @@ class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
             self.turn = turn
 
     class Answered(Message):
-        pass
+        """Something may have been recorded."""
 
-    def __init__(self, question: Asked, turn: Turn) -> None:
+    def __init__(self, question: Question, turn: Turn, in_lesson: bool = False) -> None:
         super().__init__()
+        self.in_lesson = in_lesson
         self.front = Page(self.draw_front)
         self.result = Page(self.draw_result, id="result")
         self.begin(question, turn)
 
-    def begin(self, question: Asked, turn: Turn) -> None:
+    @classmethod
+    def field(cls, wanted: Wanted, response: str) -> Field:
+        """The input's widget, filled in with an earlier response."""
+        raise TypeError(f"{cls.__name__} cannot stand on a paper")
+
+    def begin(self, question: Question, turn: Turn) -> None:
         """Sets everything that belongs to one showing."""
         self.question, self.turn = question, turn
-        self.hints_shown = 0
-        self.verdict: Verdict | None = None
-        # Why the answer is being asked for again.
-        self.complaint = ""
+        # The table chose this class for that input.
+        self.wanted = cast(Wanted, question.input)
+        self.answering = Answering(question, turn)
         self.done = False
 
     def turn_to(self, question: Question, turn: Turn) -> bool:
@@ -86,7 +105,7 @@ class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
     def figures(self, after: bool) -> Iterator[Widget]:
         for live in self.question.figures:
             if live.script.after == after:
-                from rung.app.tui.figure import FigureView
+                from rung.app.tui.figure import FigureView  # noqa: PLC0415 (numpy)
 
                 yield FigureView(live.script.height, live)
 
@@ -94,22 +113,14 @@ class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
         """What would have given the answer away."""
         rest = list(self.figures(after=True))
         if self.question.card.script("reference"):
-            rest.append(Page(partial(source_lines, self.question)))
+            rest.append(Page(partial(question_text.source_lines, self.question)))
         return rest
-
-    def show_the_rest(self) -> None:
-        if (rest := self.rest()) and isinstance(self.result.parent, Widget):
-            self.result.parent.mount(*rest, after=self.result)
 
     def visible_texts(self) -> list[str]:
         """For finding links. What is still hidden is left out."""
         question = self.question
-        back = [question.card.answer or "", question.why] if self.committed else []
-        return [question.prompt, *question.hints[: self.hints_shown], *back]
-
-    @property
-    def committed(self) -> bool:
-        return bool(self.verdict)
+        back = [] if self.answering.is_open else [question.card.answer or "", question.why]
+        return [question.prompt, *question.hints[: self.answering.hints_shown], *back]
 
     def keyboard_target(self) -> Widget:
         return self
@@ -128,16 +139,38 @@ class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
     def draw_front(self, width: int, palette: Palette) -> Lines:
         return stacked(
             render_markdown(self.question.prompt, width, palette),
-            hint_lines(self.question, self.hints_shown, width, palette),
+            question_text.example_lines(self.wanted, width, palette),
+            question_text.hint_lines(self.question, self.answering.hints_shown, width, palette),
         )
 
     def draw_result(self, width: int, palette: Palette) -> Lines:
-        if not self.verdict:
-            return paragraph(self.complaint, width, f"bold {palette.warning}")
+        answering = self.answering
+        if not answering.verdict:
+            return paragraph(answering.complaint, width, f"bold {palette.warning}")
+        verdict = self.as_shown(answering.verdict)
         return stacked(
-            verdict_lines(self.verdict, self.turn.outcome, width, palette),
-            why_lines(self.question, width, palette),
+            question_text.verdict_lines(verdict, answering.outcome, width, palette),
+            [] if answering.is_open else self.draw_explanation(width, palette),
         )
+
+    def as_shown(self, verdict: Verdict) -> Verdict:
+        return verdict
+
+    def draw_explanation(self, width: int, palette: Palette) -> Lines:
+        return question_text.why_lines(self.question, width, palette)
+
+    def show_step(self) -> None:
+        """After a step of answering that was taken while the question was open."""
+        self.post_message(self.Answered())
+        if not self.answering.is_open:
+            self.close_input()
+            self.take_focus()
+            if (rest := self.rest()) and isinstance(self.result.parent, Widget):
+                self.result.parent.mount(*rest, after=self.result)
+        self.show_result()
+
+    def close_input(self) -> None:
+        """The learner has committed, and the input takes no more."""
 
     def show_result(self) -> None:
         self.result.display = True
@@ -148,32 +181,19 @@ class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
     def _bring_result_into_view(self) -> None:
         below = sum(f.script.height + 1 for f in self.question.figures if f.script.after)
         rows = self.result.size.height
-        if below and self.committed:
+        if below and not self.answering.is_open:
             rows += below
         self.result.reveal_rows(0, rows if below else min(rows, self.result_rows_in_view or rows))
 
-    def record(self, passed: bool, given: str | None = None, mistake: str = "") -> None:
-        self.turn.answer(passed, given, mistake)
-        self.post_message(self.Answered())
-
-    def conclude(self, verdict: Verdict, given: str | None = None) -> None:
-        """The answer is saved before the learner sees whether it was right."""
-        self.record(verdict.correct, given, verdict.advice)
-        self.verdict = verdict
-        self.take_focus()
-        self.show_the_rest()
-        self.show_result()
-
-    def complain(self, message: str) -> None:
-        self.complaint = message
-        self.show_result()
-
     def available(self, action: str) -> bool:
+        answering = self.answering
         if action == "confidence":
-            return not self.verdict and self.question.card.kind == "predict"
+            return answering.is_open and self.question.card.is_prediction
         if action == "hint":
-            return not self.verdict and self.hints_shown < len(self.question.hints)
-        return bool(self.verdict) == (action == "next")
+            return answering.can_hint
+        if action == "override":
+            return answering.can_override
+        return answering.stage is Stage.OVER if action == "next" else answering.is_open
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         # Keys pressed while the next card is on its way must not answer this one twice.
@@ -182,9 +202,10 @@ class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
     def key_label(self, action: str, description: str) -> str:
         if action == "confidence" and self.turn.confidence:
             return f"{self.turn.confidence}% sure"
-        gap = self.turn.gap(passed=action != "give_up")
-        if gap and action in ("give_up", "commit"):
-            return f"{description} · {gap}" + " if right" * (action == "commit")
+        if action == "give_up" and (gap := self.turn.gap(passed=False)):
+            return f"{description} · {gap}"
+        if action.startswith("commit") and (gap := self.turn.gap(passed=True)):
+            return f"{description} · {gap} if right"
         return description
 
     def action_confidence(self) -> None:
@@ -193,10 +214,19 @@ class CardView(VerticalGroup, Backdrop, Generic[Asked], can_focus=True):
         self.refresh_bindings()
 
     def action_hint(self) -> None:
-        self.hints_shown += 1
+        self.answering.hint()
         self.front.redraw()
         self.refresh_bindings()
         self.call_after_refresh(lambda: self.front.reveal_rows(self.front.size.height - 2, 2))
+
+    async def action_give_up(self) -> None:
+        self.answering.give_up()
+        self.show_step()
+
+    def action_override(self) -> None:
+        self.answering.override()
+        self.post_message(self.Answered())
+        self.show_result()
 
     def action_next(self) -> None:
         self.done = True

@@ -8,24 +8,24 @@ from textual.binding import Binding
 from textual.containers import VerticalGroup
 from textual.widget import Widget
 
-from rung.app.exams.papers import picked
-from rung.app.exams.sitting import ExamSitting, complaint_about, try_example
-from rung.app.questions.code.exercise import Exercise
+from rung.app.exams.sitting import ExamSitting
+from rung.app.questions.inputs import ExampleRunner
 from rung.app.questions.verdict import Verdict
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.sandbox.errors import CannotGrade
-from rung.app.tui.cards.answer_box import AnswerBox
+from rung.app.tui.cards.table import view_class
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.figure import FigureView
-from rung.app.tui.options import Options
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
-from rung.app.views.question_text import detail_lines, titled, verdict_lines
+from rung.app.views.question_text import example_lines, verdict_lines
 
 
 class ItemView(VerticalGroup):
+    """A prompt and its input, which passes every change on to `keep`."""
+
     DEFAULT_CSS = """
     ItemView > Page { padding-top: 1; }
     ItemView > Pane > Page { padding: 1 1 0 0; }
@@ -37,79 +37,64 @@ class ItemView(VerticalGroup):
     ) -> None:
         super().__init__()
         self.item, self._position, self._keep = sitting.paper.items[position], position, keep
-        item, answer = self.item, sitting.submission.answers[position]
-        self._exercise = (
-            Exercise(item.task.card, 0, sitting.runner(), item.task.known()) if item.task else None
-        )
-        self._note: Verdict | str = complaint_about(item, answer)
+        self._wanted = self.item.input(sitting.runner)
+        response = sitting.submission.answers[position]
+        view = view_class(self._wanted)
+        self._field, self.has_pane = view.field(self._wanted, response), view.has_pane
+        self._note: Verdict | str = self._wanted.complaint_about(response)
         self._result = Page(self._draw_note)
-        self._input: Options | AnswerBox | CodeEditor
-        if self._exercise:
-            self._input = CodeEditor(answer or self._exercise.starter, self._exercise.language)
-        elif item.kind == "choice":
-            self._input = Options(item.choices, item.multiple, item.instruction, picked(answer))
-        else:
-            self._input = AnswerBox(
-                item.instruction, item.unit, item.kind in ("prose", "output"), answer
-            )
 
     @property
     def answer(self) -> str:
-        if isinstance(self._input, Options):
-            return " ".join(map(str, sorted(self._input.picked)))
-        if isinstance(self._input, AnswerBox):
-            return self._input.typed
-        return (
-            ""
-            if self._exercise and self._input.text == self._exercise.starter
-            else self._input.text
-        )
+        return self._field.response()
 
     def keyboard_target(self) -> Widget:
-        return self._input.field if isinstance(self._input, AnswerBox) else self._input
+        return self._field.keyboard_target
 
     def compose(self) -> ComposeResult:
         shown = [Page(self._draw_prompt), *(FigureView.still(*f) for f in self.item.drawings())]
-        if self._exercise:
-            self._exercise.warm_up()
-            yield from (Pane(*shown, self._result), self._input)
+        if self.has_pane:
+            yield from (Pane(*shown, self._result), self._field.widget)
         else:
-            yield from (*shown, self._input, self._result)
+            yield from (*shown, self._field.widget, self._result)
+
+    def on_mount(self) -> None:
+        if self._wanted.runner:
+            self._wanted.runner.warm_up()
 
     def on_unmount(self) -> None:
-        if self._exercise:
-            self._exercise.runner.cancel()
+        if self._wanted.runner:
+            self._wanted.runner.cancel()
 
     def _changed(self) -> None:
         self._keep(self._position, self.answer)
-        if not self._exercise:
-            self._note = complaint_about(self.item, self.answer)
+        if not self._wanted.runner:
+            self._note = self._wanted.complaint_about(self.answer)
             self._result.redraw()
 
     on_input_changed = on_text_area_changed = on_options_changed = _changed
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return bool(self._exercise)
+        return bool(self._wanted.runner)
 
     def action_try_example(self) -> None:
-        if self._exercise:
+        runner, editor = self._wanted.runner, self._field.widget
+        if runner and isinstance(editor, CodeEditor):
             # A second press replaces a run that is stuck.
-            self._exercise.runner.cancel()
+            runner.cancel()
             self._show("Running…")
-            self.run_worker(self._run(self._exercise), exclusive=True)
+            self.run_worker(self._run(runner, editor), exclusive=True)
 
-    async def _run(self, exercise: Exercise) -> None:
-        open_ended = bool(self.item.task and self.item.task.open_ended)
+    async def _run(self, runner: ExampleRunner, editor: CodeEditor) -> None:
         try:
-            code = self.answer or exercise.starter
-            verdict = await asyncio.to_thread(try_example, exercise, open_ended, code)
+            verdict = await asyncio.to_thread(runner.run, editor.text)
         except CannotGrade as error:
             self._show(str(error))
             return
-        if verdict.line and isinstance(self._input, CodeEditor):
-            self._input.go_to_line(verdict.line)
+        if verdict.line:
+            editor.go_to_line(verdict.line)
         self._show(verdict)
-        exercise.warm_up()
+        runner.warm_up()
 
     def _show(self, note: Verdict | str) -> None:
         self._note = note
@@ -117,10 +102,8 @@ class ItemView(VerticalGroup):
         self.call_after_refresh(self._result.reveal_rows)
 
     def _draw_prompt(self, width: int, palette: Palette) -> Lines:
-        example = detail_lines(self._exercise.example, width, palette) if self._exercise else []
-        return stacked(
-            render_markdown(self.item.prompt, width, palette), titled("Example", example, palette)
-        )
+        prompt = render_markdown(self.item.prompt, width, palette)
+        return stacked(prompt, example_lines(self._wanted, width, palette))
 
     def _draw_note(self, width: int, palette: Palette) -> Lines:
         if isinstance(self._note, Verdict):

@@ -112,7 +112,7 @@ class ExamScreen(CardScreen):
         self._leave_item()
         self.sitting.submission.position = position
         self._item = ItemView(self.sitting, position, self._keep)
-        await self.show(self._item, has_pane=bool(self._item.item.task))
+        await self.show(self._item, has_pane=self._item.has_pane)
         self.status.redraw()
 
     def _leave_item(self) -> None:

@@ -11,14 +11,17 @@ from textual.widget import Widget
 from rung.app.render.lines import paragraph
 from rung.app.study.lesson import LessonPlayer
 from rung.app.tui.background import when_done
-from rung.app.tui.cards.choose import view_for
+from rung.app.tui.cards.table import view_class
 from rung.app.tui.cards.view import CardView
+from rung.app.tui.figure import FigureView
 from rung.app.tui.page import Page
 from rung.app.views.lesson_text import invitation, recap_lines
 from rung.content.model.cards import Card
 
 
 class AskedView(VerticalGroup, can_focus=True):
+    """An invitation, and under it the card to answer or a recap of the earlier answer."""
+
     DEFAULT_CSS = "AskedView > .recap { padding-top: 1; }"
     BINDINGS = [Binding("r", "again", "Try it again")]
 
@@ -80,13 +83,9 @@ class AskedView(VerticalGroup, can_focus=True):
             return [Page(lambda width, palette: paragraph(message, width, palette.warning))]
         question = self._turn.question.result()
         if self._wants_answer or self.card.id not in self._player.answers:
-            self.view = view_for(question, self._turn, in_lesson=True)
+            self.view = view_class(question.input)(question, self._turn, in_lesson=True)
             return [self.view]
         self.view = None
         recap = Page(partial(recap_lines, question, self._player.answers[self.card.id]))
         recap.add_class("recap")
-        if not question.figures:
-            return [recap]
-        from rung.app.tui.figure import FigureView
-
         return [recap, *(FigureView(live.script.height, live) for live in question.figures)]

@@ -6,7 +6,7 @@ from statsmodels.stats.proportion import proportion_confint
 from rung.app.exams.analysis import analyse
 from rung.app.exams.papers import Dealt, Seat
 from rung.app.exams.roster import Student
-from rung.app.exams.scoring import Score
+from rung.app.questions.score import Score
 
 
 def test_item_analysis_against_scipy_and_statsmodels():

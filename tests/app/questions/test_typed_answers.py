@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rung.app.questions.errors import Unreadable
-from rung.app.questions.numbers import read_number
-from rung.app.questions.pose import pose
+from rung.app.questions.kinds import pose
+from rung.app.questions.typed_numbers import read_number
 from rung.app.sandbox.errors import ScriptFailed
 from tests.support import div, fence, predict, read
 
@@ -101,7 +101,7 @@ def test_marks_that_only_look_like_emphasis_must_be_typed(answer, without_marks)
 def test_a_choice_needs_the_exact_set_and_is_shuffled_by_seed(ask):
     card = div(".choice #c", "Q", "Choices:\n- [x] a\n- [X] `b`\n- [ ] c\n- [ ] d")
     question = ask(card)
-    graded = [question.grade(set(map(question.position_of, s))).correct for s in ("ab", "a", "abc")]
+    graded = [question.grade(question.response_from(s)).correct for s in ("ab", "a", "abc")]
     assert graded == [True, False, False]
     assert ask(card).choices == question.choices
     assert len({tuple(ask(card, seed).choices) for seed in range(10)}) > 3
@@ -128,7 +128,7 @@ def test_a_prediction_is_right_within_its_tolerance(
     ask, answer, attributes, instruction, right, wrong
 ):
     question = ask(predict(f"answer = {answer}", attributes=attributes))
-    assert instruction in question.instruction
+    assert instruction in question.input.instruction
     assert [text for text in right + wrong if question.grade(text).correct] == right
 
 
@@ -149,7 +149,7 @@ def test_zero_is_right_for_rounding_noise(ask, attributes, digits, scale, total)
     for seed in range(8):
         question = ask(card, seed)
         assert question.grade("0").correct and not question.grade("0.001").correct
-        assert question.solution()[0].text == "0" and "%" in question.instruction
+        assert question.solution()[0].text == "0" and "%" in question.input.instruction
 
 
 @pytest.mark.parametrize(
@@ -223,7 +223,8 @@ def test_known_mistakes_explain_wrong_answers_only(ask):
 def test_a_predicted_choice_is_named_by_its_text(ask):
     reference = "n = 3\nanswer = 'up 3'\nmistakes = {'Wrong way': 'down 3'}"
     question = ask(predict(reference, "Q", "Choices:\n- up {{ n }}\n- down {{ n }}"))
-    assert question.grade({0}).correct and question.grade({1}).advice == "Wrong way"
+    assert question.grade(question.response_from(["up 3"])).correct
+    assert question.grade(question.response_from(["down 3"])).advice == "Wrong way"
 
 
 def test_predicted_output_is_compared_line_by_line(ask):

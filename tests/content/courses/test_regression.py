@@ -8,8 +8,7 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from rung.app.questions.pose import pose
-from rung.app.questions.questions import ChoiceQuestion
+from rung.app.questions.kinds import pose
 from rung.app.render.figure.spec import Scatter
 from rung.app.sandbox.notebook import LiveFigure, Notebook
 from rung.app.sandbox.runner import Runner, SharingRunner
@@ -27,7 +26,7 @@ def test_it_has_its_lessons_and_cards():
     kinds = Counter(card.kind for card in scheduled)
     assert len(LESSONS) == 8 and COURSE.problems == []
     assert len(scheduled) >= 120 and kinds["predict"] >= 30 and kinds["code"] >= 24
-    assert sum(card.kind == "code" and not card.function for card in scheduled) >= 2
+    assert sum(card.kind == "code" and card.language == "sql" for card in scheduled) >= 2
 
 
 def test_every_exercise_has_a_hint_and_a_known_mistake():
@@ -50,15 +49,10 @@ def test_each_lesson_has_the_whole_anatomy(lesson):
 
 
 def test_no_prediction_can_be_memorised(workers):
-    def answer(question):
-        if isinstance(question, ChoiceQuestion):
-            return question.texts(question.right)
-        return question.answers[0]
-
     fixed = []
     for card in (card for card in CARDS if card.kind == "predict"):
         with closing(SharingRunner(workers, COURSE.root, trusted=True)) as runner:
-            answers = (answer(pose(card, seed, lambda: runner)) for seed in range(12))
+            answers = (pose(card, seed, lambda: runner).solution() for seed in range(12))
             first = next(answers)
             fixed += [card.id] * all(other == first for other in answers)
     assert fixed == []

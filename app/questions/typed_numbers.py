@@ -1,13 +1,11 @@
-"""Numbers as people type them, and how close is close enough."""
+"""Reads numbers as people type them."""
 
-import cmath
 import re
 import sys
 import unicodedata
 from fractions import Fraction
 
 from rung.app.questions.errors import Unreadable
-from rung.app.sandbox.worker.values import Number
 
 _MAX_CHARACTERS = 400
 DASHES = dict.fromkeys("−–—‐‑‒―﹣", "-")
@@ -18,8 +16,6 @@ SUPERSCRIPT = re.compile(r"[⁺⁻⁰¹²³⁴-⁹]+")
 _VULGAR_FRACTION = re.compile(r"[¼-¾⅐-⅞]")
 _MIXED = re.compile(r"(\d+) (\d{1,2}) ?/ ?(\d+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<gap>[.,'_ ])\d{3}(?:(?P=gap)\d{3})*")
-# Rounding must not fail an answer that lies exactly on the edge.
-_EDGE = 1 + 1e-9
 
 
 def read_number(typed: str, unit: str = "") -> Fraction:
@@ -83,23 +79,3 @@ def _with_point(digits: str) -> str:
     if not whole or not re.fullmatch(r"([.,]\d*)?", rest) or rest.startswith(whole["gap"]):
         raise ValueError
     return whole[0].replace(whole["gap"], "") + rest.replace(",", ".")
-
-
-def size_of(number: Number) -> float:
-    """Raises OverflowError for an integer beyond any float."""
-    return abs(complex(number))
-
-
-def is_close(got: Number, expected: Number, allowed: float) -> bool:
-    """Whether they differ by at most `allowed`. NaN matches NaN."""
-    if got == expected:
-        return True
-    try:
-        if not (cmath.isfinite(got) and cmath.isfinite(expected)):
-            return cmath.isnan(got) and cmath.isnan(expected)
-        if isinstance(got, float) and isinstance(expected, int | Fraction):
-            # Otherwise the subtraction would round a large integer to a float first.
-            got = Fraction(got)
-        return bool(allowed) and size_of(got - expected) <= allowed * _EDGE
-    except OverflowError:
-        return False

@@ -1,0 +1,58 @@
+"""An exam's shared questions, each posed once, so that every answer meets the same inputs."""
+
+import threading
+from collections import defaultdict
+
+from rung.app.common.digest import digest
+from rung.app.exams.markbook import Markbook
+from rung.app.questions.given_files import GivenFiles
+from rung.app.questions.kinds import MAX_SEED, RunnerMaker, pose
+from rung.app.questions.paper import as_on_paper
+from rung.app.questions.question import Question
+from rung.app.sandbox.errors import Cancelled, CannotGrade
+from rung.content.model.cards import Card
+
+
+class SharedQuestions:
+    """Poses each card when it is first needed. Any thread may use it."""
+
+    def __init__(self, book: Markbook, runner: RunnerMaker, given: GivenFiles | None) -> None:
+        """Without `given`, students' code has the whole course's files."""
+        self._book, self._runner, self._given = book, runner, given
+        self._posed: dict[Card, Question | CannotGrade | None] = {}
+        self._locks: dict[Card, threading.Lock] = defaultdict(threading.Lock)
+        self._lock = threading.Lock()
+
+    def question_for(self, card: Card) -> Question | None:
+        """None if the card no longer asks what the papers asked."""
+        with self._lock:
+            own_lock = self._locks[card]
+        with own_lock:
+            if card not in self._posed:
+                try:
+                    self._posed[card] = self._pose(card)
+                except Cancelled:
+                    raise
+                except CannotGrade as error:
+                    self._posed[card] = error
+        posed = self._posed[card]
+        if isinstance(posed, CannotGrade):
+            raise posed.with_traceback(None)
+        return posed
+
+    def _pose(self, card: Card) -> Question | None:
+        key = self._book.key
+        # One paper speaks for all, or equal code could be marked for one student and not another.
+        first = next(dealt for seat in key.seats for dealt in seat.items if dealt.card == card.id)
+        if not as_on_paper(card, first.seed, first.fingerprint, self._runner):
+            return None
+        # Only the key has that seed, and no paper shows the inputs that this one gives.
+        hidden_seed = int(digest(key.build, card.id, str(first.seed)), 16) % MAX_SEED
+        question = pose(card, hidden_seed, self._runner)
+        with self._lock:
+            earlier_cases = self._book.further_cases().get(card.id)
+        cases = question.prepare_for_class(self._given, earlier_cases)
+        if earlier_cases is None:
+            with self._lock:
+                self._book.note_further_cases(card.id, cases)
+        return question

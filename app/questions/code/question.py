@@ -1,0 +1,105 @@
+"""Questions that are answered with Python or SQL."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
+
+from msgspec import structs
+
+from rung.app.common.words import counted
+from rung.app.questions.code import fairness
+from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.given_files import GivenFiles
+from rung.app.questions.inputs import CodeInput
+from rung.app.questions.question import Question
+from rung.app.questions.score import Score
+from rung.app.questions.verdict import Detail, Verdict
+from rung.app.sandbox.runner import Runner
+from rung.content.model.cards import Card
+from rung.content.model.problems import Fault
+
+# Marking waits this many times as long for slow code as a review does, where a learner is waiting.
+_PATIENCE_IN_MARKING = 30
+
+
+@dataclass
+class CodeQuestion(Question):
+    """A question that is graded by running the answer beside a reference."""
+
+    exercise: Exercise
+
+    can_be_fixed = True
+
+    def __post_init__(self) -> None:
+        # Slow code gets through more cases on an idle machine, so equal code is run only once.
+        self._score_of = lru_cache(maxsize=1000)(self._run_for_score)
+
+    @classmethod
+    def of(cls, card: Card, seed: int, runner: Runner) -> "CodeQuestion":
+        return cls(card, seed, Exercise(card, seed, runner))
+
+    @property
+    def input(self) -> CodeInput:
+        return self.exercise.input
+
+    def grade(self, response: str) -> Verdict:
+        return self.exercise.submit(response)
+
+    def solution(self) -> tuple[Detail, ...]:
+        """Nothing here: the reference script is shown as a listing."""
+        return ()
+
+    def given_up(self) -> Verdict:
+        return Verdict(False, "Compare yours with this one.")
+
+    @property
+    def reference_title(self) -> str:
+        return "A solution"
+
+    def score(self, response: str, as_built: Card) -> Score:
+        return structs.replace(self._score_of(response))
+
+    def require_fair(self, given: GivenFiles) -> None:
+        fairness.limit_to(given, self.exercise)
+        fairness.require_no_solution(given, self.exercise)
+
+    def prepare_for_class(self, given: GivenFiles | None, cases: int | None) -> int:
+        self.exercise.further_seconds *= _PATIENCE_IN_MARKING
+        self.exercise.widen(cases)
+        if given:
+            fairness.limit_to(given, self.exercise)
+        return self.exercise.suite.further_tried or 0
+
+    def flaws(self, thorough: bool) -> Iterator[Fault]:
+        return fairness.flaws_of(self.exercise, thorough)
+
+    def repeats(self, again: Question) -> bool:
+        """As far as the core cases go, since only one of the two may have the further ones."""
+        if not isinstance(again, CodeQuestion):
+            return False
+        ours, theirs = self.exercise.suite, again.exercise.suite
+        if ours.core != theirs.core or ours.example_inputs != theirs.example_inputs:
+            return False
+        # Two runs may differ in the last digits, and so in all of a value that is only noise.
+        judge = again.exercise.judge(replace(theirs, closeness=theirs.lenient_closeness))
+        return judge.same_results(ours.expected[: ours.core], theirs.expected[: ours.core])
+
+    def _run_for_score(self, code: str) -> Score:
+        exercise = self.exercise
+        score = Score.of(0.0, self.prompt, code, exercise.solution)
+        if exercise.is_untouched(code):
+            return score
+        attempt = exercise.attempt(code)
+        verdict = exercise.verdict_on(attempt)
+        attempt = exercise.case_by_case(code, attempt)
+        passed = 0 if attempt.failure else attempt.faults.count(None)
+        tried = len(attempt.suite.cases if attempt.failure else attempt.faults)
+        score.share, score.mistake = attempt.share, verdict.advice
+        score.feedback = f"{passed} of {counted(tried, 'case')} right."
+        if round(attempt.share, 2) != round(passed / tried, 2):
+            score.feedback += " Each kind of case is worth the same, however many it has."
+        if not verdict.correct:
+            score.feedback += f" {verdict.feedback}"
+        if tried < len(attempt.suite.cases):
+            score.flag = f"it was too slow to meet more than {tried} of the hidden inputs"
+        return score

@@ -1,0 +1,102 @@
+"""A question as it stands on an exam paper, with nothing that gives its answer away."""
+
+import random
+from typing import Literal, assert_never
+
+from msgspec import Struct, msgpack
+from msgspec.structs import replace
+
+from rung.app.common.digest import digest
+from rung.app.questions.code.on_paper import PaperExercise, Task
+from rung.app.questions.code.question import CodeQuestion
+from rung.app.questions.inputs import ChoicesInput, CodeInput, Input, RevealInput, TextInput
+from rung.app.questions.kinds import RunnerMaker, pose
+from rung.app.questions.question import Question
+from rung.app.render.figure.spec import Figure
+from rung.content.model.cards import Card
+from rung.content.parsing.spans import without_comments
+
+
+class Item(Struct, omit_defaults=True):
+    """One question of a paper. Papers are stored, so a field can be added but never changed."""
+
+    kind: Literal["prose", "text", "number", "output", "choice", "code"]
+    points: float
+    prompt: str
+    instruction: str = ""
+    unit: str = ""
+    choices: list[str] = []
+    multiple: bool = False
+    task: Task | None = None
+    # Rows, and the figure as MessagePack.
+    figures: list[tuple[int, bytes]] = []
+    # Where its pictures' paths start from.
+    folder: str = ""
+
+    def input(self, runner: RunnerMaker) -> Input:
+        """What the student responds with."""
+        if self.task:
+            return PaperExercise(self.task, runner()).input
+        if self.kind == "choice":
+            return ChoicesInput(
+                instruction=self.instruction, entries=self.choices, multiple=self.multiple
+            )
+        return TextInput(
+            instruction=self.instruction,
+            unit=self.unit,
+            multiline=self.kind in ("prose", "output"),
+            is_number=self.kind == "number",
+        )
+
+    def drawings(self) -> list[tuple[int, Figure]]:
+        return [(rows, msgpack.decode(data, type=Figure)) for rows, data in self.figures]
+
+    @property
+    def fingerprint(self) -> str:
+        """Of what was asked. A fix to the answer or the tolerance leaves it the same."""
+        asked: list[object] = [self.prompt, self.choices, self.unit]
+        if self.task:
+            case, _ = self.task.known()
+            asked += [self.task.card.function, case.arguments, case.tables]
+        return digest(repr(asked), *(data for _, data in self.figures))
+
+
+def item_for(question: Question, points: float, folder: str = "") -> Item:
+    """Made from its prompt, figures and input alone, so that nothing else can leak."""
+    wanted = question.input
+    prompt = without_comments(question.prompt).strip()
+    item = Item("text", points, prompt, wanted.instruction, folder=folder)
+    for live in question.figures:
+        if not live.script.after:
+            item.figures.append((live.script.height, msgpack.encode(live.figure)))
+    match wanted:
+        case RevealInput():
+            item.kind, item.instruction = "prose", "Write your answer"
+        case TextInput():
+            item.unit = wanted.unit
+            if wanted.is_number or wanted.multiline:
+                item.kind = "number" if wanted.is_number else "output"
+        case ChoicesInput():
+            item.kind, item.multiple = "choice", wanted.multiple
+            item.choices = list(map(without_comments, wanted.entries))
+        case CodeInput():
+            assert isinstance(question, CodeQuestion)
+            item.kind, item.task = "code", Task.of(question.exercise.suite)
+        case _:
+            assert_never(wanted)
+    return item
+
+
+def as_on_paper(card: Card, seed: int, fingerprint: str, runner: RunnerMaker) -> Question | None:
+    """The question that a student saw, or None if the card no longer asks it."""
+    versions = [card]
+    if card.choices:
+        # Papers from before 0.3 have a choice card's all shuffled, and a predict card's not at all.
+        mixed = tuple(random.Random(seed).sample(card.choices, len(card.choices)))
+        choices = card.choices if card.is_prediction else mixed
+        versions.append(replace(card, choices=choices, shuffle=False))
+    for version in versions:
+        question = pose(version, seed, runner)
+        if item_for(question, 0).fingerprint == fingerprint:
+            return question
+    return None

@@ -1,0 +1,148 @@
+"""One answer gets one verdict and one record, whichever front it is given through."""
+
+import sqlite3
+from contextlib import closing
+from typing import NamedTuple
+
+import pytest
+
+from rung.app.authoring.preview import Preview
+from rung.app.collection.lessons import find_lesson
+from rung.app.exams.markbook import Markbook
+from rung.app.exams.papers import Paper, load
+from rung.app.exams.sitting import ExamSitting
+from rung.app.tui.cards.view import CardView
+from rung.app.tui.exam.sitting import ExamScreen
+from rung.app.tui.preview import Previewer
+from tests.pilot import running
+from tests.support import DOUBLE, code, div, fence, lesson, predict, write_files
+
+RIGHT, WRONG, AGAIN = "right", "wrong", "asked again"
+STARTER = "def f(x):\n    ..."
+CARDS = {
+    "text": div(".type #c", "Capital?", "Answer: Lima"),
+    "number": predict("answer = 1500", name="c"),
+    "output": div(".predict #c", "Output?", fence("python shown", "print(1); print(2)")),
+    "choice": div(".choice #c shuffle=false", "Sure?", "Choices:\n- [ ] no\n- [x] yes"),
+    "code": code(DOUBLE),
+}
+# An answer of None leaves the input as it was shown.
+ANSWERS = [
+    ("text", "lima.", RIGHT),
+    ("text", "Quito", WRONG),
+    ("text", " ", AGAIN),
+    ("number", "1.5e3", RIGHT),
+    ("number", "1499", WRONG),
+    ("number", "1,500", AGAIN),
+    ("number", None, AGAIN),
+    ("output", "1\n2", RIGHT),
+    ("output", "1 2", WRONG),
+    ("output", None, AGAIN),
+    ("choice", "yes", RIGHT),
+    ("choice", "no", WRONG),
+    ("choice", None, AGAIN),
+    ("code", "f = lambda x: x + x", RIGHT),
+    ("code", "f = abs", WRONG),
+    ("code", " ", AGAIN),
+    ("code", "f = = abs", AGAIN),
+    ("code", None, AGAIN),
+]
+
+
+class Answer(NamedTuple):
+    kind: str
+    text: str | None
+
+    @property
+    def keys(self):
+        return {"no": "1", "yes": "2"}.get(self.text, self.text or "")
+
+    @property
+    def has_lines(self):
+        return self.kind in ("output", "code")
+
+    async def enter(self, learner):
+        if self.kind == "code" and self.text is not None:
+            await learner.press("f7")
+        await learner.type(self.keys)
+
+
+@pytest.fixture
+def new_records(home):
+    """Gives the answers that were logged since it was last called."""
+    seen = []
+
+    def read():
+        query = "SELECT passed, trim(given, char(10)) FROM events WHERE passed IS NOT NULL"
+        with closing(sqlite3.connect(home / "rung.db")) as database:
+            rows = database.execute(f"{query} ORDER BY time_ms").fetchall()
+        new = list(rows)
+        for row in seen:
+            new.remove(row)
+        seen[:] = rows
+        return new
+
+    return read
+
+
+async def verdict_on_screen(learner, answer):
+    await learner.sees("Submit" if answer.kind == "code" else "Check")
+    view = learner.app.screen.query_one(CardView)
+    await answer.enter(learner)
+    await learner.press("ctrl+s" if answer.has_lines else "enter")
+    await learner.until(lambda: view.answering.verdict or view.answering.complaint)
+    verdict = view.answering.verdict
+    await learner.sees(verdict.summary if verdict else view.answering.complaint)
+    if not verdict or verdict.ask_again:
+        return AGAIN
+    return RIGHT if verdict.correct else WRONG
+
+
+@pytest.mark.parametrize(("kind", "text", "expected"), ANSWERS)
+async def test_every_front_agrees(
+    kind, text, expected, study, collection, loader, rung, new_records, tmp_path
+):
+    answer, card = Answer(kind, text), CARDS[kind]
+    records = [] if expected == AGAIN else [(expected == RIGHT, text)]
+    # A course for each front, so that none meets another's draft or schedule.
+    root = study(card, "screen")
+    study(card, "plain")
+    study(lesson("## One", card), "lesson")
+
+    starts = {
+        "review": lambda app: app.review("course:screen"),
+        "lesson": lambda app: app.learn(find_lesson(collection, "one")),
+        "preview": lambda app: Previewer(app, Preview(str(root))).start(),
+    }
+    for front, start in starts.items():
+        async with running(collection, loader, start, size=(80, 50)) as learner:
+            if front == "lesson":
+                await learner.press("1")
+            assert await verdict_on_screen(learner, answer) == expected, front
+        assert new_records() == ([] if front == "preview" else records), front
+
+    lines = answer.keys if text is not None or kind != "code" else STARTER
+    typed = f"{lines}\n:submit\n" if answer.has_lines else f"{lines}\n"
+    printed = rung("review", "--plain", "course:plain", input=typed).out
+    assert ("\nRight" in printed, new_records()) == (expected == RIGHT, records)
+
+    # Nobody can be asked again by `try` or in an exam. There, no attempt earns nothing.
+    tried = rung("try", root, "c", "--answer", lines if kind != "choice" else text or "")
+    unreadable = expected == AGAIN and kind != "code"
+    assert tried.status == (2 if unreadable else int(expected != RIGHT))
+
+    exam = write_files(tmp_path / "exam", {"e.md": f"---\nexam: e\n---\n{card}", "r.csv": "id\n1"})
+    out, handed_in = tmp_path / "out", tmp_path / "1.answers.json"
+    rung("exam", "build", exam, "e", "--roster", exam / "r.csv", "--out", out)
+    paper = load(out / "papers/1.paper.json", Paper)
+    sitting = ExamSitting(paper, handed_in, str(exam), loader.runner_maker(str(exam)))
+    async with running(
+        collection, loader, lambda app: app.push_screen(ExamScreen(sitting, app.exit))
+    ) as learner:
+        await learner.press("enter")
+        await learner.sees("Question 1")
+        await answer.enter(learner)
+    rung("exam", "mark", out, handed_in)
+    [(_, [score])] = Markbook(out).everyone()
+    assert (score.share, new_records()) == (float(expected == RIGHT), [])
+    assert expected == AGAIN or score.given == text
