@@ -54,13 +54,19 @@ class Learner:
             await asyncio.sleep(0.005)
         await self.pilot.pause()
 
-    async def sees(self, *texts):
+    async def until(self, condition, what="it"):
         """Waits, since scripts run in the background. The deadline only ends a failed test."""
         deadline = time.monotonic() + 40
-        while not all(text in " ".join(self.screen.replace("▌", "").split()) for text in texts):
-            assert time.monotonic() < deadline, f"{texts} never showed on\n{self.screen}"
+        while not condition():
+            assert time.monotonic() < deadline, f"{what} never showed on\n{self.screen}"
             await self.pilot.pause(0.02)
         await self.pilot.pause()
+
+    async def sees(self, *texts):
+        def words():
+            return " ".join(self.screen.replace("▌", "").split())
+
+        await self.until(lambda: all(text in words() for text in texts), texts)
 
     async def find(self, text):
         await self.sees(text)

@@ -18,9 +18,9 @@ from rung.app.render.palette import TERMINAL
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.study.turn import Turn
 from rung.app.views.question_text import verdict_lines
+from rung.content.model.marks import unmarked
 from rung.content.parsing.course import find_card
 from rung.content.parsing.course_files import enclosing_course, find_course
-from rung.content.parsing.spans import unmarked
 
 
 @click.command("try", short_help="Show one variant of a card, or grade an answer to it.")

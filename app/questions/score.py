@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rung.content.parsing.spans import unmarked
+from rung.content.model.marks import unmarked
 
 _MAX_KEPT_CHARACTERS = 20_000
 

@@ -63,7 +63,7 @@ class Answer(NamedTuple):
 
     async def enter(self, learner):
         if self.kind == "code" and self.text is not None:
-            await learner.press("f7")
+            learner.app.focused.select_all()
         await learner.type(self.keys)
 
 
@@ -118,6 +118,8 @@ async def test_every_front_agrees(
         async with running(collection, loader, start, size=(80, 50)) as learner:
             if front == "lesson":
                 await learner.press("1")
+                await learner.sees("Enter Answer")
+                await learner.press("enter")
             assert await verdict_on_screen(learner, answer) == expected, front
         assert new_records() == ([] if front == "preview" else records), front
 

@@ -22,7 +22,9 @@ class Noting(Turn):
 
 
 def test_a_written_answer_comes_before_the_reveal_and_the_rating_after(ask):
-    answering = Answering(ask(div(".recall #r write=true", "Why?", "Answer: So.")), turn := Noting())
+    answering = Answering(
+        ask(div(".recall #r write=true", "Why?", "Answer: So.")), turn := Noting()
+    )
     answering.submit(" ")
     assert answering.is_open and "Write something" in answering.complaint
     answering.submit("Because. ")
