@@ -11,11 +11,13 @@ from pathlib import Path
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import sync_folder
+from rung.db.connection import LOCK_WAIT_SECONDS, Connection, DatabaseError, explained
+from rung.db.events import last_sequence
+from rung.db.state import schema_revision
 
 DAILY = "daily"
 _RECENT_KEPT = 7
 _MONTHS_KEPT = 12
-_LOCK_WAIT_SECONDS = 30
 _SIGNS_OF_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 _TIME_FORMAT = "%Y%m%d-%H%M%S%f"
 # A backup is named TIME-SERIAL-REASON.db. The serial gives their order, which a clock cannot.
@@ -56,8 +58,8 @@ def workspace(database: Path, wait: bool = True) -> Iterator[Path]:
     folder.mkdir(exist_ok=True)
     scratch = folder / ".unfinished"
     # SQLite's lock works on every system, and ends with its process.
-    timeout = _LOCK_WAIT_SECONDS if wait else 0
-    with closing(sqlite3.connect(folder / ".lock", timeout=timeout)) as lock:
+    timeout = LOCK_WAIT_SECONDS if wait else 0
+    with explained(database), closing(sqlite3.connect(folder / ".lock", timeout=timeout)) as lock:
         try:
             lock.execute("PRAGMA journal_mode=OFF")
             lock.execute("BEGIN EXCLUSIVE")
@@ -86,12 +88,9 @@ def back_up(database: Path, reason: str) -> Path:
 def copy_database(database: Path, scratch: Path, reason: str, now: datetime) -> Path:
     """Make a backup within a `workspace`. A damaged copy would push out a good one, so raises."""
     unfinished = scratch / "database"
-    with (
-        closing(sqlite3.connect(database, timeout=_LOCK_WAIT_SECONDS)) as source,
-        closing(sqlite3.connect(unfinished)) as copy,
-    ):
-        source.backup(copy)
-        copy.execute("PRAGMA journal_mode=DELETE")
+    with closing(Connection(database)) as source, closing(Connection(unfinished)) as copy:
+        source.copy_to(copy)
+        copy.pragma("journal_mode=DELETE")
     if not is_sound(unfinished):
         raise RungError(f"{database} is damaged. `rung restore` sets it aside and mends it.")
     folder = folder_of(database)
@@ -111,12 +110,12 @@ def expired(database: Path) -> list[Path]:
 
 def is_sound(path: Path) -> bool:
     try:
-        with closing(sqlite3.connect(path)) as sqlite:
-            sqlite.execute("SELECT version_num FROM alembic_version").fetchall()
-            return sqlite.execute("PRAGMA quick_check(1)").fetchall() == [("ok",)]
-    except sqlite3.DatabaseError as error:
+        with closing(Connection(path)) as database:
+            has_a_schema = schema_revision(database) is not None
+            return has_a_schema and database.pragma("quick_check(1)") == [("ok",)]
+    except DatabaseError as error:
         # A full disk or a lock says nothing about the file.
-        if error.sqlite_errorcode & 0xFF not in _SIGNS_OF_DAMAGE:
+        if error.code not in _SIGNS_OF_DAMAGE:
             raise
         return False
 
@@ -138,12 +137,9 @@ def set_aside(database: Path) -> Path:
 
 
 def put_back(backup: Path, database: Path) -> None:
-    """In one transaction of SQLite's own, so a crash or another Rung sees all of it or none."""
-    with (
-        closing(sqlite3.connect(backup)) as source,
-        closing(sqlite3.connect(database, timeout=_LOCK_WAIT_SECONDS)) as live,
-    ):
-        source.backup(live)
+    """Replace what the database holds. A crash or another Rung sees all of that or none."""
+    with closing(Connection(backup)) as source, closing(Connection(database)) as live:
+        source.copy_to(live)
 
 
 def _stamp(now: datetime) -> str:
@@ -163,10 +159,8 @@ def _recency(backup: Path) -> tuple[int, int, str]:
 
 
 def _last_sequence(backup: Path) -> int:
-    address = f"{backup.absolute().as_uri()}?immutable=1"
     try:
-        with closing(sqlite3.connect(address, uri=True)) as sqlite:
-            [(sequence,)] = sqlite.execute("SELECT max(sequence) FROM events WHERE sequence > 0")
-    except sqlite3.DatabaseError:
+        with closing(Connection(backup, "immutable=1")) as database:
+            return last_sequence(database)
+    except DatabaseError:
         return 0
-    return int(sequence or 0)

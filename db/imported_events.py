@@ -1,26 +1,20 @@
 """What the log already holds for a course's cards, which an import must not repeat or undo."""
 
-from sqlite3 import Connection
-
 from msgspec import Struct
+from sqlalchemy import func, select
 
+from rung.db.database import Database
+from rung.db.tables import events, names
 from rung.scheduler.events import Context, EventKind
 
-_IMPORTED_ANSWER = f"sequence = 0 AND kind = {EventKind.ANSWER:d}"
-_MOVED_IN_RUNG = f"""sequence > 0 AND (kind = {EventKind.RESET:d}
-    OR kind = {EventKind.ANSWER:d} AND context IN ({Context.REVIEW:d}, {Context.PRACTICE:d}))"""
-# "0" is the character after "/", so this is every name that starts with the course's id and "/".
-_OF_COURSE = """names CROSS JOIN events ON card = number
-    WHERE name >= :course || '/' AND name < :course || '0'"""
-_TOTALS = f"""SELECT name, count(*) FILTER (WHERE {_IMPORTED_ANSWER}),
-        coalesce(max(time_ms) FILTER (WHERE {_IMPORTED_ANSWER}), 0),
-        coalesce(max(time_ms) FILTER (WHERE {_MOVED_IN_RUNG}), 0)
-    FROM {_OF_COURSE} GROUP BY name"""
-_STANDINGS = f"""SELECT name, kind, given, time_ms FROM {_OF_COURSE}
-    AND sequence = 0 AND kind != {EventKind.ANSWER:d} ORDER BY name, time_ms"""
+_IS_IMPORTED = events.c.sequence == 0
+_IS_ANSWER = events.c.kind == EventKind.ANSWER
+_MOVES_A_CARD = (events.c.kind == EventKind.RESET) | (
+    _IS_ANSWER & events.c.context.in_([Context.REVIEW, Context.PRACTICE])
+)
 
 
-class Logged(Struct, gc=False):
+class LoggedCard(Struct, gc=False):
     """One card's part of the log. Times are in milliseconds since 1970, or 0 for never."""
 
     imported_answers: int = 0
@@ -35,14 +29,30 @@ class Logged(Struct, gc=False):
     suspension_ms: int = 0
 
 
-def logged_cards(sqlite: Connection, course_id: str) -> dict[str, Logged]:
+def logged_cards(database: Database, course_id: str) -> dict[str, LoggedCard]:
     """By the full name of each card that has any events."""
-    course = {"course": course_id}
-    cards = {name: Logged(*totals) for name, *totals in sqlite.execute(_TOTALS, course)}
-    for name, kind, given, time_ms in sqlite.execute(_STANDINGS, course):
-        card = cards[name]
+    name, time_ms = names.c.name, events.c.time_ms
+    # "0" is the character after "/", so this is every name that starts with the id and "/".
+    of_course = (
+        select(name)
+        .join_from(names, events, events.c.card == names.c.number)
+        .where(name >= f"{course_id}/", name < f"{course_id}0")
+    )
+    totals = of_course.group_by(name).add_columns(
+        func.count().filter(_IS_IMPORTED, _IS_ANSWER),
+        func.coalesce(func.max(time_ms).filter(_IS_IMPORTED, _IS_ANSWER), 0),
+        func.coalesce(func.max(time_ms).filter(~_IS_IMPORTED, _MOVES_A_CARD), 0),
+    )
+    standings = (
+        of_course.add_columns(events.c.kind, events.c.given, time_ms)
+        .where(_IS_IMPORTED, ~_IS_ANSWER)
+        .order_by(name, time_ms)
+    )
+    cards = {full_name: LoggedCard(*figures) for full_name, *figures in database.stream(totals)}
+    for full_name, kind, given, when_ms in database.stream(standings):
+        card = cards[full_name]
         if kind in (EventKind.PLACE, EventKind.RESET):
-            card.placing, card.placing_ms = (kind, given), time_ms
+            card.placing, card.placing_ms = (kind, given), when_ms
         else:
-            card.suspended, card.suspension_ms = kind == EventKind.SUSPEND, time_ms
+            card.suspended, card.suspension_ms = kind == EventKind.SUSPEND, when_ms
     return cards

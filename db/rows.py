@@ -1,51 +1,65 @@
-"""Inserting very many rows. Most of the work is in packing them, which any process can do."""
+"""Handing SQLite very many values at once: rows to insert, or a list to look up."""
 
 from collections.abc import Iterable, Sequence
 from math import nan
-from sqlite3 import Connection
 from typing import Any, NamedTuple
 
+from msgspec import json
+from sqlalchemy import Insert, bindparam, func
+
+from rung.db.connection import Connection
+
+# A table with one column, `value`, which holds what is bound as `listed=as_list(...)`.
+LISTED = func.json_each(bindparam("listed")).table_valued("value")
 # A statement for each row would take twice as long.
 _ROWS_IN_A_STATEMENT = 100
 
 
+def as_list(values: Iterable[int | str]) -> str:
+    return json.encode(list(values)).decode()
+
+
 class Rows(NamedTuple):
-    columns: list[str]
+    """Rows packed for inserting. Packing is most of the work, and needs no database."""
+
+    columns: tuple[str, ...]
     # Row after row.
     values: list[Any]
 
     @classmethod
     def of(cls, columns: Sequence[str], rows: Iterable[Sequence[Any]]) -> "Rows":
-        """sqlite3 binds None ten times slower than a number, and SQLite stores NaN as NULL."""
-        filled: dict[str, Sequence[Any]] = {}
-        for name, column in zip(columns, zip(*rows, strict=True), strict=False):
-            if (nulls := column.count(None)) < len(column):
-                filled[name] = [nan if v is None else v for v in column] if nulls else column
-        values: list[Any] = [None] * sum(map(len, filled.values()))
-        for position, cells in enumerate(filled.values()):
-            values[position :: len(filled)] = cells
-        return cls(list(filled), values)
+        """Pack them without a None, which sqlite3 binds ten times slower than a number.
 
-    @property
-    def length(self) -> int:
-        return len(self.values) // (len(self.columns) or 1)
+        A column that holds nothing else is left out. In others it becomes NaN, stored as NULL.
+        """
+        filled: dict[str, Sequence[Any]] = {}
+        for name, cells in zip(columns, zip(*rows, strict=True), strict=False):
+            nulls = cells.count(None)
+            if not nulls:
+                filled[name] = cells
+            elif nulls < len(cells):
+                filled[name] = [nan if cell is None else cell for cell in cells]
+        values: list[Any] = [None] * sum(map(len, filled.values()))
+        for position, column in enumerate(filled.values()):
+            values[position :: len(filled)] = column
+        return cls(tuple(filled), values)
 
     def renumber(self, column: str, numbers: Sequence[int]) -> None:
         """Replace each value in a column by the number at that place in `numbers`."""
         if self.values:
             cells = slice(self.columns.index(column), None, len(self.columns))
-            self.values[cells] = map(numbers.__getitem__, self.values[cells])
+            self.values[cells] = [numbers[place] for place in self.values[cells]]
 
-    def insert(self, sqlite: Connection, into: str) -> int:
-        """`into` is a statement's start, such as "INSERT INTO t". Returns how many were added."""
-        added, start, row = 0, 0, f"({', '.join('?' * len(self.columns))})"
-        for at_once in (_ROWS_IN_A_STATEMENT, 1) if self.values else ():
+    def insert(self, database: Connection, statement: Insert) -> int:
+        """Returns how many were added."""
+        if not self.values:
+            return 0
+        added = done = 0
+        for at_once in (_ROWS_IN_A_STATEMENT, 1):
             step = at_once * len(self.columns)
-            starts = range(start, len(self.values) - step + 1, step)
+            starts = range(done, len(self.values) - step + 1, step)
             if starts:
-                sql = f"{into} ({', '.join(self.columns)}) VALUES {', '.join([row] * at_once)}"
-                added += sqlite.executemany(
-                    sql, (self.values[n : n + step] for n in starts)
-                ).rowcount
-                start = starts[-1] + step
+                slices = (self.values[start : start + step] for start in starts)
+                added += database.insert_many(statement, self.columns, slices, at_once)
+                done = starts[-1] + step
         return added

@@ -1,27 +1,27 @@
 """Reading what can still be read of a damaged database."""
 
-import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
 
-from rung.db.event_merge import NamedEvent
-from rung.db.reading import NAMED_EVENTS
+from rung.db.connection import Connection, DatabaseError
+from rung.db.events import NAMED_EVENTS, NamedEvent
+from rung.db.tables import events
 
 
 def salvaged_events(damaged: Path) -> Iterator[list[NamedEvent]]:
     """The events up to the damage, from one end of the log and then from the other."""
-    address = f"{damaged.as_uri()}?mode=ro"
-    for direction in ("ASC", "DESC"):
-        rows: list[NamedEvent] = []
+    for order in (events.c.card.asc(), events.c.card.desc()):
+        found: list[NamedEvent] = []
         with (
-            suppress(sqlite3.Error, msgspec.MsgspecError),
-            closing(sqlite3.connect(address, uri=True)) as old,
+            suppress(DatabaseError, msgspec.MsgspecError),
+            closing(Connection(damaged, "mode=ro")) as old,
         ):
             # Without this, SQLite refuses the whole of a file that has lost its end.
-            old.execute("PRAGMA writable_schema=ON")
-            for row in old.execute(f"{NAMED_EVENTS} ORDER BY card {direction}"):
-                rows.append(msgspec.convert(row, NamedEvent))
-        yield rows
+            old.pragma("writable_schema=ON")
+            with closing(old.stream(NAMED_EVENTS.order_by(order))) as rows:
+                for row in rows:
+                    found.append(msgspec.convert(row, NamedEvent))
+        yield found

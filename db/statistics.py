@@ -1,54 +1,135 @@
 """Figures about the log, read from its caches so that they stay quick as it grows."""
 
-import sqlite3
+from collections.abc import Sequence
 from typing import Any
 
+from sqlalchemy import Integer, Select, case, exists, func, or_, select
+
+from rung.db.cards import EVERY_CARD, IS_IN_USE, IS_STUDIED, OWN_SCHEDULE
+from rung.db.database import Database
+from rung.db.tables import (
+    HAS_NOTES,
+    cards,
+    courses,
+    events,
+    files,
+    names,
+    schedules,
+    tallies,
+    texts,
+)
 from rung.scheduler.clock import GRACE_DAYS
 from rung.scheduler.days import Day
 from rung.scheduler.events import EventKind
 
-# In the order that the rows are stored, which is several times quicker than going by an index.
-_STUDIED = """courses CROSS JOIN files ON files.course = courses.number AND courses.studying
-    CROSS JOIN cards ON cards.file = files.number AND NOT cards.shadowed
-    CROSS JOIN schedules USING (card)"""
-_DAYS_UNTIL_DUE = f"iif(seen_day > :today + {GRACE_DAYS}, 0, max(due_day - :today, 0))"
-_IN_FORCE = f"""NOT EXISTS (SELECT 1 FROM events undo WHERE undo.card = events.card
-    AND undo.kind = {EventKind.UNDO:d} AND undo.target_device = events.device
-    AND undo.target_sequence = events.sequence)"""
-
-QUERIES = {
-    # day, answers, milliseconds
-    "days": "SELECT day, sum(answers), sum(taken_ms) FROM tallies GROUP BY 1 HAVING sum(answers)",
-    # gap, reviews, passes
-    "gaps": """SELECT gap_days, sum(answers), sum(answers * passed) FROM tallies
-        WHERE gap_days GROUP BY 1 HAVING sum(answers)""",
-    # days from today, cards
-    "load": f"""SELECT {_DAYS_UNTIL_DUE}, count(*) FROM {_STUDIED}
-        WHERE +due_day NOT NULL AND {_DAYS_UNTIL_DUE} < 30 AND NOT suspended GROUP BY 1""",
-    # lesson, tags, reviews, passes
-    "groups": f"""SELECT json_extract(outline, '$.title'), tags, sum(passes + misses), sum(passes)
-        FROM {_STUDIED}
-        WHERE passes + misses AND (outline NOT NULL OR tags != '') GROUP BY files.lesson, tags""",
-    # name, body, passes, misses
-    "weakest": f"""SELECT name, body, passes, misses FROM (
-            SELECT card, file, position, passes, misses FROM {_STUDIED} WHERE misses
-            ORDER BY misses / (passes + misses + 2.0) DESC LIMIT 8
-        ) JOIN texts USING (file, position) JOIN names ON names.number = card
-        ORDER BY misses / (passes + misses + 2.0) DESC""",
-    # name, message, times
-    "mistakes": f"""SELECT name, mistake, count(*) FROM events INDEXED BY events_with_notes
-        JOIN names ON names.number = card WHERE (mistake NOT NULL OR confidence NOT NULL)
-        AND mistake NOT NULL AND {_IN_FORCE}
-        GROUP BY 1, 2 HAVING count(*) > 1 ORDER BY 3 DESC LIMIT 8""",
-    # confidence, answers, passes
-    "confidence": f"""SELECT confidence, count(*), sum(passed)
-        FROM events INDEXED BY events_with_notes
-        WHERE (mistake NOT NULL OR confidence NOT NULL) AND confidence NOT NULL
-        AND {_IN_FORCE} GROUP BY 1""",
-    # Every card on the ladder.
-    "scheduled": f"SELECT card FROM {_STUDIED} WHERE +due_day NOT NULL",
-}
+_LISTED_AT_MOST = 8
 
 
-def rows(sqlite: sqlite3.Connection, name: str, today: Day) -> list[Any]:
-    return sqlite.execute(QUERIES[name], {"today": today}).fetchall()
+def answers_by_day(database: Database) -> Sequence[Any]:
+    """Rows of `day`, `answers` and `taken_ms`."""
+    answers = func.sum(tallies.c.answers).label("answers")
+    query = select(tallies.c.day, answers, func.sum(tallies.c.taken_ms).label("taken_ms"))
+    return database.rows(query.group_by(tallies.c.day).having(answers != 0))
+
+
+def results_by_gap(database: Database) -> Sequence[Any]:
+    """Rows of a gap in days, its reviews and its passes."""
+    gap, reviews = tallies.c.gap_days, func.sum(tallies.c.answers)
+    query = select(gap, reviews, func.sum(tallies.c.answers * tallies.c.passed)).where(gap != 0)
+    return database.rows(query.group_by(gap).having(reviews != 0))
+
+
+def cards_per_gap(database: Database) -> Sequence[Any]:
+    """Rows of a course's id, a gap in days (None for unscheduled) and its number of cards."""
+    groups = courses.c.id, schedules.c.interval_days
+    query = select(*groups, func.count()).select_from(EVERY_CARD).where(IS_IN_USE, IS_STUDIED)
+    return database.rows(query.group_by(*groups))
+
+
+def cards_due_within(database: Database, today: Day, days: int) -> dict[int, int]:
+    """By days from today. Those that are overdue, or were seen in the future, count as 0."""
+    wait = case(
+        (schedules.c.seen_day > today + GRACE_DAYS, 0),
+        else_=func.max(schedules.c.due_day - today, 0),
+    ).label("wait")
+    query = _of_cards_with_events(wait, func.count()).where(
+        schedules.c.due_day.is_not(None), wait < days, ~schedules.c.suspended
+    )
+    return dict(database.stream(query.group_by(wait)))
+
+
+def scheduled_cards(database: Database) -> list[int]:
+    query = _of_cards_with_events(cards.c.card).where(schedules.c.due_day.is_not(None))
+    return [card for (card,) in database.stream(query)]
+
+
+def results_by_lesson_and_tags(database: Database) -> Sequence[Any]:
+    """Rows of `lesson` (its title, or None), `tags`, `reviews` and `passes`."""
+    reviews = schedules.c.passes + schedules.c.misses
+    query = _of_cards_with_events(
+        func.json_extract(files.c.outline, "$.title").label("lesson"),
+        cards.c.tags,
+        func.sum(reviews).label("reviews"),
+        func.sum(schedules.c.passes).label("passes"),
+    ).where(reviews != 0, or_(files.c.outline.is_not(None), cards.c.tags != ""))
+    return database.rows(query.group_by(files.c.lesson, cards.c.tags))
+
+
+def weakest_cards(database: Database) -> Sequence[Any]:
+    """Rows of a card's name, body, passes and misses."""
+    passes, misses = schedules.c.passes, schedules.c.misses
+    weakness = (misses / (passes + misses + 2.0)).label("weakness")
+    weakest = (
+        _of_cards_with_events(*cards.c["card", "file", "position"], passes, misses, weakness)
+        .where(misses != 0)
+        .order_by(weakness.desc())
+        .limit(_LISTED_AT_MOST)
+        .subquery()
+    )
+    own_text = (texts.c.file == weakest.c.file) & (texts.c.position == weakest.c.position)
+    return database.rows(
+        select(names.c.name, texts.c.body, weakest.c.passes, weakest.c.misses)
+        .join_from(weakest, texts, own_text)
+        .join(names, names.c.number == weakest.c.card)
+        .order_by(weakest.c.weakness.desc())
+    )
+
+
+def repeated_mistakes(database: Database) -> Sequence[Any]:
+    """Rows of a card's name, the author's message for a known mistake, and its count."""
+    times = func.count()
+    return database.rows(
+        _of_events_with_notes(names.c.name, events.c.mistake, times)
+        .join(names, names.c.number == events.c.card)
+        .where(events.c.mistake.is_not(None))
+        .group_by(names.c.name, events.c.mistake)
+        .having(times > 1)
+        .order_by(times.desc())
+        .limit(_LISTED_AT_MOST)
+    )
+
+
+def results_by_confidence(database: Database) -> Sequence[Any]:
+    """Rows of how sure the learner was in percent, those answers and their passes."""
+    confidence, passes = events.c.confidence, func.sum(events.c.passed, type_=Integer)
+    query = _of_events_with_notes(confidence, func.count(), passes)
+    return database.rows(query.where(confidence.is_not(None)).group_by(confidence))
+
+
+def _of_cards_with_events(*columns: Any) -> Select[Any]:
+    # In the order that the rows are stored, which is several times quicker than going by an index.
+    joined = courses.join(files).join(cards).join(schedules, OWN_SCHEDULE)
+    return select(*columns).select_from(joined).where(IS_IN_USE)
+
+
+def _of_events_with_notes(*columns: Any) -> Select[Any]:
+    """Those that have a known mistake or a confidence, and have not been undone."""
+    undo = events.alias()
+    is_undone = exists().where(
+        undo.c.card == events.c.card,
+        undo.c.kind == EventKind.UNDO,
+        undo.c.target_device == events.c.device,
+        undo.c.target_sequence == events.c.sequence,
+    )
+    query = select(*columns).select_from(events).where(HAS_NOTES, ~is_undone)
+    return query.with_hint(events, "INDEXED BY events_with_notes")

@@ -11,10 +11,14 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
-    text,
+    column,
+    literal_column,
+    table,
 )
 
 metadata = MetaData()
+# Alembic's own.
+alembic_version = table("alembic_version", column("version_num"))
 
 # The truth about the learner.
 
@@ -47,12 +51,13 @@ events = Table(
     Column("target_sequence", Integer),
     Column("confidence", Integer),
     Column("mistake", Text),
-    Index("events_in_sequence", "sequence", "device", sqlite_where=text("sequence > 0")),
-    Index(
-        "events_with_notes", "card", sqlite_where=text("mistake NOT NULL OR confidence NOT NULL")
-    ),
     sqlite_with_rowid=False,
 )
+# SQLite uses a partial index only for a query that repeats its condition, with no bound value.
+IS_NOT_IMPORTED = events.c.sequence > literal_column("0")
+HAS_NOTES = events.c.mistake.is_not(None) | events.c.confidence.is_not(None)
+Index("events_in_sequence", events.c.sequence, events.c.device, sqlite_where=IS_NOT_IMPORTED)
+Index("events_with_notes", events.c.card, sqlite_where=HAS_NOTES)
 courses = Table(
     "courses",
     metadata,
@@ -131,9 +136,11 @@ cards = Table(
     Column("tags", Text, nullable=False),
     # An earlier card in the course has the same id.
     Column("shadowed", Boolean, nullable=False),
-    Index("shadowed_cards", "note", sqlite_where=text("shadowed")),
     sqlite_with_rowid=False,
 )
+# The bare column, as in the partial index. SQLAlchemy would write a Boolean as "shadowed = 1".
+IS_SHADOWED = literal_column(str(cards.c.shadowed), Integer)
+Index("shadowed_cards", cards.c.note, sqlite_where=IS_SHADOWED)
 # Apart from `cards`, so that building the queue reads only narrow rows.
 texts = Table(
     "texts",
@@ -143,6 +150,7 @@ texts = Table(
     Column("search", Text, nullable=False),
     Column("body", LargeBinary, nullable=False),
 )
+OWN_TEXT = (texts.c.file == cards.c.file) & (texts.c.position == cards.c.position)
 problems = Table(
     "problems",
     metadata,

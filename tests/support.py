@@ -148,16 +148,21 @@ def replay(events):
     return [NEW, *(after for _, _, after in steps(events))][-1]
 
 
+def sqlite_of(collection):
+    """The driver's own connection, for looking behind Rung's queries."""
+    return collection.database._driver
+
+
 def caches(collection):
     """What is derived from the log, by name, so that two devices can be compared."""
     schedules = "SELECT name, schedules.* FROM schedules JOIN names ON number = card"
     tallies = "SELECT * FROM tallies WHERE answers"
-    by_name = {name: rest for name, _, *rest in collection.sqlite.execute(schedules)}
-    return by_name, collection.sqlite.execute(tallies).fetchall()
+    by_name = {name: rest for name, _, *rest in sqlite_of(collection).execute(schedules)}
+    return by_name, sqlite_of(collection).execute(tallies).fetchall()
 
 
 def caches_equal_a_replay(collection):
     cached = caches(collection)
-    with collection.database.writing() as sqlite:
-        rebuild(sqlite)
+    with collection.database.writing():
+        rebuild(collection.database)
     return caches(collection) == cached

@@ -13,9 +13,17 @@ import pytest
 from rung.app.collection.collection import Collection
 from rung.app.study.journal import Journal
 from rung.app.study.sitting import Sitting
-from rung.db import log
+from rung.db.events import history_of
 from tests.benchmarks.timing import Terminal
-from tests.support import RUNG, TESTS, caches_equal_a_replay, recall, wait_until, write_files
+from tests.support import (
+    RUNG,
+    TESTS,
+    caches_equal_a_replay,
+    recall,
+    sqlite_of,
+    wait_until,
+    write_files,
+)
 
 CARD = "regression/residual-sum"
 FIXTURES = TESTS / "released"
@@ -23,7 +31,7 @@ FIXTURES = TESTS / "released"
 
 def answers(home):
     with Collection(home) as collection:
-        return collection.sqlite.execute("SELECT count(*) FROM events").fetchone()[0]
+        return sqlite_of(collection).execute("SELECT count(*) FROM events").fetchone()[0]
 
 
 @pytest.mark.parametrize("job", ["review", "import", "sync", "migrate"])
@@ -59,7 +67,7 @@ def test_a_clock_set_backwards_is_pointed_out_and_reorders_nothing(collection, s
     assert "The clock says 2025-01-25, but you last studied on 2026-03-02" in notice
     journal.answer(card, False)
     clock.advance(days=401)
-    assert [event.passed for event in log.history(collection.database.connection, card)] == [1, 0]
+    assert [event.passed for event in history_of(collection.database, card)] == [1, 0]
     assert collection.cards("is:due") and not collection.notices()
     assert caches_equal_a_replay(collection)
 

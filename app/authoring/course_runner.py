@@ -7,13 +7,13 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rung.app.collection.collection import DATABASE
 from rung.app.common.parallel import Job, OnProgress, Result, map_in_threads
 from rung.app.questions.kinds import pose
 from rung.app.questions.question import Question
 from rung.content.model.cards import Card
 from rung.content.parsing.course_files import is_bundled, location_of
-from rung.db import reading
+from rung.db.change_mark import DATABASE
+from rung.db.courses import trusted_locations
 from rung.db.database import Database
 
 if TYPE_CHECKING:
@@ -79,4 +79,4 @@ def _is_trusted(location: str, home: Path) -> bool:
     if is_bundled(location) or not (home / DATABASE).exists():
         return is_bundled(location)
     with closing(Database(home / DATABASE)) as database:
-        return reading.is_trusted(database.sqlite, location)
+        return location in trusted_locations(database)

@@ -10,7 +10,9 @@ from rung.app.transfer.fetch import fetchable
 from rung.app.transfer.sharing import add_fetched
 from rung.content.parsing.course_files import find_course, path_of
 from rung.content.parsing.manifest import read_manifest
-from rung.db import reading
+from rung.db.courses import all_courses
+from rung.db.files import lessons_of
+from rung.db.statistics import cards_per_gap
 
 
 @click.command("add")
@@ -32,14 +34,14 @@ def command(path: str, as_id: str | None, as_json: bool) -> None:
       rung add regression       (a bundled course that you removed)
     """
     with open_collection() as collection:
-        known_ids = {row.id for row in reading.courses(collection.sqlite)}
+        known_ids = {row.id for row in all_courses(collection.database)}
         if source := fetchable(path):
             course = add_fetched(collection, source, as_id)
         else:
             course = add_course(collection, find_course(path), as_id)
-        rungs = reading.cards_per_rung(collection.sqlite)
+        rungs = cards_per_gap(collection.database)
         cards = sum(count for course_id, _, count in rungs if course_id == course.id)
-        lessons = len(reading.lessons(collection.sqlite, course.number))
+        lessons = len(lessons_of(collection.database, course))
         problems = collection.problems(course)
     own_id = read_manifest(path_of(course.location)).id
     if not as_id and course.id != own_id and course.id not in known_ids:

@@ -11,7 +11,7 @@ from rung.app.collection.collection import decode_card
 from rung.app.common.bulk import in_bulk
 from rung.app.plain.console import say
 from rung.content.model.marks import unmarked
-from rung.db.reading import StoredCard
+from rung.db.cards import StoredCard
 
 
 @click.command("cards")

@@ -1,8 +1,10 @@
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.cli.common import emit, json_option, warn
+from rung.app.collection.last_count import todays_count
 from rung.app.common.bulk import in_bulk
 from rung.app.common.words import counted
+from rung.app.home import home_folder
 from rung.app.plain.console import say
 
 
@@ -16,11 +18,11 @@ def command(as_json: bool) -> None:
       rung due
       rung due --json | jq .due
     """
-    with in_bulk(), open_collection() as collection:
-        plan = collection.plan()
-        warn(collection.notices())
+    with in_bulk():
+        count = todays_count(home_folder())
+    warn(count.notices)
     if as_json:
-        emit({"due": len(plan.due), "new": len(plan.new), "minutes": plan.minutes})
+        emit({"due": count.due, "new": count.new, "minutes": count.minutes})
     else:
-        estimate = f", about {counted(plan.minutes, 'minute')}" if plan.minutes else ""
-        say(f"{len(plan.due):,} due, {len(plan.new):,} new{estimate}")
+        estimate = f", about {counted(count.minutes, 'minute')}" if count.minutes else ""
+        say(f"{count.due:,} due, {count.new:,} new{estimate}")

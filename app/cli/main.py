@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import sqlite3
 import sys
 from typing import Any
 
@@ -66,10 +65,6 @@ class _Rung(CommandTable):
             raise _Failed(printable(cause)) from error
         except (RungError, UnicodeEncodeError) as error:
             raise _Failed(printable(str(error))) from error
-        except sqlite3.DatabaseError as error:
-            from rung.db.database import in_plain_words
-
-            raise _Failed(f"Cannot use Rung's database: {in_plain_words(error)}") from error
         except KeyboardInterrupt as interrupt:
             for note in getattr(interrupt, "__notes__", ()):
                 click.echo(note, err=True)

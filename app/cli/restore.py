@@ -6,13 +6,13 @@ import click
 import msgspec
 
 from rung.app.cli.common import emit, json_option
-from rung.app.collection.collection import DATABASE
 from rung.app.collection.file_restoring import RestoredFiles
 from rung.app.collection.restoring import Restored, restore
 from rung.app.common.words import counted
 from rung.app.home import home_folder
 from rung.app.plain.console import say
 from rung.db.backups import backups_of
+from rung.db.change_mark import DATABASE
 
 _FILES_NAMED = 5
 

@@ -7,7 +7,7 @@ from rung.app.collection.choices import show_in_settings, switch_scheduler
 from rung.app.common.errors import RungError
 from rung.app.plain.console import say
 from rung.app.settings import scheduler_choice, scheduler_setting
-from rung.db import reading
+from rung.db.choices import chosen_scheduler
 from rung.scheduler import fitting
 
 
@@ -32,7 +32,7 @@ def command(course: str, choice: tuple[str, ...], as_json: bool) -> None:
         if words:
             switch_scheduler(collection, course, _chosen(words))
             show_in_settings(collection)
-        logged = reading.choice(collection.sqlite, course + reading.SCHEDULER) or "ladder"
+        logged = chosen_scheduler(collection.database, course) or "ladder"
         due = len(collection.plan(f'course:"{course}"').due)
     setting, fitted = scheduler_setting(logged), logged.startswith("fsrs ")
     if as_json:

@@ -7,7 +7,8 @@ from rung.app.collection.line_merge import merge_lines
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.content.parsing.course_files import bundled_courses, is_bundled, location_of, path_of
-from rung.db.reading import StoredCard
+from rung.db.cards import StoredCard
+from rung.db.courses import change_course, save_trust
 
 # Within a copy: the course as it was last installed, to tell edits from an upgrade's changes.
 _AS_INSTALLED = ".as-installed"
@@ -25,16 +26,13 @@ def editable_file(collection: Collection, card: StoredCard) -> tuple[Path, str]:
 
     The copy has the same id, and so the same history.
     """
-    # Not at the top, since every launch imports this module.
-    from rung.db import index
-
     course = collection.course(card.course)
     location, notice = copy_location(collection, course.location), ""
     if location != course.location:
         _bring_up_to_date(Path(location), path_of(course.location))
-        with collection.database.writing() as connection:
-            index.update_course(connection, course, location=location)
-            index.set_trust(connection, location, True)
+        with collection.database.writing():
+            change_course(collection.database, course, location=location)
+            save_trust(collection.database, location, True)
         collection.refresh()
         notice = (
             f"You now study your own copy of {course.id}, in {location}. "

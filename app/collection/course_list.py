@@ -3,13 +3,13 @@
 import json
 from contextlib import suppress
 from pathlib import Path
-from sqlite3 import Connection
 from typing import NamedTuple
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.content.parsing.course_files import is_bundled
-from rung.db import reading
+from rung.db.courses import all_courses, trusted_locations
+from rung.db.database import Database
 
 FILE = "courses.json"
 
@@ -39,12 +39,12 @@ def read_course_list(home: Path) -> list[ListedCourse]:
 class CourseList:
     """Keeps the file up to date with the database."""
 
-    def __init__(self, home: Path, sqlite: Connection) -> None:
-        self._home, self._sqlite = home.resolve(), sqlite
+    def __init__(self, home: Path, database: Database) -> None:
+        self._home, self._database = home.resolve(), database
         self._last_seen: object = None
 
     def update(self) -> None:
-        rows, trusted = reading.courses(self._sqlite), reading.trusted_locations(self._sqlite)
+        rows, trusted = all_courses(self._database), trusted_locations(self._database)
         if (rows, trusted) == self._last_seen:
             return
         current = [
@@ -52,7 +52,7 @@ class CourseList:
                 row.id,
                 self._portable(row.location),
                 row.source,
-                bool(row.studying),
+                row.studying,
                 row.location in trusted,
             )
             for row in rows

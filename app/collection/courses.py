@@ -1,6 +1,5 @@
 """Adding, removing and trusting courses."""
 
-import json
 import os
 import unicodedata
 from itertools import chain, count
@@ -14,8 +13,9 @@ from rung.content.parsing.course import Course, read_course
 from rung.content.parsing.course_files import course_files, is_bundled, location_of, path_of
 from rung.content.parsing.manifest import id_fault, read_manifest
 from rung.content.parsing.writing import quick_card, write_manifest
-from rung.db import index, reading
-from rung.db.reading import CourseRow
+from rung.db.cards import card_bodies
+from rung.db.courses import CourseRow, all_courses, change_course, save_course, save_trust
+from rung.db.files import lessons_of
 
 OWN_COURSE = "my-cards"
 # In a fetched course: each file's digest as it came, which shows later what the learner has edited.
@@ -29,7 +29,7 @@ def add_course(
     location = location_of(root)
     if not location.isprintable():
         raise RungError(f"Rename {root}: its path has characters that cannot be stored.")
-    known = reading.courses(collection.sqlite)
+    known = all_courses(collection.database)
     here = next((course for course in known if course.location == location), None)
     course_id = id_for(collection, root) if as_id is None else unicodedata.normalize("NFC", as_id)
     if message := id_fault(course_id):
@@ -39,11 +39,11 @@ def add_course(
     for other in known:
         if other.id == course_id and other != here and not is_missing(other):
             _require_free_to_take(collection, other, root)
-    with collection.database.writing() as connection:
+    with collection.database.writing():
         if here and here.id != course_id:
             vacate(collection, here)
-        index.save_course(
-            connection, course_id, location, source or (here.source if here else None)
+        save_course(
+            collection.database, course_id, location, source or (here.source if here else None)
         )
     collection.refresh()
     return collection.course(course_id)
@@ -67,25 +67,25 @@ def add_quick_card(collection: Collection, prompt: str, answer: str) -> None:
 
 
 def remove_course(collection: Collection, course: CourseRow) -> None:
-    with collection.database.writing() as connection:
-        index.update_course(connection, course, studying=False)
+    with collection.database.writing():
+        change_course(collection.database, course, studying=False)
 
 
 def set_trust(collection: Collection, location: str, trust: bool = True) -> None:
-    with collection.database.writing() as connection:
-        index.set_trust(connection, location, trust)
+    with collection.database.writing():
+        save_trust(collection.database, location, trust)
 
 
 def vacate(collection: Collection, course: CourseRow) -> None:
     """Free a course's place for another. Its id and index stay, to know it by if it returns."""
     nowhere = f"{course.location}/.replaced-{course.number}/{path_of(course.location).name}"
-    with collection.database.writing() as connection:
-        index.update_course(connection, course, location=nowhere, studying=False)
+    with collection.database.writing():
+        change_course(collection.database, course, location=nowhere, studying=False)
 
 
 def id_for(collection: Collection, root: Path) -> str:
     """The id of the known course that the one at `root` continues, or else one of its own."""
-    known, manifest = reading.courses(collection.sqlite), read_manifest(root)
+    known, manifest = all_courses(collection.database), read_manifest(root)
     location = location_of(root)
     here = next((course for course in known if course.location == location), None)
     if here and (here.studying or is_bundled(location) or not manifest.readable):
@@ -102,7 +102,7 @@ def id_for(collection: Collection, root: Path) -> str:
 
 def unused_id(collection: Collection, name: str) -> str:
     """`name`, or `name-2` and so on: never an id that a course has had, with its history."""
-    taken = {course.id for course in reading.courses(collection.sqlite)}
+    taken = {course.id for course in all_courses(collection.database)}
     choices = chain([name], (f"{name}-{number}" for number in count(2)))
     return next(choice for choice in choices if choice not in taken)
 
@@ -113,7 +113,7 @@ def is_missing(course: CourseRow) -> bool:
 
 def indexed_sides(collection: Collection, course: CourseRow) -> dict[str, Sides]:
     """A course's cards as Rung last read them. The index outlasts its files."""
-    if bodies := index.bodies(collection.sqlite, course):
+    if bodies := card_bodies(collection.database, course):
         return sides_by_id(map(decode_card, bodies))
     # A removed course that a restore has brought back has not been read yet.
     cards = read_course(path_of(course.location)).cards()
@@ -123,9 +123,8 @@ def indexed_sides(collection: Collection, course: CourseRow) -> dict[str, Sides]
 def overlap_with(collection: Collection, known: CourseRow, new: Course) -> Overlap:
     """Of cards and lessons, since both have history."""
     before = indexed_sides(collection, known)
-    for _, _, text, _ in reading.lessons(collection.sqlite, known.number):
-        outline = json.loads(text)
-        before[f"#{outline['id']}"] = Sides(outline["title"], "")
+    for lesson in lessons_of(collection.database, known):
+        before[f"#{lesson.outline.id}"] = Sides(lesson.outline.title, "")
     after = sides_by_id(card for _, card in new.cards() if card.review)
     for document in new.documents:
         if document.lesson:
@@ -144,7 +143,7 @@ def _earlier_version(
 
     candidates = [
         course
-        for course in reading.courses(collection.sqlite)
+        for course in all_courses(collection.database)
         if course == here or is_missing(course) or (is_namesake(course) and not course.studying)
     ]
     if not candidates:

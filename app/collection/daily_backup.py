@@ -5,9 +5,12 @@ from datetime import datetime
 from pathlib import Path
 from threading import Thread
 
+from rung.app.collection import file_backups
 from rung.app.common.errors import RungError
 from rung.content.parsing.course_files import path_of
-from rung.db import backups, reading
+from rung.db import backups
+from rung.db.connection import explained
+from rung.db.courses import all_courses
 from rung.db.database import Database
 from rung.scheduler.days import Day
 
@@ -50,12 +53,12 @@ class DailyBackup:
             self._attempt(self._clock(), self._courses())
 
     def _courses(self) -> list[Path]:
-        courses = reading.courses(self._database.sqlite)
+        courses = all_courses(self._database)
         return [path_of(course.location) for course in courses if course.studying]
 
     def _attempt(self, now: datetime, courses: list[Path]) -> None:
         try:
-            with self._database.explained():
+            with explained(self._database.path):
                 self._back_up(now, courses)
         except backups.BackupInProgressError:
             return
@@ -65,9 +68,6 @@ class DailyBackup:
             self.failure = None
 
     def _back_up(self, now: datetime, courses: list[Path]) -> None:
-        # Here, so that it loads in the thread and not between two cards.
-        from rung.app.collection import file_backups
-
         live = self._database.path
         with backups.workspace(live, wait=False) as scratch:
             todays = self._todays_backup(now)
@@ -92,8 +92,6 @@ class DailyBackup:
 
 def _prune(live: Path, superseded: Path | None) -> None:
     """Remove old backups, but never the newest one that holds files."""
-    from rung.app.collection import file_backups
-
     with_files, _ = file_backups.newest_list(backups.backups_of(live)) or (None, {})
     if superseded and superseded != with_files:
         superseded.unlink(missing_ok=True)

@@ -18,7 +18,7 @@ from typing import NamedTuple
 import msgspec
 
 from rung.app import settings
-from rung.app.collection.refresh import UNSETTLED, stamp_of
+from rung.app.collection.stamps import UNSETTLED, stamp_of
 from rung.content.parsing.course_files import MAX_FILE_BYTES
 
 # Where Rung itself puts things. Any other course inside the data folder is backed up too.

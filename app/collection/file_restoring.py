@@ -7,12 +7,12 @@ from pathlib import Path
 import msgspec
 
 from rung.app.collection import file_backups
-from rung.app.collection.collection import DATABASE
 from rung.app.collection.courses import AS_FETCHED
 from rung.app.collection.file_backups import FileList, SavedFile, digest_of, stored_path
-from rung.app.collection.refresh import stamp_of
+from rung.app.collection.stamps import stamp_of
 from rung.app.common.files import write_whole
 from rung.db import backups
+from rung.db.change_mark import DATABASE
 
 
 class RestoredFiles(msgspec.Struct):

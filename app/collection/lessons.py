@@ -8,8 +8,8 @@ from rung.app.collection.collection import Collection, file_path
 from rung.app.common.errors import RungError
 from rung.app.common.words import did_you_mean
 from rung.content.model.lesson import Outline
-from rung.db import reading
-from rung.db.reading import CourseRow
+from rung.db.courses import CourseRow
+from rung.db.files import lessons_of
 
 _LAST_OPENED = "last lesson"
 
@@ -42,11 +42,10 @@ class MappedLesson(NamedTuple):
 
 
 def course_map(collection: Collection, course: CourseRow) -> list[MappedLesson]:
-    mapped: list[MappedLesson] = []
-    for file, number, outline, completed in reading.lessons(collection.sqlite, course.number):
-        place = Place(*json.loads(collection.interface_state(f"place {number}") or "[]"))
-        details = len(mapped) + 1, Outline(**json.loads(outline)), bool(completed), place
-        mapped.append(MappedLesson(course, file, number, *details))
+    mapped = []
+    for position, lesson in enumerate(lessons_of(collection.database, course), start=1):
+        place = Place(*json.loads(collection.interface_state(f"place {lesson.number}") or "[]"))
+        mapped.append(MappedLesson(course, position=position, place=place, **lesson._asdict()))
     return mapped
 
 

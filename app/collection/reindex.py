@@ -1,4 +1,4 @@
-"""Reads changed course files into the index."""
+"""Reading changed course files into the index."""
 
 import json
 import os
@@ -6,20 +6,21 @@ from collections.abc import Iterator
 from contextlib import suppress
 from hashlib import blake2b
 from itertools import chain
-from sqlite3 import Connection
 from typing import Any, NamedTuple
 
-from rung.app import VERSION
-from rung.app.collection.refresh import UNSETTLED
+from rung.app.collection.fingerprints import parser_fingerprint
+from rung.app.collection.stamps import UNSETTLED
 from rung.app.common.bulk import in_bulk
 from rung.app.common.parallel import map_in_forks
 from rung.content.model.problems import Fault
 from rung.content.parsing.course_files import MANIFEST, path_of, read_course_file
 from rung.content.parsing.document import Document, read_document
 from rung.content.parsing.manifest import read_manifest
-from rung.db import index, reading
+from rung.db.cards import settle_duplicates
+from rung.db.courses import CourseRow, change_course
 from rung.db.database import Database
-from rung.db.reading import CourseRow, FileRow
+from rung.db.files import FileRows, IndexedFile, add_file, drop_file, indexed_files, restamp_file
+from rung.db.names import numbers_for
 
 # Enough to be worth handing to another process.
 _BYTES_IN_A_JOB = 100_000
@@ -30,19 +31,19 @@ class _Read(NamedTuple):
     # Columns of the files table.
     details: dict[str, Any]
     # None if its content is as it was.
-    rows: index.FileRows | None = None
+    rows: FileRows | None = None
     lesson_id: str = ""
 
 
 def reindex(
     database: Database, course: CourseRow, paths: dict[str, str], stamps: dict[str, str]
 ) -> None:
-    """Both are by the name of each file that is on disk."""
-    with in_bulk(), database.writing() as sqlite:
-        indexed = reading.files(sqlite, course.number)
+    """`paths` and `stamps` are by the name of each file that is on disk."""
+    with in_bulk(), database.writing():
+        indexed = indexed_files(database, course)
         gone = indexed.keys() - paths.keys()
         for name in gone:
-            index.drop_file(sqlite, indexed[name].number)
+            drop_file(database, indexed[name].number)
 
         def read(names: list[str]) -> list[_Read]:
             return [_read(course, n, paths[n], stamps[n], indexed.get(n)) for n in names]
@@ -52,11 +53,13 @@ def reindex(
             for name, stamp in stamps.items()
             if name not in indexed or stamp == UNSETTLED or stamp != indexed[name].stamp
         }
-        results = chain.from_iterable(map_in_forks(read, _jobs(changed)))
-        added = [n for new in results if (n := _store(sqlite, course, new, indexed.get(new.name)))]
+        added = []
+        for new in chain.from_iterable(map_in_forks(read, _jobs(changed))):
+            if number := _store(database, course, new, indexed.get(new.name)):
+                added.append(number)
         if gone or added:
-            index.settle_duplicates(sqlite, added)
-            index.update_course(sqlite, course, title=read_manifest(path_of(course.location)).title)
+            settle_duplicates(database, added)
+            change_course(database, course, title=read_manifest(path_of(course.location)).title)
 
 
 def _jobs(paths: dict[str, str]) -> Iterator[list[str]]:
@@ -71,13 +74,13 @@ def _jobs(paths: dict[str, str]) -> Iterator[list[str]]:
     yield names
 
 
-def _read(course: CourseRow, name: str, path: str, stamp: str, old: FileRow | None) -> _Read:
+def _read(course: CourseRow, name: str, path: str, stamp: str, old: IndexedFile | None) -> _Read:
     root = path_of(course.location)
     try:
         data, fault = read_course_file(root, path), None
     except Fault as error:
         data, fault = error.message.encode(), error
-    digest = blake2b(data, digest_size=16, key=VERSION.encode()).hexdigest()
+    digest = blake2b(data, digest_size=16, key=parser_fingerprint().encode()).hexdigest()
     details: dict[str, Any] = {"path": name, "stamp": stamp, "digest": digest}
     if old and old.digest == digest:
         return _Read(name, details)
@@ -91,19 +94,21 @@ def _read(course: CourseRow, name: str, path: str, stamp: str, old: FileRow | No
     if document.lesson:
         details["outline"] = json.dumps(document.lesson.outline._asdict())
     cards = [card for card in document.cards if card.review]
-    rows = index.FileRows.of(course.id, cards, document.problems)
+    rows = FileRows.of(course.id, cards, document.problems)
     return _Read(name, details, rows, document.lesson.id if document.lesson else "")
 
 
-def _store(sqlite: Connection, course: CourseRow, new: _Read, old: FileRow | None) -> int | None:
+def _store(
+    database: Database, course: CourseRow, new: _Read, old: IndexedFile | None
+) -> int | None:
     """The file's new number, if its content has changed."""
     if not new.rows:
         if old and old.stamp != new.details["stamp"]:
-            index.restamp(sqlite, old.number, new.details["stamp"])
+            restamp_file(database, old.number, new.details["stamp"])
         return None
     if old:
-        index.drop_file(sqlite, old.number)
+        drop_file(database, old.number)
     if new.lesson_id:
         # No card's id can hold a #.
-        [new.details["lesson"]] = index.numbers_for(sqlite, [f"{course.id}/#{new.lesson_id}"])
-    return index.add_file(sqlite, course, new.details, new.rows)
+        [new.details["lesson"]] = numbers_for(database, [f"{course.id}/#{new.lesson_id}"])
+    return add_file(database, course, new.details, new.rows)

@@ -6,15 +6,17 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rung.app.collection.choices import show_in_settings
-from rung.app.collection.collection import DATABASE, Collection
+from rung.app.collection.collection import Collection
 from rung.app.collection.course_list import CourseList, ListedCourse, read_course_list
 from rung.app.collection.file_restoring import RestoredFiles, restore_files
 from rung.app.common.errors import RungError
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.manifest import read_manifest
-from rung.db import backups, index, reading
+from rung.db import backups
+from rung.db.change_mark import DATABASE
+from rung.db.courses import all_courses, save_course, save_trust
 from rung.db.database import Database
-from rung.db.event_merge import Arrivals, Merger
+from rung.db.event_merge import EventMerge, IncomingEvents
 from rung.db.migrate import require_readable
 from rung.db.salvage import salvaged_events
 
@@ -50,7 +52,7 @@ def restore(home: Path, chosen: Path | None, only_files: bool = False) -> Restor
     if is_sound:
         # Opening it refuses one from a newer Rung.
         with closing(Database(live)) as present:
-            CourseList(home, present.sqlite).update()
+            CourseList(home, present).update()
         kept = backups.back_up(live, "before-restore")
     # First, since the collection cannot be opened while its settings are damaged.
     files = restore_files(home, chosen)
@@ -79,27 +81,29 @@ def _restore_only_files(home: Path, chosen: Path | None, was_asked_for: bool) ->
 
 
 def _salvage(collection: Collection, damaged: Path) -> int:
-    with collection.database.writing() as sqlite:
-        merger = Merger(sqlite)
+    with collection.database.writing():
+        merge = EventMerge(collection.database)
         for rows in salvaged_events(damaged):
-            merger.add(Arrivals.of_rows(rows))
-        merger.finish()
-        collection.database.has_logged |= bool(merger.added)
-    return merger.added
+            merge.add(IncomingEvents.of_rows(rows))
+        merge.finish()
+        collection.database.has_logged |= bool(merge.added)
+    return merge.added
 
 
 def _bring_back_courses(collection: Collection, listed: list[ListedCourse]) -> tuple[str, ...]:
     """Take in what has been added, moved or trusted since the backup. Returns the ids added."""
     home, before = collection.home, {course.id for course in collection.courses()}
-    with collection.database.writing() as sqlite:
+    with collection.database.writing():
         for course in listed:
             location = course.location_in(home)
-            index.set_trust(sqlite, location, course.trusted)
+            save_trust(collection.database, location, course.trusted)
             # One that was removed since comes back as the backup had it.
             if course.studying or course.id not in before:
-                index.save_course(sqlite, course.id, location, course.source, course.studying)
+                save_course(
+                    collection.database, course.id, location, course.source, course.studying
+                )
         for course_id, location in _unlisted_courses(collection):
-            index.save_course(sqlite, course_id, location)
+            save_course(collection.database, course_id, location)
     collection.refresh()
     return tuple(course.id for course in collection.courses() if course.id not in before)
 
@@ -112,6 +116,6 @@ def _unlisted_courses(collection: Collection) -> Iterator[tuple[str, str]]:
     home = collection.home.resolve()
     for manifest in (*home.glob(f"my-cards/{MANIFEST}"), *home.glob(f"imported/*/{MANIFEST}")):
         course_id, location = read_manifest(manifest.parent).id, str(manifest.parent)
-        known = reading.courses(collection.sqlite)
+        known = all_courses(collection.database)
         if all(course.id != course_id and course.location != location for course in known):
             yield course_id, location

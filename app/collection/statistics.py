@@ -2,12 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterable
-from functools import partial
+from math import ceil
+from operator import attrgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from rung.app.collection.collection import Collection, decode_card
 from rung.content.model.marks import unmarked
-from rung.db import reading, replay, statistics
+from rung.db import statistics
+from rung.db.choices import holidays
+from rung.db.events import histories_of
 from rung.scheduler.days import Day
 from rung.scheduler.holidays import days_off
 
@@ -16,6 +19,7 @@ if TYPE_CHECKING:
 
 # An estimate of a mean needs no more, and replaying FSRS is the slow part.
 _CARDS_SAMPLED = 3000
+_DAYS_AHEAD = 30
 
 
 class Rate(NamedTuple):
@@ -46,27 +50,31 @@ class Statistics(NamedTuple):
 
 
 def gather(collection: Collection) -> Statistics:
-    today = collection.today
-    rows = partial(statistics.rows, collection.sqlite, today=today)
-    days, load, groups = rows("days"), dict(rows("load")), rows("groups")
-    answers = {day: count for day, count, _ in days}
+    database, today = collection.database, collection.today
+    days = statistics.answers_by_day(database)
+    answers = {row.day: row.answers for row in days}
+    load = statistics.cards_due_within(database, today, _DAYS_AHEAD)
     per_rung: Counter[int] = Counter()
-    for _, gap, count in reading.cards_per_rung(collection.sqlite):
+    for _, gap, count in statistics.cards_per_gap(database):
         per_rung[rung_of(gap or 0)] += count
+    by_lesson, by_tag = [], []
+    for group in statistics.results_by_lesson_and_tags(database):
+        if group.lesson:
+            by_lesson.append(Rate(group.lesson, group.reviews, group.passes))
+        by_tag += [Rate(tag, group.reviews, group.passes) for tag in group.tags.split()]
     return Statistics(
         today=today,
         answers_by_day=answers,
-        minutes=round(sum(ms for *_, ms in days) / 60_000),
-        streak=_streak(set(answers), days_off(reading.holidays(collection.sqlite)), today),
-        load=[load.get(day, 0) for day in range(30)],
+        minutes=round(sum(row.taken_ms for row in days) / 60_000),
+        streak=_streak(set(answers), days_off(holidays(database)), today),
+        load=[load.get(day, 0) for day in range(_DAYS_AHEAD)],
         cards_per_rung=dict(sorted(per_rung.items())),
-        by_rung=_rates(
-            (str(rung_of(gap)), reviews, passes) for gap, reviews, passes in rows("gaps")
+        by_rung=_summed(
+            Rate(str(rung_of(gap)), reviews, passes)
+            for gap, reviews, passes in statistics.results_by_gap(database)
         ),
-        by_lesson=sorted(_rates((g[0], *g[2:]) for g in groups if g[0]), key=lambda r: r.rate),
-        by_tag=sorted(
-            _rates((t, *g[2:]) for g in groups for t in g[1].split()), key=lambda r: r.rate
-        ),
+        by_lesson=sorted(_summed(by_lesson), key=attrgetter("rate")),
+        by_tag=sorted(_summed(by_tag), key=attrgetter("rate")),
         weakest=[
             {
                 "id": name,
@@ -74,10 +82,16 @@ def gather(collection: Collection) -> Statistics:
                 "passes": passes,
                 "misses": misses,
             }
-            for name, body, passes, misses in rows("weakest")
+            for name, body, passes, misses in statistics.weakest_cards(database)
         ],
-        mistakes=[{"id": name, "message": text, "times": n} for name, text, n in rows("mistakes")],
-        calibration=_rates((str(percent), n, right) for percent, n, right in rows("confidence")),
+        mistakes=[
+            {"id": name, "message": message, "times": times}
+            for name, message, times in statistics.repeated_mistakes(database)
+        ],
+        calibration=[
+            Rate(str(percent), count, passes)
+            for percent, count, passes in statistics.results_by_confidence(database)
+        ],
     )
 
 
@@ -88,25 +102,28 @@ def rung_of(gap_days: int) -> int:
 
 def recall_estimator(collection: Collection) -> Callable[[], "Recall | None"]:
     """Reads the log now. The slow rest, scikit-learn included, can run in any thread."""
-    cards = [card for (card,) in statistics.rows(collection.sqlite, "scheduled", collection.today)]
-    sample = cards[:: -(-len(cards) // _CARDS_SAMPLED) or 1]
-    histories, today = list(replay.histories_of(collection.sqlite, sample)), collection.today
+    cards = statistics.scheduled_cards(collection.database)
+    step = max(1, ceil(len(cards) / _CARDS_SAMPLED))
+    histories = list(histories_of(collection.database, cards[::step]))
+    today = collection.today
 
     def estimate() -> "Recall | None":
         if not histories:
             return None
-        from rung.scheduler.recall_model import recall_today
+        # Keeps scikit-learn off the interface's thread.
+        from rung.scheduler.recall_model import recall_today  # noqa: PLC0415
 
         return recall_today(histories, today)
 
     return estimate
 
 
-def _rates(rows: Iterable[tuple[Any, ...]]) -> list[Rate]:
+def _summed(rates: Iterable[Rate]) -> list[Rate]:
+    """One for each name."""
     totals: dict[str, Rate] = {}
-    for name, reviews, passes in rows:
-        _, earlier, passed = totals.get(name, (name, 0, 0))
-        totals[name] = Rate(name, earlier + reviews, passed + passes)
+    for name, reviews, passes in rates:
+        earlier = totals.get(name, Rate(name, 0, 0))
+        totals[name] = Rate(name, earlier.reviews + reviews, earlier.passes + passes)
     return list(totals.values())
 
 
@@ -114,6 +131,7 @@ def _streak(studied: set[Day], paused: set[Day], today: Day) -> int:
     """Neither a holiday nor today, which is not over, breaks it."""
     day, streak = today, 0
     while day in studied or day in paused or day == today:
-        streak += day in studied
+        if day in studied:
+            streak += 1
         day -= 1
     return streak

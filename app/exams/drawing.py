@@ -20,8 +20,8 @@ from rung.content.parsing.course import Course
 from rung.content.parsing.document import Document
 from rung.content.parsing.manifest import read_manifest
 from rung.content.parsing.scan import Div
-from rung.db import reading
-from rung.db.reading import CourseRow
+from rung.db.courses import CourseRow
+from rung.db.files import exam_files
 
 
 class Drawable(NamedTuple):
@@ -73,7 +73,7 @@ def pools_for(
     collection: Collection, course: CourseRow, draws: list[Draw], file: str = ""
 ) -> list[Pool]:
     """Cards written for another exam are left to that exam."""
-    others = set(reading.exam_files(collection.sqlite, course.number)) - {file}
+    others = set(exam_files(collection.database, course)) - {file}
     lessons = {lesson.file: lesson.outline.title for lesson in course_map(collection, course)}
     return [
         Pool(

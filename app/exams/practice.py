@@ -24,8 +24,9 @@ from rung.content.model.exam import Draw, ExamPlan
 from rung.content.parsing.course import load_document
 from rung.content.parsing.course_files import path_of
 from rung.content.parsing.document import Document
-from rung.db import log, reading
-from rung.db.reading import CourseRow
+from rung.db.courses import CourseRow
+from rung.db.events import history_of
+from rung.db.files import exam_files
 from rung.scheduler.events import Context
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ _PAPER = "paper.json"
 def practice_exams(collection: Collection) -> dict[str, tuple[CourseRow, Document]]:
     found = {}
     for course in collection.courses():
-        for file in reading.exam_files(collection.sqlite, course.number):
+        for file in exam_files(collection.database, course):
             document = load_document(
                 path_of(course.location), file, file_path(course.location, file)
             )
@@ -142,7 +143,7 @@ class Practice:
         if scores is None:
             raise RungError(f"{self.answers} could not be marked.")
         missed = []
-        with self._collection.database.writing(with_sqlalchemy=True):
+        with self._collection.database.writing():
             numbers = self._card_numbers(book.key.course)
             for dealt, score in zip(seat.items, scores, strict=True):
                 # A card may have left its course since the test began.
@@ -156,7 +157,7 @@ class Practice:
         return book, scores, missed
 
     def put_on_the_ladder(self, cards: list[int]) -> None:
-        with self._collection.database.writing(with_sqlalchemy=True):
+        with self._collection.database.writing():
             for card in cards:
                 Journal(self._collection).answer(card, False, Context.PRACTICE)
 
@@ -180,7 +181,7 @@ class Practice:
 
     def _log_once(self, card: int, seed: int, passed: bool | None, given: str) -> None:
         """Each question has a random seed of its own, by which its answer is known again."""
-        history = log.history(self._collection.database.connection, card)
+        history = history_of(self._collection.database, card)
         if not any(event.context == Context.EXAM and event.seed == seed for event in history):
             journal = Journal(self._collection)
             journal.answer(card, passed, Context.EXAM, seed=seed, given=given or None)

@@ -1,8 +1,8 @@
 """Searching every card as the learner types."""
 
 from rung.app.collection.collection import Collection
-from rung.db import reading
-from rung.db.query import condition, split_query
+from rung.db.cards import searchable_texts
+from rung.db.search import split_query
 
 
 class Search:
@@ -17,8 +17,8 @@ class Search:
     def find(self, query: str) -> list[int]:
         words, filters = split_query(query)
         if filters != self._filters:
-            where = condition(filters, self._collection.today)
-            self._cards, self._texts = reading.search_texts(self._collection.sqlite, where)
+            database, today = self._collection.database, self._collection.today
+            self._cards, self._texts = searchable_texts(database, filters, today)
             self._filters = filters
         if not words:
             return self._cards

@@ -1,12 +1,15 @@
 """Writes what a learner does to the log. Each call is on disk when it returns."""
 
 from collections.abc import Iterable
-from functools import partial
 from itertools import takewhile
 from typing import Any, NamedTuple
 
+from rung.app.collection.choices import pause_until
 from rung.app.collection.collection import Collection
-from rung.db import reading
+from rung.db.choices import holidays
+from rung.db.events import history_of, newest_first
+from rung.db.log import append_event
+from rung.db.names import name_of
 from rung.scheduler.clock import is_in_future
 from rung.scheduler.events import Context, Event, EventKind
 from rung.scheduler.schedule import Schedule
@@ -25,7 +28,7 @@ class Entry(NamedTuple):
 class Journal:
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
-        self._writing = partial(collection.database.writing, with_sqlalchemy=True)
+        self._writing = collection.database.writing
 
     def answer(
         self, card: int, passed: bool | None, context: Context = Context.REVIEW, **details: Any
@@ -50,18 +53,14 @@ class Journal:
 
     def complete(self, lesson: int, cards: Iterable[int]) -> None:
         """Put a lesson's cards on the ladder. Doing so again changes nothing."""
-        from rung.db import log
-
         with self._writing():
-            if not log.history(self._collection.database.connection, lesson):
+            if not history_of(self._collection.database, lesson):
                 self._append(lesson, EventKind.COMPLETE)
                 for card in cards:
                     self._append(card, EventKind.INTRODUCE)
 
     def undo(self) -> Event | None:
         """Take back this device's last change to a card in the past day, and return it."""
-        from rung.db import log
-
         now_ms, today = self._collection.moment
 
         def is_recent(event: Event) -> bool:
@@ -70,8 +69,7 @@ class Journal:
             return on_a_recent_day and event.time_ms > now_ms - UNDO_WINDOW_MS
 
         with self._writing():
-            newest_first = log.newest_first(self._collection.database.connection)
-            recent = takewhile(is_recent, newest_first)
+            recent = takewhile(is_recent, newest_first(self._collection.database))
             event = next(filter(_can_be_undone, recent), None)
             if event:
                 self._revoke(event)
@@ -80,10 +78,8 @@ class Journal:
     def _call_off_future_holiday(self) -> None:
         """One that was begun with the clock ahead would otherwise start when that day comes."""
         collection = self._collection
-        holidays = reading.holidays(collection.sqlite)
-        if holidays and is_in_future(holidays[-1].start, collection.today):
-            from rung.app.collection.choices import pause_until
-
+        chosen = holidays(collection.database)
+        if chosen and is_in_future(chosen[-1].start, collection.today):
             pause_until(collection, collection.paused_until or collection.today)
 
     def _revoke(self, event: Event) -> None:
@@ -92,10 +88,8 @@ class Journal:
         )
 
     def _append(self, card: int, kind: EventKind, **details: Any) -> Entry:
-        from rung.db import log
-
         collection = self._collection
-        return Entry(*log.append(collection.database, card, kind, *collection.moment, **details))
+        return Entry(*append_event(collection.database, card, kind, *collection.moment, **details))
 
 
 def describe_undo(collection: Collection, event: Event | None) -> str:
@@ -103,7 +97,7 @@ def describe_undo(collection: Collection, event: Event | None) -> str:
         return NOTHING_TO_UNDO
     result = "pass" if event.passed else "miss"
     what = result if event.kind == EventKind.ANSWER else EventKind(event.kind).name.lower()
-    return f"Undid the {what} on {reading.name_of(collection.sqlite, event.card)}."
+    return f"Undid the {what} on {name_of(collection.database, event.card)}."
 
 
 def _can_be_undone(event: Event) -> bool:

@@ -11,7 +11,9 @@ from rung.content.model.cards import Card
 from rung.content.model.lesson import Asked
 from rung.content.parsing.course import load_document
 from rung.content.parsing.course_files import path_of
-from rung.db import index, log, reading
+from rung.db.choices import rule_of
+from rung.db.events import history_of
+from rung.db.names import numbers_for
 from rung.scheduler.events import Context
 
 
@@ -29,14 +31,14 @@ class LessonStudy(LessonPlayer):
         super().__init__(document.lesson, location, mapped.file, loader)
         self._collection, self._journal, self._mapped = collection, Journal(collection), mapped
         self.course_map = course_map(collection, mapped.course)
-        self.rule = reading.rule_of(collection.sqlite, mapped.course.id)
+        self.rule = rule_of(collection.database, mapped.course.id)
         self.place, self.completed = mapped.place, mapped.completed
-        with collection.database.writing() as connection:
+        with collection.database.writing():
             names = list(dict.fromkeys(map(self._name, document.cards)))
-            self._numbers = dict(zip(names, index.numbers_for(connection, names), strict=True))
+            self._numbers = dict(zip(names, numbers_for(collection.database, names), strict=True))
         blocks = (block for section in self.lesson.sections() for block in section.blocks)
         for card in (block.card for block in blocks if isinstance(block, Asked)):
-            for event in log.history(collection.database.connection, self._number(card)):
+            for event in history_of(collection.database, self._number(card)):
                 if event.context == Context.LESSON:
                     self.answers[card.id] = Given(event.seed or 0, event.passed, event.given or "")
 

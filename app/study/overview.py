@@ -7,7 +7,8 @@ from rung.app.collection.collection import Collection
 from rung.app.collection.lessons import MappedLesson, course_map, next_lesson
 from rung.app.common.words import counted
 from rung.app.study.sitting import in_days
-from rung.db import reading
+from rung.db.plan import next_due
+from rung.db.statistics import cards_per_gap
 from rung.scheduler.days import iso_date
 from rung.scheduler.queue import Plan
 
@@ -39,7 +40,7 @@ def overview(collection: Collection) -> Overview:
     per_rung: Counter[int | None] = Counter()
     cards: Counter[str] = Counter()
     started: Counter[str] = Counter()
-    for course, interval_days, count in reading.cards_per_rung(collection.sqlite):
+    for course, interval_days, count in cards_per_gap(collection.database):
         per_rung[interval_days] += count
         cards[course] += count
         started[course] += count if interval_days else 0
@@ -64,7 +65,7 @@ def coming_up(collection: Collection) -> str:
     today = collection.today
     if back := collection.paused_until:
         return f"Paused until {iso_date(back)}; `rung pause 0` ends that."
-    if upcoming := reading.next_due(collection.sqlite, today):
+    if upcoming := next_due(collection.database, today):
         day, count = upcoming
         return f"Next: {counted(count, 'review')} {in_days(day - today)}."
     return ""

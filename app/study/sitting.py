@@ -16,8 +16,9 @@ from rung.app.study.journal import Entry, Journal, describe_undo
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.turn import Turn
 from rung.app.study.waiting import Slot, Waiting
-from rung.db import reading, replay
-from rung.db.reading import StoredCard
+from rung.db.cards import StoredCard
+from rung.db.choices import rule_of
+from rung.db.events import history_of
 from rung.scheduler.events import Context, Event, EventKind
 from rung.scheduler.replay import after_one_more
 
@@ -40,7 +41,7 @@ class ReviewTurn(Turn):
         self.question: Future[Question] = sitting.loader.start(
             self.card, self.seed, stored.location
         )
-        self._rule = reading.rule_of(sitting.collection.sqlite, stored.course)
+        self._rule = rule_of(sitting.collection.database, stored.course)
         self.last: Entry | None = None
         self._shown_at = time.monotonic()
         self.draft = Draft.of(self.card, sitting.collection.home, stored.name)
@@ -95,7 +96,7 @@ class ReviewTurn(Turn):
 
     @cached_property
     def _history(self) -> list[Event]:
-        return replay.history_of(self._sitting.collection.sqlite, self.stored.number)
+        return history_of(self._sitting.collection.database, self.stored.number)
 
     def _logged(self, entry: Entry) -> None:
         self.last = entry

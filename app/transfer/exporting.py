@@ -24,8 +24,8 @@ from rung.content.model.cards import Card
 from rung.content.parsing.cloze import Cloze
 from rung.content.parsing.course_files import path_of
 from rung.content.parsing.links import linked_file
-from rung.db import reading
-from rung.db.reading import StoredCard
+from rung.db.cards import StoredCard
+from rung.db.events import whole_log
 from rung.scheduler.days import iso_date
 from rung.scheduler.events import Context, Event, EventKind
 
@@ -124,7 +124,7 @@ def _write_log(collection: Collection, changes: FileChanges) -> int:
     def pieces() -> Iterator[bytes]:
         nonlocal total
         yield table_bytes([["card", "time", *Event._fields[2:]]])
-        events = collection.sqlite.execute(f"{reading.NAMED_EVENTS} ORDER BY card, time_ms")
+        events = whole_log(collection.database)
         for rows, piece in map_in_forks(_log_rows, batches(events, _EVENTS_AT_ONCE)):
             total += rows
             yield piece

@@ -23,8 +23,7 @@ from rung.content.model.likeness import Overlap, Sides, overlap, sides_by_id
 from rung.content.parsing.course import read_course
 from rung.content.parsing.course_files import MANIFEST, course_files, is_bundled
 from rung.content.parsing.writing import card_text
-from rung.db import reading
-from rung.db.reading import CourseRow
+from rung.db.courses import CourseRow, all_courses
 
 _IMPORTED_ID = re.compile(r"[0-9a-f]{12}(-.+)?")
 # What a browser or a file manager adds to the name of a second copy.
@@ -88,7 +87,7 @@ def find_target(collection: Collection, deck: Deck, source: Path, into: Path | N
         return _within(collection, holders[0], None, deck, source)
 
     row = earlier.holder.row if earlier else None
-    others = {c.location: c for c in reading.courses(collection.sqlite) if c != row}
+    others = {c.location: c for c in all_courses(collection.database) if c != row}
     name = _course_name(source)
     root = into or _unused_folder(collection, name, others)
     new_ids = _new_ids(deck, earlier.cards, earlier.holder) if earlier else {}
@@ -117,7 +116,7 @@ def _imported_folder(collection: Collection) -> Path:
 
 def _holders(collection: Collection, into: Path | None) -> list[_Holder]:
     """The courses that an import could go to, with `into` first."""
-    known = reading.courses(collection.sqlite)
+    known = all_courses(collection.database)
     rows = {Path(c.location): c for c in known if not (c.source or is_bundled(c.location))}
     imported = _imported_folder(collection)
     if into and course_files(into):

@@ -13,9 +13,9 @@ from hashlib import blake2b
 
 from rung.app.collection.collection import Collection
 from rung.content.formats.notes import Progress
-from rung.db import reading
-from rung.db.event_merge import Arrivals
-from rung.db.imported_events import Logged, logged_cards
+from rung.db.choices import rule_of
+from rung.db.event_merge import IncomingEvents
+from rung.db.imported_events import LoggedCard, logged_cards
 from rung.scheduler.days import Day, study_day
 from rung.scheduler.events import Context, Event, EventKind, as_event
 from rung.scheduler.ladder import GAPS_DAYS, LADDER
@@ -24,7 +24,7 @@ _LONG_GAP_DAYS = 2 * GAPS_DAYS[-1]
 _MANY_LONG_GAPS = 30
 _HOUR_MS = 3_600_000
 _TIME_BITS = 42
-_NOTHING_LOGGED = Logged()
+_NOTHING_LOGGED = LoggedCard()
 
 
 class History:
@@ -32,12 +32,12 @@ class History:
         self._course_id = course_id
         self._now_ms, self._today = collection.moment
         self._day_start = collection.settings.day_start
-        self._rule = reading.rule_of(collection.sqlite, course_id)
-        self._logged = logged_cards(collection.sqlite, course_id)
+        self._rule = rule_of(collection.database, course_id)
+        self._logged = logged_cards(collection.database, course_id)
         self._course_bits = _hash(course_id) % 2**20 << _TIME_BITS
         self._day_of_hour = cache(self._day_throughout)
 
-    def arrivals(self, progress: Mapping[str, Progress]) -> Arrivals:
+    def events_for(self, progress: Mapping[str, Progress]) -> IncomingEvents:
         """For cards by their ids. It uses no database."""
         histories: dict[str, list[Event]] = {}
         for card, standing in progress.items():
@@ -50,7 +50,7 @@ class History:
                 events.append(Event(number, time_ms, device, 0, kind, self._today, given=given))
             if events:
                 histories[name] = sorted(events)
-        return Arrivals.of_histories(histories, self._rule)
+        return IncomingEvents.of_histories(histories, self._rule)
 
     def advice(self, gaps_days: Counter[int]) -> list[str]:
         """Given how many of the imported cards have each gap."""
@@ -99,7 +99,7 @@ _SUSPEND, _RESUME = map(int, (EventKind.SUSPEND, EventKind.RESUME))
 _REVIEW, _RETRY = map(int, (Context.REVIEW, Context.RETRY))
 
 
-def _has_new_answers(progress: Progress, logged: Logged) -> bool:
+def _has_new_answers(progress: Progress, logged: LoggedCard) -> bool:
     if not progress.reviews:
         return False
     last_ms = progress.reviews[-1][0]
@@ -109,7 +109,7 @@ def _has_new_answers(progress: Progress, logged: Logged) -> bool:
     )
 
 
-def _news(progress: Progress, logged: Logged) -> Iterator[tuple[int, str | None, int]]:
+def _news(progress: Progress, logged: LoggedCard) -> Iterator[tuple[int, str | None, int]]:
     """The kind, `given` and time of an event for each change in a card since it was imported."""
     is_from_an_older_file = (
         progress.changed_ms < max(logged.placing_ms, logged.suspension_ms)

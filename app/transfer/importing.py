@@ -23,7 +23,7 @@ from rung.content.formats.merging import RECORD, Merge, digest_of
 from rung.content.formats.notes import Deck, Progress, Skipped
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.writing import card_text, manifest_text
-from rung.db.event_merge import Arrivals, Merger
+from rung.db.event_merge import EventMerge, IncomingEvents
 
 _ENTRIES_AT_ONCE = 1000
 # One in the course, and not on the web.
@@ -46,7 +46,7 @@ class _Converted(NamedTuple):
     texts: list[tuple[str, str, str, str, str]]
     cards: int
     skipped: list[Skipped]
-    history: Arrivals
+    history: IncomingEvents
     reviews: int
     gaps_days: Counter[int]
     pictures: set[str]
@@ -67,7 +67,7 @@ def import_deck(
     pictures: set[str] = set()
     with changing(root) as changes, all_or_nothing(collection, "Stopped: nothing was imported."):
         merge, history = Merge(root, target.name_in_record), History(collection, course_id)
-        events, jobs = Merger(collection.sqlite), batches(deck.entries, _ENTRIES_AT_ONCE)
+        events, jobs = EventMerge(collection.database), batches(deck.entries, _ENTRIES_AT_ONCE)
         for done, part in enumerate(map_in_forks(partial(_convert, deck, target, history), jobs)):
             progress(done * _ENTRIES_AT_ONCE, deck.size)
             for text in part.texts:
@@ -137,7 +137,7 @@ def _convert(deck: Deck, target: Target, history: History, entries: list[Any]) -
     pictures = {
         path for _, _, _, text, _ in texts if "![" in text for path in _PICTURE.findall(text)
     }
-    return _Converted(texts, cards, skipped, history.arrivals(progress), reviews, gaps, pictures)
+    return _Converted(texts, cards, skipped, history.events_for(progress), reviews, gaps, pictures)
 
 
 def _missing(root: Path, pictures: set[str]) -> list[str]:

@@ -4,14 +4,14 @@ import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from sqlite3 import Connection
 from typing import NamedTuple
 
 from rung.app.collection.collection import Collection
 from rung.app.common.words import counted
 from rung.app.transfer.sync_batches import Batch, identity, read_batch
 from rung.db import syncing
-from rung.db.event_merge import NamedEvent
+from rung.db.database import Database
+from rung.db.events import NamedEvent
 from rung.scheduler.days import Day, iso_date
 from rung.scheduler.events import as_event
 
@@ -28,8 +28,8 @@ class Lineage:
 
     def __init__(self, collection: Collection, has_synced_here: bool) -> None:
         self._collection, self._has_synced_here = collection, has_synced_here
-        self._has_answers = syncing.has_answers(collection.sqlite)
-        first_writers = syncing.first_writers(collection.sqlite)
+        self._has_answers = syncing.has_answers(collection.database)
+        first_writers = syncing.first_writers(collection.database)
         self.origins: set[int] = set(json.loads(collection.interface_state(_STATE_KEY) or "[]"))
         if self._has_answers and not self.origins:
             self.origins = first_writers
@@ -99,7 +99,7 @@ class TwoHistories(NamedTuple):
     there: Summary
 
     @classmethod
-    def of(cls, sqlite: Connection, batches: Iterable[Path]) -> "TwoHistories":
+    def of(cls, database: Database, batches: Iterable[Path]) -> "TwoHistories":
         seen: set[int] = set()
 
         def unseen(events: Iterable[NamedEvent]) -> Iterator[NamedEvent]:
@@ -108,7 +108,7 @@ class TwoHistories(NamedTuple):
                     seen.add(key)
                     yield event
 
-        here = Summary.of(unseen(syncing.events_since(sqlite, syncing.THE_START)))
+        here = Summary.of(unseen(syncing.events_since(database, syncing.THE_START)))
         theirs = (event for batch in map(read_batch, batches) if batch for event in batch.events)
         return cls(here, Summary.of(unseen(theirs)))
 

@@ -16,8 +16,7 @@ from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
 from rung.content.parsing.course import Course, read_course
 from rung.content.parsing.course_files import course_files
 from rung.content.parsing.manifest import read_manifest
-from rung.db import index, reading
-from rung.db.reading import CourseRow
+from rung.db.courses import CourseRow, all_courses, change_course
 
 # By each file's name in the course.
 _Digests = dict[str, str]
@@ -37,7 +36,7 @@ class Changes(NamedTuple):
 
 def add_fetched(collection: Collection, source: str, as_id: str | None) -> CourseRow:
     """Copy a course into the data folder and study it, or resume the copy that is there."""
-    known = reading.courses(collection.sqlite)
+    known = all_courses(collection.database)
     copies = [course for course in known if course.source == source and not is_missing(course)]
     # A URL names one course, but a zip file's path may hold another by now.
     if copies and (is_url(source) or not Path(source).exists()):
@@ -77,7 +76,7 @@ def update_course(collection: Collection, course: CourseRow, source: str | None 
             set_trust(collection, course.location, False)
         with all_or_nothing(collection, f"Stopped: {course.id} is as it was."):
             result = _install(changes, root, fresh)
-            index.update_course(collection.sqlite, course, source=source)
+            change_course(collection.database, course, source=source)
     collection.refresh()
     return result
 
@@ -94,7 +93,7 @@ def _earlier_version(
     collection: Collection, fresh: Course, source: str, as_id: str | None
 ) -> CourseRow | None:
     """The fetched course that this is another copy or version of, if there is one."""
-    fetched = [course for course in reading.courses(collection.sqlite) if course.source]
+    fetched = [course for course in all_courses(collection.database) if course.source]
     for course in reversed(fetched):
         if course.source != source:
             continue

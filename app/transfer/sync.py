@@ -4,7 +4,6 @@ import os
 from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
-from sqlite3 import Connection
 from typing import NamedTuple
 
 import msgspec
@@ -24,7 +23,8 @@ from rung.app.transfer.sync_batches import (
     write_batch,
 )
 from rung.db import syncing
-from rung.db.event_merge import Arrivals, Merger
+from rung.db.database import Database
+from rung.db.event_merge import EventMerge, IncomingEvents
 
 
 class Synced(NamedTuple):
@@ -36,7 +36,7 @@ class Synced(NamedTuple):
 
 class _Read(NamedTuple):
     identities: list[int]
-    arrivals: Arrivals
+    events: IncomingEvents
     origins: set[int]
 
 
@@ -87,10 +87,10 @@ def sync(
             received = _receive(collection, key, digests, agreed)
         except _NeedsConsentError as stop:
             # Asked outside the transaction, so that no other Rung waits for the answer.
-            _require_consent(TwoHistories.of(collection.sqlite, stop.doubtful), may_merge)
+            _require_consent(TwoHistories.of(collection.database, stop.doubtful), may_merge)
             agreed.update(stop.doubtful)
     show_in_settings(collection)
-    sent = _send(collection.sqlite, folder, received)
+    sent = _send(collection.database, folder, received)
     now = _LastSync(received.batches, *received.extent)
     # The sync is done. Without this note, as on a full disk, the next one only reads more.
     with suppress(RungError):
@@ -102,31 +102,34 @@ def _receive(
     collection: Collection, key: str, digests: dict[Path, str], agreed: set[Path]
 ) -> _Received:
     """One transaction, which is rolled back if a batch needs consent that it does not have."""
-    with collection.database.writing() as sqlite:
+    database = collection.database
+    with database.writing():
         last = msgspec.json.decode(collection.interface_state(key) or "{}", type=_LastSync)
         in_folder = set(digests.values())
         lineage = Lineage(collection, has_synced_here=bool(last.batches & in_folder))
-        if not _still_holds(sqlite, last, in_folder):
+        if not _still_holds(database, last, in_folder):
             last = _LastSync()
         new = [path for path in digests if digests[path] not in last.batches]
-        unshared = set(map(identity, syncing.events_since(sqlite, last.sequence))) if new else None
-        merger, unread, origins = Merger(sqlite), [], {}
+        unshared = (
+            set(map(identity, syncing.events_since(database, last.sequence))) if new else None
+        )
+        merge, unread, origins = EventMerge(database), [], {}
         for path, batch in zip(new, map_in_forks(_read, new), strict=True):
             if not batch:
                 unread.append(str(path))
                 continue
             if unshared:
                 unshared.difference_update(batch.identities)
-            merger.add(batch.arrivals)
+            merge.add(batch.events)
             origins[path] = batch.origins
         if doubtful := [path for path in lineage.doubtful(origins) if path not in agreed]:
             raise _NeedsConsentError(doubtful)
-        merger.finish()
+        merge.finish()
         lineage.take_on(origins)
-        collection.database.has_logged |= bool(merger.added)
+        collection.database.has_logged |= bool(merge.added)
         held = last.batches | {digests[path] for path in origins}
-        extent = syncing.extent(sqlite)
-    return _Received(merger.added, unread, held, extent, lineage.origins, last.sequence, unshared)
+        extent = syncing.extent(database)
+    return _Received(merge.added, unread, held, extent, lineage.origins, last.sequence, unshared)
 
 
 def _require_consent(
@@ -140,12 +143,12 @@ def _require_consent(
         raise RungError("Nothing was synced.")
 
 
-def _send(sqlite: Connection, folder: Path, received: _Received) -> int:
+def _send(database: Database, folder: Path, received: _Received) -> int:
     """Write whatever the folder lacks, whoever made it, so a lost or damaged batch is made good."""
     unshared, sent = received.unshared, 0
     if unshared is not None and not unshared:
         return 0
-    with closing(syncing.events_since(sqlite, received.since)) as recent:
+    with closing(syncing.events_since(database, received.since)) as recent:
         missing = (event for event in recent if unshared is None or identity(event) in unshared)
         for events in batches(missing, EVENTS_IN_A_BATCH):
             received.batches.add(write_batch(folder, events, received.origins))
@@ -153,14 +156,14 @@ def _send(sqlite: Connection, folder: Path, received: _Received) -> int:
     return sent
 
 
-def _still_holds(sqlite: Connection, last: _LastSync, in_folder: set[str]) -> bool:
+def _still_holds(database: Database, last: _LastSync, in_folder: set[str]) -> bool:
     """Not if a batch has gone or changed, or if events have come from an import or elsewhere."""
-    expected = last.events + syncing.count_since(sqlite, last.sequence)
-    return last.batches <= in_folder and syncing.extent(sqlite).events == expected
+    expected = last.events + syncing.count_since(database, last.sequence)
+    return last.batches <= in_folder and syncing.extent(database).events == expected
 
 
 def _read(path: Path) -> _Read | None:
     if not (batch := read_batch(path)):
         return None
     identities = list(map(identity, batch.events))
-    return _Read(identities, Arrivals.of_rows(batch.events), origins_of(batch))
+    return _Read(identities, IncomingEvents.of_rows(batch.events), origins_of(batch))

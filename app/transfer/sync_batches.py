@@ -10,7 +10,7 @@ from uuid import uuid4
 import msgspec
 
 from rung.app.common.files import write_whole
-from rung.db.event_merge import NamedEvent
+from rung.db.events import NamedEvent
 
 EVENTS_IN_A_BATCH = 50_000
 _MAX_BATCH_BYTES = 2**29

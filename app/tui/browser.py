@@ -19,7 +19,7 @@ from rung.app.tui.keybar import KeyBar
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.app.views.card_text import card_lines, row_line
-from rung.db.reading import StoredCard
+from rung.db.cards import StoredCard
 from rung.scheduler.events import EventKind
 
 

@@ -10,7 +10,7 @@ from rung.app.collection.collection import decode_card
 from rung.app.common.errors import RungError
 from rung.app.study.external_editor import edit_file
 from rung.app.tui.base import RungScreen
-from rung.db.reading import StoredCard
+from rung.db.cards import StoredCard
 
 _LOOK_EVERY_SECONDS = 0.5
 

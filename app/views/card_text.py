@@ -10,8 +10,9 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.views.question_text import titled
 from rung.content.parsing.placeholders import with_gaps
-from rung.db import log, reading
-from rung.db.reading import StoredCard
+from rung.db.cards import StoredCard
+from rung.db.choices import rule_of
+from rung.db.events import history_of
 from rung.scheduler.days import Day, iso_date
 from rung.scheduler.events import Context, EventKind
 from rung.scheduler.replay import Step, moves, steps
@@ -55,8 +56,8 @@ def card_lines(collection: Collection, stored: StoredCard, width: int, palette: 
     card = decode_card(stored.body)
     about = " · ".join([stored.name, *card.tags])
     flag = f"Missed {counted(stored.schedule.misses, 'time')}: would a clearer card help?"
-    history = log.history(collection.database.connection, stored.number)
-    taken = list(steps(history, reading.rule_of(collection.sqlite, stored.name)))
+    history = history_of(collection.database, stored.number)
+    taken = list(steps(history, rule_of(collection.database, stored.name)))
     return stacked(
         paragraph(about, width, palette.muted)
         + (paragraph(flag, width, palette.warning) if stored.schedule.flagged else []),

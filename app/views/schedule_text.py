@@ -2,7 +2,7 @@
 
 from rung.app.collection.collection import Collection
 from rung.app.common.words import counted
-from rung.db import reading
+from rung.db.choices import rule_of
 from rung.scheduler.ladder import LADDER, Ladder
 from rung.scheduler.schedule import Rule
 
@@ -26,7 +26,7 @@ def rules_in_use(collection: Collection) -> dict[Rule, list[str]]:
     """The ids of the courses that use each."""
     rules: dict[Rule, list[str]] = {}
     for course in collection.courses():
-        rules.setdefault(reading.rule_of(collection.sqlite, course.id), []).append(course.id)
+        rules.setdefault(rule_of(collection.database, course.id), []).append(course.id)
     return rules or {LADDER: []}
 
 

@@ -10,7 +10,7 @@ from rung.app.collection.courses import add_course
 from rung.app.exams.papers import Paper, load
 from rung.app.exams.sitting import ExamSitting
 from rung.content.parsing import course_files
-from rung.db import log
+from rung.db.events import newest_first
 from rung.scheduler.events import EventKind
 from tests.classroom import Classroom
 from tests.pilot import running
@@ -40,7 +40,7 @@ def opened(tmp_path, monkeypatch):
 
 @pytest.fixture
 def answers(collection):
-    events = partial(log.newest_first, collection.database.connection)
+    events = partial(newest_first, collection.database)
     return lambda: [(event.passed, event.given) for event in events()][::-1]
 
 
@@ -79,7 +79,7 @@ def review(collection, loader):
 @pytest.fixture
 def grades(collection):
     def in_force():
-        events = list(log.newest_first(collection.database.connection))[::-1]
+        events = list(newest_first(collection.database))[::-1]
         return [
             event.passed for event in events if event.kind in (EventKind.ANSWER, EventKind.SKIP)
         ]

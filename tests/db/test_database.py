@@ -12,15 +12,17 @@ from alembic.script import ScriptDirectory
 from rung.app.collection.collection import Collection
 from rung.app.common.errors import RungError
 from rung.app.study.journal import Journal
-from rung.db import database, log, migrate
+from rung.db import database, migrate
+from rung.db.events import history_of
+from rung.db.state import schema_revision
 from rung.db.tables import metadata
-from tests.support import recall, replay
+from tests.support import recall, replay, sqlite_of
 
 RUNG = [sys.executable, "-c", "from rung.app.cli.main import main; main()"]
 
 
 def test_the_migrations_build_the_schema_that_the_code_expects(collection):
-    context = MigrationContext.configure(collection.database.connection)
+    context = MigrationContext.configure(collection.database._connection)
     assert compare_metadata(context, metadata) == []
     assert ScriptDirectory(migrate.MIGRATIONS).get_current_head() == database.SCHEMA_REVISION
 
@@ -29,7 +31,7 @@ def test_answers_are_durable_and_the_log_cannot_be_changed(collection, study):
     study(recall("a"))
     Journal(collection).answer(collection.card_named("course/a").number, True)
     pragmas = [
-        collection.sqlite.execute(f"PRAGMA {p}").fetchone()[0]
+        sqlite_of(collection).execute(f"PRAGMA {p}").fetchone()[0]
         for p in ("journal_mode", "synchronous")
     ]
     assert pragmas == ["wal", 2]
@@ -48,7 +50,7 @@ def test_the_cached_schedule_is_a_replay_of_the_log_even_with_a_wrong_clock(
     for days, passed in [(0, True), (1, True), (-400, False), (404, True)]:
         clock.advance(days=days)
         journal.answer(number, passed)
-    history = log.history(collection.database.connection, number)
+    history = history_of(collection.database, number)
     assert [event.passed for event in history] == [True, True, False, True]
     assert collection.card_named("course/a").schedule == replay(history)
 
@@ -72,7 +74,7 @@ def test_a_backup_comes_before_a_migration(home, rung, next_migration):
     first = database.SCHEMA_REVISION
     next_migration("op.execute('CREATE TABLE added (x)')")
     with Collection(home) as collection:
-        assert collection.database.revision() == "next"
+        assert schema_revision(collection.database) == "next"
         assert collection.card_named("regression/residual-sum").schedule.interval_days == 1
     [backup] = (home / "backups").glob("*schema*")
     with closing(sqlite3.connect(backup)) as copy:

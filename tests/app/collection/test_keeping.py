@@ -16,7 +16,7 @@ from rung.app.transfer import sync as syncing
 from rung.app.transfer.sync import sync
 from rung.db import backups
 from tests.anki_fixture import write_package
-from tests.support import FakeClock, caches, caches_equal_a_replay, recall, write_files
+from tests.support import FakeClock, caches, caches_equal_a_replay, recall, sqlite_of, write_files
 
 CARD = "regression/residual-sum"
 
@@ -26,7 +26,7 @@ def rate(collection, passed=True, name=CARD):
 
 
 def logged(collection):
-    return set(collection.sqlite.execute("SELECT device, sequence FROM events"))
+    return set(sqlite_of(collection).execute("SELECT device, sequence FROM events"))
 
 
 def test_daily_backups_rotate_and_keep_a_copy_from_each_month(home, clock):
@@ -53,7 +53,7 @@ def test_later_answers_are_rescued_from_a_damaged_database(rung, home):
     for rating in ("pass", "miss", "miss"):
         rung("rate", CARD, rating)
     with Collection(home) as collection:
-        [(page,)] = collection.sqlite.execute(
+        [(page,)] = sqlite_of(collection).execute(
             "SELECT rootpage FROM sqlite_master WHERE name = 'texts'"
         )
     with (home / "rung.db").open("r+b") as file:

@@ -15,7 +15,15 @@ from rung.app.study.overview import coming_up
 from rung.app.study.sitting import Sitting
 from rung.app.transfer.sync import sync
 from rung.scheduler.events import EventKind
-from tests.support import FakeClock, caches, caches_equal_a_replay, lesson, recall, write_files
+from tests.support import (
+    FakeClock,
+    caches,
+    caches_equal_a_replay,
+    lesson,
+    recall,
+    sqlite_of,
+    write_files,
+)
 
 YEARS = 2000
 
@@ -96,7 +104,7 @@ def test_skipping_a_card_from_the_future_does_not_hide_it_again(collection, stud
 
 def test_the_cards_of_a_lesson_completed_in_the_future_are_due_now(collection, study, clock):
     study({"l.md": lesson(recall("a"))})
-    [(number,)] = collection.sqlite.execute("SELECT lesson FROM files WHERE path = 'l.md'")
+    [(number,)] = sqlite_of(collection).execute("SELECT lesson FROM files WHERE path = 'l.md'")
     with wrong_by(clock, YEARS):
         Journal(collection).complete(number, [collection.cards()[0].number])
     assert len(collection.plan().due) == 1
@@ -158,8 +166,8 @@ def test_schedules_that_an_earlier_version_hid_are_mended(collection, study, hom
     with wrong_by(clock, YEARS):
         hidden_until = answer(collection).schedule.due_day
     answer(collection)
-    collection.sqlite.execute("UPDATE schedules SET due_day = ?", [hidden_until])
-    collection.sqlite.execute("DELETE FROM state WHERE key = 'replay version'")
+    sqlite_of(collection).execute("UPDATE schedules SET due_day = ?", [hidden_until])
+    sqlite_of(collection).execute("DELETE FROM state WHERE key = 'replay version'")
     with Collection(home, clock) as upgraded:
         assert standing(upgraded) == (1, 1)
 

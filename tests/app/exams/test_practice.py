@@ -2,8 +2,8 @@ import pytest
 
 from rung.app.common.errors import RungError
 from rung.app.exams.practice import Practice, lesson_test
-from rung.db import log
-from tests.support import div, lesson, recall
+from rung.db.events import newest_first
+from tests.support import div, lesson, recall, sqlite_of
 
 
 @pytest.fixture
@@ -21,15 +21,15 @@ def practice(study, collection):
 
 
 def logged(collection):
-    return sorted(event.passed for event in log.newest_first(collection.database.connection))
+    return sorted(event.passed for event in newest_first(collection.database))
 
 
 def test_a_practice_test_is_kept_until_its_answers_are_logged(practice, collection):
-    collection.sqlite.execute("PRAGMA query_only=ON")
+    sqlite_of(collection).execute("PRAGMA query_only=ON")
     with pytest.raises(RungError, match="readonly"):
         practice.conclude()
     assert practice.is_under_way and logged(collection) == []
-    collection.sqlite.execute("PRAGMA query_only=OFF")
+    sqlite_of(collection).execute("PRAGMA query_only=OFF")
     Practice(collection).conclude()
     assert not practice.is_under_way and logged(collection) == [False, True]
 

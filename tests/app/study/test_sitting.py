@@ -4,7 +4,7 @@ from rung.app.collection.collection import Collection
 from rung.app.sandbox.errors import CannotGrade
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
-from rung.db import log
+from rung.db.events import history_of
 from rung.scheduler.events import Context, EventKind
 from tests.support import DOUBLE, code, predict, recall
 
@@ -89,7 +89,7 @@ def test_an_override_replaces_the_miss_and_the_log_keeps_both(collection, study,
     turn.override()
     assert sitting.advance() is None
     assert turn.last.schedule[:1] == (3,) and turn.last.schedule.misses == 0
-    _, miss, undo, override = log.history(collection.database.connection, turn.stored.number)
+    _, miss, undo, override = history_of(collection.database, turn.stored.number)
     assert (miss.passed, undo.kind) == (False, EventKind.UNDO)
     assert (override.override, override.given, override.seed) == (True, "teh answer", turn.seed)
     assert override.context == Context.REVIEW

@@ -25,7 +25,17 @@ from rung.db.database import Database
 from rung.scheduler.days import study_day
 from tests.anki_fixture import write_package
 from tests.interrupting import contents, ctrl_c, full_disk, kill, status_of
-from tests.support import DOUBLE, RUNG, caches_equal_a_replay, code, div, read, recall, write_files
+from tests.support import (
+    DOUBLE,
+    RUNG,
+    caches_equal_a_replay,
+    code,
+    div,
+    read,
+    recall,
+    sqlite_of,
+    write_files,
+)
 
 NOTES = [
     (
@@ -112,7 +122,7 @@ def test_each_imported_review_falls_on_its_local_study_day(home, tmp_path, monke
     monkeypatch.setenv("TZ", zone)
     subprocess.run([*RUNG, "import", package], check=True, capture_output=True)
     with Collection(home) as collection:
-        days = dict(collection.sqlite.execute("SELECT time_ms, day FROM events WHERE kind = 1"))
+        days = dict(sqlite_of(collection).execute("SELECT time_ms, day FROM events WHERE kind = 1"))
     start = timedelta(hours=2, minutes=10)
     local = {ms: datetime.fromtimestamp(ms // 1000, ZoneInfo(zone)) for ms in days}
     assert len(days) == 10_600 and days == {ms: study_day(t, start) for ms, t in local.items()}
@@ -220,10 +230,10 @@ def test_ctrl_c_leaves_all_of_an_import_or_none(rung, tmp_path, home, monkeypatc
     writing = Database.writing
 
     @contextmanager
-    def interrupted(database, **options):
-        is_outermost = not database.sqlite.in_transaction
-        with writing(database, **options) as sqlite:
-            yield sqlite
+    def interrupted(database):
+        is_outermost = not database._driver.in_transaction
+        with writing(database):
+            yield
             if (ending := is_outermost and (home / "imported").exists()) and not committed:
                 raise KeyboardInterrupt
         if ending:

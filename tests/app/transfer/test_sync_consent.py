@@ -12,7 +12,7 @@ from rung.app.transfer.sync import sync
 from tests.anki_fixture import write_package
 from tests.benchmarks.timing import Terminal
 from tests.crashing import events_of
-from tests.support import RUNG, TESTS, FakeClock
+from tests.support import RUNG, TESTS, FakeClock, sqlite_of
 
 CARD = "regression/residual-sum"
 
@@ -51,7 +51,7 @@ def as_rung_0_2_left_them(folder, *devices):
     """It wrote no origins, in a batch or in the database."""
     for device in devices:
         with Collection(device.home) as collection:
-            collection.sqlite.execute("DELETE FROM state WHERE key = 'origins'")
+            sqlite_of(collection).execute("DELETE FROM state WHERE key = 'origins'")
     for path in folder.iterdir():
         events = json.loads(gzip.decompress(path.read_bytes()))["events"]
         path.write_bytes(gzip.compress(json.dumps({"format": 1, "events": events}).encode()))
@@ -111,7 +111,7 @@ def test_ones_own_devices_are_never_asked(devices, shared, tmp_path, start, rele
             # Rewriting the batches changed their digests, which Rung 0.2 would have known.
             with Collection(device.home) as collection:
                 sync(collection, shared, lambda histories: True)
-                collection.sqlite.execute("DELETE FROM state WHERE key = 'origins'")
+                sqlite_of(collection).execute("DELETE FROM state WHERE key = 'origins'")
     for folder in (shared, tmp_path / "stick"):
         for device in (laptop, mine, copied):
             assert device("sync", folder).status == 0

@@ -3,7 +3,7 @@ import pytest
 from rung.app.authoring.preview import Preview
 from rung.app.tui.preview import Previewer
 from tests.pilot import running
-from tests.support import lesson, predict, recall, write_files
+from tests.support import lesson, predict, recall, sqlite_of, write_files
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ async def test_a_preview_reloads_steps_through_seeds_and_records_nothing(
         await learner.sees("Mended 101")
         await learner.press("f7", "space", "y")
         await learner.sees("Front of a")
-    assert collection.sqlite.execute("SELECT count(*) FROM events").fetchone() == (0,)
+    assert sqlite_of(collection).execute("SELECT count(*) FROM events").fetchone() == (0,)
 
 
 async def test_a_previewed_lesson_keeps_its_page_across_a_save(preview, tmp_path, collection):
@@ -44,4 +44,4 @@ async def test_a_previewed_lesson_keeps_its_page_across_a_save(preview, tmp_path
         await learner.sees("Edited.", "Back of a")
         await learner.press("f8")
         await learner.sees("Preview", "Front of a")
-    assert collection.sqlite.execute("SELECT count(*) FROM events").fetchone() == (0,)
+    assert sqlite_of(collection).execute("SELECT count(*) FROM events").fetchone() == (0,)

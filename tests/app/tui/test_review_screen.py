@@ -6,15 +6,15 @@ from rung.app.collection.collection import Collection
 from rung.app.sandbox.workers import Workers
 from rung.app.settings import read_settings
 from rung.app.study.question_loader import QuestionLoader
-from rung.db import log
+from rung.db.events import newest_first
 from tests.pilot import running
-from tests.support import DOUBLE, code, div, fence, predict, recall, write_files
+from tests.support import DOUBLE, code, div, fence, predict, recall, sqlite_of, write_files
 
 
 @pytest.fixture
 def logged(collection):
     """What is in force, oldest first."""
-    return lambda: list(log.newest_first(collection.database.connection))[::-1]
+    return lambda: list(newest_first(collection.database))[::-1]
 
 
 async def test_a_first_run_is_one_key_from_a_card(home):
@@ -242,10 +242,10 @@ async def test_an_unconfined_course_asks_for_trust(study, collection):
 async def test_an_answer_that_cannot_be_saved_stays_on_screen(study, review, collection, logged):
     study(recall("a"))
     async with review() as learner:
-        collection.sqlite.execute("PRAGMA query_only=ON")
+        sqlite_of(collection).execute("PRAGMA query_only=ON")
         await learner.press("space", "y")
         await learner.sees("readonly", "Back of a")
-        collection.sqlite.execute("PRAGMA query_only=OFF")
+        sqlite_of(collection).execute("PRAGMA query_only=OFF")
         await learner.press("y")
         await learner.sees("Summary")
     assert len(logged()) == 1

@@ -1,0 +1,101 @@
+"""Reading the log: what the learner did, card by card or in the order that it happened."""
+
+from collections.abc import Collection, Generator, Iterable, Iterator
+from contextlib import closing
+from itertools import groupby
+from operator import itemgetter
+from typing import Annotated, Any
+
+import msgspec
+from sqlalchemy import bindparam, func, select
+
+from rung.db.connection import Connection, explained
+from rung.db.rows import LISTED, as_list
+from rung.db.tables import IS_NOT_IMPORTED, events, names, schedules, writers
+from rung.scheduler.days import Day
+from rung.scheduler.events import Event, EventKind, as_event
+
+_Whole = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
+_Flag = bool | int
+# An event with its card's name in place of a number that means something only in this database.
+# One that comes from outside is checked against these limits.
+NamedEvent = tuple[
+    str,
+    _Whole,
+    _Whole,
+    _Whole,
+    _Whole,
+    Annotated[int, msgspec.Meta(gt=1, lt=3_000_000)],
+    _Whole | None,
+    _Flag | None,
+    _Flag,
+    _Whole | None,
+    str | None,
+    int | None,
+    _Whole | None,
+    _Whole | None,
+    _Whole | None,
+    str | None,
+]
+NAMED_EVENTS = select(names.c.name, *events.c[Event._fields[1:]]).join_from(
+    events, names, names.c.number == events.c.card
+)
+IN_ORDER = select(events).order_by(*events.primary_key)
+
+_HISTORY = IN_ORDER.where(events.c.card == bindparam("card"))
+_HISTORIES = IN_ORDER.where(events.c.card.in_(select(LISTED)))
+_LAST_SEQUENCE = select(func.max(events.c.sequence)).where(IS_NOT_IMPORTED)
+
+
+def history_of(database: Connection, card: int) -> list[Event]:
+    return [Event(*row) for row in database.rows(_HISTORY, card=card)]
+
+
+def histories_of(database: Connection, cards: Collection[int]) -> Iterator[list[Event]]:
+    """The history of each of these cards that has one."""
+    return _by_card(database.stream(_HISTORIES, listed=as_list(cards)))
+
+
+def recent_histories(database: Connection, most_cards: int) -> Iterator[list[Event]]:
+    """Of the cards that have passed a review, the histories of those seen last."""
+    passed = select(schedules.c.card).where(schedules.c.passes != 0)
+    recent = passed.order_by(schedules.c.seen_day.desc()).limit(most_cards)
+    return _by_card(database.stream(IN_ORDER.where(events.c.card.in_(recent))))
+
+
+def whole_log(database: Connection) -> Generator[NamedEvent, None, None]:
+    return database.stream(NAMED_EVENTS.order_by(events.c.card, events.c.time_ms))
+
+
+def newest_first(database: Connection) -> Iterator[Event]:
+    """The events made on this device that are still in force."""
+    query = (
+        select(events, events.c.device.in_(select(writers)))
+        .where(IS_NOT_IMPORTED)
+        .order_by(events.c.sequence.desc(), events.c.device.desc())
+    )
+    undone = set()
+    with explained(database.path), closing(database.execute(query)) as rows:
+        for row in rows:
+            event, is_ours = Event._make(row[:-1]), row[-1]
+            if event.kind == EventKind.UNDO:
+                undone.add((event.target_device, event.target_sequence))
+            elif is_ours and (event.device, event.sequence) not in undone:
+                yield event
+
+
+def last_sequence(database: Connection) -> int:
+    """The highest sequence number, or 0 if every event was imported."""
+    return database.scalar(_LAST_SEQUENCE) or 0
+
+
+def last_day_studied(database: Connection) -> Day | None:
+    """The day of the latest event, which is not always the latest day."""
+    query = select(events.c.day).where(IS_NOT_IMPORTED).order_by(events.c.sequence.desc()).limit(1)
+    day: Day | None = database.scalar(query)
+    return day
+
+
+def _by_card(rows: Iterable[Any]) -> Iterator[list[Event]]:
+    for _, history in groupby(map(as_event, rows), itemgetter(0)):
+        yield list(history)

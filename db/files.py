@@ -1,0 +1,149 @@
+"""The course files in the index: reading what it knows of them, and storing a changed one."""
+
+import json
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from msgspec import msgpack
+from sqlalchemy import bindparam, exists, select
+
+from rung.content.model.cards import Card
+from rung.content.model.lesson import Outline
+from rung.content.model.marks import unmarked
+from rung.content.model.problems import Problem
+from rung.db.courses import CourseRow
+from rung.db.database import Database
+from rung.db.names import numbers_for
+from rung.db.rows import Rows
+from rung.db.search import folded
+from rung.db.tables import cards, events, files, problems, texts
+from rung.scheduler.events import EventKind
+
+IS_COMPLETED = exists().where(events.c.card == files.c.lesson, events.c.kind == EventKind.COMPLETE)
+
+_OF_COURSE = files.c.course == bindparam("course")
+_THE_FILE = files.c.number == bindparam("file")
+_RESTAMP = files.update().where(_THE_FILE)
+_DROP = files.delete().where(_THE_FILE)
+_ADD_FILE, _ADD_CARDS = files.insert(), cards.insert()
+_ADD_TEXTS, _ADD_PROBLEMS = texts.insert(), problems.insert()
+
+
+class IndexedFile(NamedTuple):
+    """A file as it was when it was last read."""
+
+    number: int
+    stamp: str
+    digest: str
+
+
+class IndexedLesson(NamedTuple):
+    """A file that is a lesson."""
+
+    file: str
+    # Of its name in the log.
+    number: int
+    outline: Outline
+    completed: bool
+
+
+class FileRows(NamedTuple):
+    """A file's rows in the index, ready to store. Making them needs no database.
+
+    In them the file's number is 0, and a name's number is its place in `names`.
+    """
+
+    names: list[str]
+    cards: Rows
+    texts: Rows
+    problems: Rows
+
+    @classmethod
+    def of(cls, course_id: str, parsed: Sequence[Card], found: Iterable[Problem]) -> "FileRows":
+        places: dict[str, int] = {}
+        encode = msgpack.Encoder().encode
+        card_rows, text_rows = [], []
+        for position, card in enumerate(parsed):
+            own = places.setdefault(card.id, len(places))
+            note = places.setdefault(card.note, len(places))
+            card_rows.append((0, position, own, note, card.line, card.kind, _tags(card.tags), 0))
+            text_rows.append((0, position, _searchable(card), encode(card)))
+        return cls(
+            [f"{course_id}/{name}" for name in places],
+            Rows.of(cards.c.keys(), card_rows),
+            Rows.of(texts.c.keys(), text_rows),
+            Rows.of(problems.c.keys(), [(0, problem.line, problem.message) for problem in found]),
+        )
+
+
+def indexed_files(database: Database, course: CourseRow) -> dict[str, IndexedFile]:
+    query = select(*files.c["path", "number", "stamp", "digest"]).where(_OF_COURSE)
+    rows = database.stream(query, course=course.number)
+    return {path: IndexedFile(*details) for path, *details in rows}
+
+
+_STAMPS = select(*files.c["path", "stamp"]).where(_OF_COURSE)
+
+
+def indexed_stamps(database: Database, course: CourseRow) -> dict[str, str]:
+    return dict(database.stream(_STAMPS, course=course.number))
+
+
+def lessons_of(database: Database, course: CourseRow) -> list[IndexedLesson]:
+    query = (
+        select(*files.c["path", "lesson", "outline"], IS_COMPLETED)
+        .where(_OF_COURSE, files.c.lesson.is_not(None))
+        .order_by(files.c.path)
+    )
+    return [
+        IndexedLesson(path, number, Outline(**json.loads(outline)), completed)
+        for path, number, outline, completed in database.rows(query, course=course.number)
+    ]
+
+
+def exam_files(database: Database, course: CourseRow) -> list[str]:
+    query = select(files.c.path).where(_OF_COURSE, files.c.role == "exam").order_by(files.c.path)
+    return [path for (path,) in database.rows(query, course=course.number)]
+
+
+def problems_in_files(database: Database, course: CourseRow) -> list[Problem]:
+    query = (
+        select(files.c.path, *problems.c["line", "message"])
+        .join_from(problems, files)
+        .where(_OF_COURSE)
+    )
+    return [Problem(*row) for row in database.rows(query, course=course.number)]
+
+
+def add_file(database: Database, course: CourseRow, details: dict[str, Any], rows: FileRows) -> int:
+    """`details` holds the columns of `files`. Call `settle_duplicates` after the last file."""
+    file = database.execute(_ADD_FILE, course=course.number, **details).lastrowid
+    numbers = numbers_for(database, rows.names)
+    rows.cards.renumber("card", numbers)
+    rows.cards.renumber("note", numbers)
+    parts = (rows.cards, _ADD_CARDS), (rows.texts, _ADD_TEXTS), (rows.problems, _ADD_PROBLEMS)
+    for part, statement in parts:
+        part.renumber("file", [file])
+        part.insert(database, statement)
+    return file
+
+
+def restamp_file(database: Database, file: int, stamp: str) -> None:
+    database.execute(_RESTAMP, file=file, stamp=stamp)
+
+
+def drop_file(database: Database, file: int) -> None:
+    database.execute(_DROP, file=file)
+
+
+@lru_cache(maxsize=1024)
+def _tags(tags: tuple[str, ...]) -> str:
+    return folded(f" {' '.join(tags)} ") if tags else ""
+
+
+def _searchable(card: Card) -> str:
+    text = f"{card.id}\n{card.prompt}\n{card.revealed}\n{card.answer or ''}\n{card.why}"
+    if card.points or card.choices:
+        text = "\n".join([text, *card.points, *(choice.text for choice in card.choices)])
+    return folded(unmarked(text))
