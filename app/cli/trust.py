@@ -3,7 +3,6 @@
 import click
 
 from rung.app.cli.common import emit, json_option, open_collection
-from rung.app.collection.courses import set_trust
 from rung.app.plain.console import say
 from rung.content.parsing.course_files import find_course, location_of, path_of
 
@@ -26,7 +25,7 @@ def command(course: str, revoke: bool, as_json: bool) -> None:
     with open_collection() as collection:
         by_id = {row.id: row.location for row in collection.courses()}
         location = by_id.get(course) or location_of(find_course(course))
-        set_trust(collection, location, not revoke)
+        collection.set_trust(location, not revoke)
         trusted = collection.is_trusted(location)
     if as_json:
         emit({"path": str(path_of(location)), "trusted": trusted})

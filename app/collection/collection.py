@@ -22,7 +22,14 @@ from rung.db import cards, replay
 from rung.db.cards import StoredCard
 from rung.db.change_mark import DATABASE
 from rung.db.choices import holidays
-from rung.db.courses import CourseRow, all_courses, change_course, save_course, trusted_locations
+from rung.db.courses import (
+    CourseRow,
+    all_courses,
+    change_course,
+    save_course,
+    save_trust,
+    trusted_locations,
+)
 from rung.db.database import Database
 from rung.db.events import last_day_studied
 from rung.db.files import indexed_stamps, problems_in_files
@@ -193,6 +200,10 @@ class Collection:
 
     def is_trusted(self, location: str) -> bool:
         return is_bundled(location) or location in trusted_locations(self.database)
+
+    def set_trust(self, location: str, trust: bool = True) -> None:
+        with self.database.writing():
+            save_trust(self.database, location, trust)
 
     def interface_state(self, key: str) -> str | None:
         """A small piece of interface state, such as the place in a lesson."""

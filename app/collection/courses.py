@@ -14,7 +14,7 @@ from rung.content.parsing.course_files import course_files, is_bundled, location
 from rung.content.parsing.manifest import id_fault, read_manifest
 from rung.content.parsing.writing import quick_card, write_manifest
 from rung.db.cards import card_bodies
-from rung.db.courses import CourseRow, all_courses, change_course, save_course, save_trust
+from rung.db.courses import CourseRow, all_courses, change_course, save_course
 from rung.db.files import lessons_of
 
 OWN_COURSE = "my-cards"
@@ -69,11 +69,6 @@ def add_quick_card(collection: Collection, prompt: str, answer: str) -> None:
 def remove_course(collection: Collection, course: CourseRow) -> None:
     with collection.database.writing():
         change_course(collection.database, course, studying=False)
-
-
-def set_trust(collection: Collection, location: str, trust: bool = True) -> None:
-    with collection.database.writing():
-        save_trust(collection.database, location, trust)
 
 
 def vacate(collection: Collection, course: CourseRow) -> None:

@@ -25,17 +25,23 @@ from rung.db.files import exam_files
 
 
 class Drawable(NamedTuple):
+    """A card that an exam may draw, with its file and the title of its lesson."""
+
     card: Card
     file: str
     lesson: str
 
 
 class Pool(NamedTuple):
+    """The cards that one of an exam's draws chooses from."""
+
     draw: Draw
     cards: list[Drawable]
 
 
 class Exam(NamedTuple):
+    """An exam as its file describes it, before any student's cards are drawn."""
+
     title: str
     instructions: str
     plan: ExamPlan
@@ -75,17 +81,15 @@ def pools_for(
     """Cards written for another exam are left to that exam."""
     others = set(exam_files(collection.database, course)) - {file}
     lessons = {lesson.file: lesson.outline.title for lesson in course_map(collection, course)}
-    return [
-        Pool(
-            draw,
-            [
-                Drawable(decode_card(stored.body), stored.file, lessons.get(stored.file, ""))
-                for stored in collection.cards(draw.query)
-                if stored.course == course.id and stored.file not in others
-            ],
-        )
-        for draw in draws
-    ]
+    pools = []
+    for draw in draws:
+        cards = [
+            Drawable(decode_card(stored.body), stored.file, lessons.get(stored.file, ""))
+            for stored in collection.cards(draw.query)
+            if stored.course == course.id and stored.file not in others
+        ]
+        pools.append(Pool(draw, cards))
+    return pools
 
 
 def read_exam(collection: Collection, course: CourseRow, document: Document) -> Exam:
@@ -107,7 +111,7 @@ def read_exam(collection: Collection, course: CourseRow, document: Document) -> 
 
 def undrawn(exam: Exam, document: Document) -> list[Problem]:
     """Cards that were written for this exam, and could be on no paper."""
-    drawable = {card.note for pool in exam.pools for card, _, _ in pool.cards}
+    drawable = {each.card.note for pool in exam.pools for each in pool.cards}
     left_out = {card.note: card.line for card in document.cards if card.note not in drawable}
     return [
         Problem(
@@ -120,21 +124,26 @@ def undrawn(exam: Exam, document: Document) -> list[Problem]:
 @contextmanager
 def indexed(root: Path) -> Iterator[tuple[Collection, CourseRow]]:
     """A course in an index of its own, so that a class exam never joins anyone's reviews."""
-    with tempfile.TemporaryDirectory(prefix="rung-") as home:  # noqa: SIM117
-        with Collection(Path(home), bundled=False) as collection:
-            yield collection, add_course(collection, root, read_manifest(root).id)
+    with (
+        tempfile.TemporaryDirectory(prefix="rung-") as home,
+        Collection(Path(home), bundled=False) as collection,
+    ):
+        yield collection, add_course(collection, root, read_manifest(root).id)
 
 
 def exam_problems(course: Course) -> list[Problem]:
     problems = []
     with indexed(course.root) as (collection, row):
-        for document in (d for d in course.documents if d.front_matter.plan):
+        for document in course.documents:
+            if not document.front_matter.plan:
+                continue
             try:
                 exam = read_exam(collection, row, document)
                 exam.deal(random.Random(0))
                 problems += undrawn(exam, document)
-                for name in (n for n in exam.plan.files if not (course.root / n).is_file()):
-                    problems.append(Problem(document.file, 2, f"there is no file {name}"))
+                for name in exam.plan.files:
+                    if not (course.root / name).is_file():
+                        problems.append(Problem(document.file, 2, f"there is no file {name}"))
             except RungError as error:
                 problems.append(Problem(document.file, 2, str(error)))
     return problems

@@ -3,7 +3,6 @@
 import shutil
 from collections.abc import Callable
 from contextlib import closing, suppress
-from typing import TYPE_CHECKING
 
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.bundled_copies import copy_location
@@ -19,6 +18,7 @@ from rung.app.exams.papers import KEY_FILE, Paper, load, save
 from rung.app.exams.roster import Student
 from rung.app.exams.sitting import ExamSitting
 from rung.app.questions.score import Score
+from rung.app.sandbox.runner import Runner
 from rung.app.study.journal import Journal
 from rung.content.model.exam import Draw, ExamPlan
 from rung.content.parsing.course import load_document
@@ -28,9 +28,6 @@ from rung.db.courses import CourseRow
 from rung.db.events import history_of
 from rung.db.files import exam_files
 from rung.scheduler.events import Context
-
-if TYPE_CHECKING:
-    from rung.app.sandbox.runner import Runner
 
 _PAPER = "paper.json"
 
@@ -50,12 +47,12 @@ def practice_exams(collection: Collection) -> dict[str, tuple[CourseRow, Documen
 def named_exam(collection: Collection, name: str | None) -> tuple[CourseRow, Exam]:
     exams = practice_exams(collection)
     matches = [full for full in exams if name in (None, full, full.partition("/")[2])]
+    advice = f"Name one of: {', '.join(exams)}; or use --lesson." if exams else "Use --lesson."
+    if name and not matches:
+        hint = did_you_mean(name, (full.partition("/")[2] for full in exams))
+        raise RungError(f'There is no exam "{name}"{hint or f". {advice}"}')
     if len(matches) != 1:
-        hint = did_you_mean(name or "", (full.partition("/")[2] for full in exams))
-        known = f"Name one of: {', '.join(exams)}; or use --lesson." if exams else "Use --lesson."
-        raise RungError(
-            f'There is no exam "{name}"{hint or f". {known}"}' if name and not matches else known
-        )
+        raise RungError(advice)
     course, document = exams[matches[0]]
     return course, read_exam(collection, course, document)
 
@@ -69,13 +66,16 @@ def lesson_test(
         raise RungError("A test draws on the lessons of one course.")
     draws = [Draw(f'lesson:"{lesson.outline.id}"', 1, 1.0) for lesson in lessons]
     cards = [card for pool in pools_for(collection, course, draws) for card in pool.cards]
-    if not (count := min(count, len({drawable.card.note for drawable in cards}))):
+    count = min(count, len({drawable.card.note for drawable in cards}))
+    if not count:
         raise RungError("Those lessons have no cards.")
     title = "Test on " + ", ".join(lesson.outline.title for lesson in lessons)
     return course, Exam(title, "", ExamPlan(minutes, None), [Pool(Draw("", count, 1.0), cards)])
 
 
 class Practice:
+    """The practice test in a learner's data folder, of which there is at most one."""
+
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self.folder = collection.home / "practice"
@@ -97,7 +97,7 @@ class Practice:
 
     @property
     def location(self) -> str:
-        """Of the test's course."""
+        """The location of the test's course."""
         return self.book.key.course
 
     def begin(self, course: CourseRow, exam: Exam) -> None:
@@ -112,13 +112,13 @@ class Practice:
         save(self.folder / KEY_FILE, builder.key)
         save(self.folder / _PAPER, paper)
 
-    def sitting(self, runner: Callable[[], "Runner"]) -> ExamSitting:
+    def sitting(self, runner: Callable[[], Runner]) -> ExamSitting:
         paper = self.paper
         self._token = paper.token
         return ExamSitting(paper, self.answers, self.location, runner, self._require_same_test)
 
     def marker(self) -> Callable[[], object]:
-        """The marking itself can run in any thread."""
+        """A function that marks the test, and can run in any thread."""
         self._require_same_test()
         book = self.book
         course_runner = self._course_runner(book.key.course)
@@ -147,7 +147,8 @@ class Practice:
             numbers = self._card_numbers(book.key.course)
             for dealt, score in zip(seat.items, scores, strict=True):
                 # A card may have left its course since the test began.
-                if (number := numbers.get(dealt.card)) is None:
+                number = numbers.get(dealt.card)
+                if number is None:
                     continue
                 passed = None if score.share is None else score.share == 1
                 self._log_once(number, dealt.seed, passed, score.given)

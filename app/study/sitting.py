@@ -28,11 +28,15 @@ _CARDS_LOOKED_AHEAD = 200
 
 
 class Answered(NamedTuple):
+    """A card as it was before its deciding answer, and that answer."""
+
     stored: StoredCard
     entry: Entry
 
 
 class ReviewTurn(Turn):
+    """One asking of a card in a sitting, whose answer goes into the log."""
+
     def __init__(self, sitting: "Sitting", stored: StoredCard, retry: bool) -> None:
         self._sitting = sitting
         self.stored, self.retry = stored, retry
@@ -49,7 +53,9 @@ class ReviewTurn(Turn):
     @property
     def status(self) -> str:
         schedule = self.stored.schedule
-        status = "again" if self.retry else "review" if schedule.due_day else "new"
+        status = "review" if schedule.due_day else "new"
+        if self.retry:
+            status = "again"
         return f"{status} · flagged: missed {schedule.misses} times" if schedule.flagged else status
 
     @property
@@ -105,13 +111,16 @@ class ReviewTurn(Turn):
 
 
 class Sitting:
+    """One run through the cards that are planned, until none is left or the learner stops."""
+
     def __init__(
         self, collection: Collection, loader: QuestionLoader, query: str = "", ahead: bool = False
     ) -> None:
         """With `ahead`, every card that matches is practised, whether due or not."""
         self.collection, self.loader = collection, loader
         self.journal = Journal(collection)
-        self._queue = Waiting(Slot(c.card, c.kind) for c in collection.plan(query, ahead).cards)
+        planned = collection.plan(query, ahead).cards
+        self._queue = Waiting[ReviewTurn](Slot(each.card, each.kind) for each in planned)
         self.context = Context.PRACTICE if ahead else Context.REVIEW
         self.turn: ReviewTurn | None = None
         # The deciding answer to each card, by card number.
@@ -126,8 +135,10 @@ class Sitting:
     def progress(self) -> tuple[int, int]:
         """Cards dealt with, and cards in all. Retries count in neither."""
         done = len(self.answered) + len(self.skipped) + len(self.set_aside)
-        current = bool(self.turn and not self.turn.retry and not self.turn.last)
-        return done, done + current + len(self._queue) - self.retries_waiting
+        left = len(self._queue) - self.retries_waiting
+        if self.turn and not self.turn.retry and not self.turn.last:
+            left += 1
+        return done, done + left
 
     @property
     def retries_waiting(self) -> int:
@@ -181,11 +192,9 @@ class Sitting:
 
     def decide_trust(self, trust: bool, error: CannotGrade) -> None:
         """For the current card's course. Call `advance` next."""
-        from rung.app.collection.courses import set_trust
-
         assert self.turn
         if trust:
-            set_trust(self.collection, self.turn.stored.location)
+            self.collection.set_trust(self.turn.stored.location)
             self.ask_afresh()
         else:
             self.distrusted.add(self.turn.stored.location)
@@ -231,7 +240,8 @@ class Sitting:
             self.skipped.discard(event.card)
         stored = self.collection.card_numbered(event.card)
         if stored:
-            self._queue.add(slot := Slot(event.card, "", retry), first=True)
+            slot = Slot[ReviewTurn](event.card, "", retry)
+            self._queue.add(slot, first=True)
             self._restore_draft(self._prepared(slot), event)
         return describe_undo(self.collection, event)
 
@@ -244,7 +254,7 @@ class Sitting:
             self._queue.add(Slot(turn.stored.number, turn.card.kind, turn.retry), first=True)
         self.turn = None
 
-    def _prepared(self, slot: Slot) -> ReviewTurn | None:
+    def _prepared(self, slot: Slot[ReviewTurn]) -> ReviewTurn | None:
         """None if the card has left its course since the sitting began."""
         if not slot.turn and (stored := self.collection.card_numbered(slot.card)):
             slot.turn = ReviewTurn(self, stored, slot.retry)
@@ -252,4 +262,6 @@ class Sitting:
 
 
 def in_days(days: int) -> str:
-    return "today" if days <= 0 else "tomorrow" if days == 1 else f"in {counted(days, 'day')}"
+    if days <= 0:
+        return "today"
+    return "tomorrow" if days == 1 else f"in {counted(days, 'day')}"

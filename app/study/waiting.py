@@ -3,48 +3,53 @@
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Generic, TypeVar
 
-if TYPE_CHECKING:
-    from rung.app.study.sitting import ReviewTurn
+PreparedTurn = TypeVar("PreparedTurn")
 
 
 @dataclass(eq=False, slots=True)
-class Slot:
+class Slot(Generic[PreparedTurn]):
+    """A card's place in the queue."""
+
     card: int
     kind: str
     retry: bool = False
     # Set once its question is being prepared.
-    turn: "ReviewTurn | None" = None
+    turn: PreparedTurn | None = None
 
 
-class Waiting:
-    """It keeps count, so that no key press has to go through every card."""
+class Waiting(Generic[PreparedTurn]):
+    """The queue of a sitting. It keeps counts, so that no key press goes through every card."""
 
-    def __init__(self, slots: Iterable[Slot]) -> None:
+    def __init__(self, slots: Iterable[Slot[PreparedTurn]]) -> None:
         self._slots = deque(slots)
         self._cards = Counter(slot.card for slot in self._slots)
         self.retries = 0
 
-    def __iter__(self) -> Iterator[Slot]:
+    def __iter__(self) -> Iterator[Slot[PreparedTurn]]:
         return iter(self._slots)
 
     def __len__(self) -> int:
         return len(self._slots)
 
-    def add(self, slot: Slot, first: bool) -> None:
+    def add(self, slot: Slot[PreparedTurn], first: bool) -> None:
         self._slots.insert(0 if first else len(self), slot)
         self._count(slot, 1)
 
-    def take(self) -> Slot:
-        self._count(slot := self._slots.popleft(), -1)
+    def take(self) -> Slot[PreparedTurn]:
+        slot = self._slots.popleft()
+        self._count(slot, -1)
         return slot
 
     def forget(self, card: int) -> None:
-        for slot in [slot for slot in self if slot.card == card] if self._cards[card] else ():
+        if not self._cards[card]:
+            return
+        for slot in [slot for slot in self if slot.card == card]:
             self._slots.remove(slot)
             self._count(slot, -1)
 
-    def _count(self, slot: Slot, change: int) -> None:
+    def _count(self, slot: Slot[PreparedTurn], change: int) -> None:
         self._cards[slot.card] += change
-        self.retries += change * slot.retry
+        if slot.retry:
+            self.retries += change

@@ -7,7 +7,7 @@ from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
 from rung.app.collection.collection import Collection
-from rung.app.collection.courses import AS_FETCHED, add_course, is_missing, overlap_with, set_trust
+from rung.app.collection.courses import AS_FETCHED, add_course, is_missing, overlap_with
 from rung.app.common.digest import digest
 from rung.app.common.errors import RungError
 from rung.app.common.side_files import read_side_file
@@ -73,7 +73,7 @@ def update_course(collection: Collection, course: CourseRow, source: str | None 
         _require_a_version_of(collection, course, fresh, source)
         if source != course.source:
             # First, so that not even a kill can leave a stranger's code trusted.
-            set_trust(collection, course.location, False)
+            collection.set_trust(course.location, False)
         with all_or_nothing(collection, f"Stopped: {course.id} is as it was."):
             result = _install(changes, root, fresh)
             change_course(collection.database, course, source=source)

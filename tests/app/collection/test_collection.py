@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from rung.app.collection import reindex
-from rung.app.collection.courses import add_course, remove_course, set_trust
+from rung.app.collection.courses import add_course, remove_course
 from rung.app.common.errors import RungError
 from rung.app.study.journal import Journal
 from tests.support import div, recall, write_files
@@ -83,7 +83,7 @@ def test_an_id_that_another_folder_holds_is_refused(collection, study, tmp_path)
 
 def test_trust_stays_with_the_location(collection, study, tmp_path):
     root = study(recall("x"))
-    set_trust(collection, str(root))
+    collection.set_trust(str(root))
     moved = add_course(collection, root.rename(tmp_path / "moved"))
     assert moved.id == "course" and not collection.is_trusted(moved.location)
 

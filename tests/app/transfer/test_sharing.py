@@ -12,7 +12,6 @@ from pathlib import Path
 import pytest
 
 from rung.app.collection.collection import Collection
-from rung.app.collection.courses import set_trust
 from rung.app.transfer import fetch
 from tests.interrupting import contents, ctrl_c, full_disk, kill, status_of
 from tests.support import recall, write_files
@@ -83,7 +82,7 @@ def test_an_update_stopped_at_any_step_loses_nothing(rung, tmp_path, home, stop)
     [root] = home.glob("courses/*/stats")
     write_files(root, {"a.md": recall("a") + recall("edit"), "own.md": recall("own")})
     with Collection(home) as collection:
-        set_trust(collection, str(root))
+        collection.set_trust(str(root))
     second = {"a.md": recall("a") + recall("a2"), "b.md": recall("b"), "more/c.md": recall("c")}
     newer = zipped(tmp_path / "v2.zip", second)
     template, before = shutil.copytree(home, tmp_path / "template"), contents(home / "courses")
