@@ -8,6 +8,8 @@ from pathlib import Path
 
 from rung.app.common.errors import RungError
 from rung.app.common.words import did_you_mean
+from rung.app.render import maths
+from rung.app.render.diagram import DiagramError, draw_diagram
 from rung.app.render.markdown import parse
 from rung.app.render.palette import PLAIN
 from rung.app.render.references import links_in
@@ -45,19 +47,17 @@ def text_problems(course: Course, only: str | None) -> Iterator[Problem]:
 
 def drawing_faults(markdown: str, line: int) -> list[Fault]:
     """Maths and diagrams that would be shown as their source."""
+    if "$" not in markdown and "mermaid" not in markdown:
+        return []
     faults = []
-    for node in parse(markdown).walk() if "$" in markdown or "mermaid" in markdown else ():
+    for node in parse(markdown).walk():
         if node.type in ("maths", "maths_block"):
-            from rung.app.render import maths
-
             try:
                 maths.inline(node.content)
             except maths.MathsError as error:
                 at = _line_of(node.content.strip().partition("\n")[0], markdown, line)
                 faults.append(Fault(at, f"this maths cannot be drawn: {error}"))
         elif node.type == "fence" and node.info.strip() == "mermaid":
-            from rung.app.render.diagram import DiagramError, draw_diagram
-
             try:
                 draw_diagram(node.content, 80, PLAIN)
             except DiagramError as error:

@@ -23,7 +23,7 @@ from rung.content.parsing.course import find_card
 from rung.content.parsing.course_files import enclosing_course, find_course
 
 
-@click.command("try", short_help="Show one variant of a card, or grade an answer to it.")
+@click.command("try")
 @click.argument("path")
 @click.argument("card_id", metavar="ID")
 @click.option("--seed", type=click.IntRange(0, MAX_SEED), help="The variant; random if not given.")

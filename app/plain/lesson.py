@@ -5,7 +5,7 @@ from functools import partial
 from rung.app.common.errors import RungError
 from rung.app.plain.cards import plain_card
 from rung.app.plain.console import say
-from rung.app.plain.printing import print_lines, text_width
+from rung.app.plain.printing import figure_description, print_lines, text_width
 from rung.app.plain.reading import Interruption, read_line
 from rung.app.questions.typed_numbers import read_number
 from rung.app.render.code import listing
@@ -19,7 +19,6 @@ from rung.app.study.drafts import Draft
 from rung.app.study.external_editor import edit_file
 from rung.app.study.lesson import FINISH, LessonPlayer
 from rung.app.views import lesson_text
-from rung.app.views.question_text import figure_description
 from rung.content.model.lesson import Asked, Block, Columns, Label, Listing, Passage, Plot, Section
 from rung.content.parsing.links import definition
 

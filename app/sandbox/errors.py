@@ -20,5 +20,7 @@ class NeedsTrust(CannotGrade):
 
 
 class Cancelled(CannotGrade):
+    """The run was stopped from another thread."""
+
     def __init__(self) -> None:
         super().__init__("Stopped.")

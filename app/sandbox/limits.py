@@ -54,7 +54,7 @@ def scratch_is_overfull(folder: str, pid: int) -> bool:
 
 
 def _processor_time(pid: int) -> float:
-    import psutil
+    import psutil  # noqa: PLC0415 (slow, and most jobs end before it is needed)
 
     try:
         times = psutil.Process(pid).cpu_times()

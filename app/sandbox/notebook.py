@@ -16,7 +16,7 @@ LESSON_SEED = 0
 
 
 class Notebook:
-    """Whatever it runs starts, in a fresh worker, with the variables of the `earlier` scripts."""
+    """Runs code in a fresh worker, with the variables that the `earlier` scripts leave."""
 
     def __init__(
         self,
@@ -51,7 +51,7 @@ class Notebook:
 
 
 class LiveFigure:
-    """Making one draws it. Its worker stays only from `wake` or `redraw` until `rest`."""
+    """A figure that can be drawn again. It keeps a worker only between `wake` and `rest`."""
 
     def __init__(self, notebook: Notebook, script: Script) -> None:
         self._notebook, self.script = notebook, script

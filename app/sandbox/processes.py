@@ -21,6 +21,8 @@ _THREAD_COUNTS = """OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS VECLIB_
 
 
 class Process(Protocol):
+    """A worker process, with a stream to it and a stream from it."""
+
     requests: IO[bytes]
     replies: IO[bytes]
 
@@ -36,6 +38,8 @@ class Process(Protocol):
 
 
 class Starter(Protocol):
+    """A way to get worker processes."""
+
     def start(self, modules: Iterable[str]) -> Process:
         """Returns at once: requests wait until the process is up."""
 
@@ -75,6 +79,8 @@ def _close_all(*things: Any) -> None:
 
 
 class _Forked:
+    """A fork of the server. It is killed when its lifeline closes."""
+
     def __init__(self, channel: socket.socket, lifeline: socket.socket) -> None:
         self._channel, self._lifeline = channel, lifeline
         self.requests: IO[bytes] = channel.makefile("wb")
@@ -103,6 +109,8 @@ class _Forked:
 
 
 class ForkStarter:
+    """Forks workers from a server that has the libraries loaded, which is quick (Linux)."""
+
     def __init__(self) -> None:
         self._server: tuple[subprocess.Popen[bytes], socket.socket] | None = None
 
@@ -115,7 +123,8 @@ class ForkStarter:
                 descriptor = theirs.fileno()
                 server = _launch("fork_server", str(descriptor), pass_fds=[descriptor], **silent)
             self._server = server, control
-        (channel, their_channel), (lifeline, their_lifeline) = (socket.socketpair() for _ in "12")
+        channel, their_channel = socket.socketpair()
+        lifeline, their_lifeline = socket.socketpair()
         with their_channel, their_lifeline, suppress(OSError):
             descriptors = [their_channel.fileno(), their_lifeline.fileno()]
             socket.send_fds(self._server[1], [" ".join(["fork", *modules]).encode()], descriptors)
@@ -132,6 +141,8 @@ class ForkStarter:
 
 
 class _Spawned:
+    """A new Python, behind the keeper process that can kill it."""
+
     def __init__(self) -> None:
         self.keeper = _launch("keeper", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         assert self.keeper.stdin and self.keeper.stdout
@@ -157,7 +168,7 @@ class _Spawned:
 
 
 class SpawnStarter:
-    """For macOS, where numpy's Accelerate aborts after a fork, and for Windows."""
+    """Spawns each worker: on Windows, and on macOS, where numpy's Accelerate aborts in a fork."""
 
     def __init__(self) -> None:
         self._alive: list[_Spawned] = []

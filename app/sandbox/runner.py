@@ -26,7 +26,7 @@ class Observation(NamedTuple):
 
 
 class Runner:
-    """Cheap to make. Each question has its own, so that it can be cancelled alone."""
+    """Gives out workers for one course. Each question has its own, and is cancelled alone."""
 
     def __init__(self, workers: Workers, course: Path, trusted: bool) -> None:
         self._workers = workers
@@ -96,7 +96,7 @@ class Runner:
         if not self.course.exists():
             raise CannotGrade(f"Its course, {self.course}, is missing today.")
         if self._requirements:
-            from rung.app.sandbox.requirements import require_installed
+            from rung.app.sandbox.requirements import require_installed  # noqa: PLC0415 (slow)
 
             require_installed(self._requirements)
             self._requirements = ()

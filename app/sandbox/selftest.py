@@ -51,6 +51,8 @@ print(json.dumps({
 
 
 class Confinement(NamedTuple):
+    """The outcome of the self-test."""
+
     # What code might try, and whether it is refused.
     refused: dict[str, bool]
     # Why a guard could not be put in place.

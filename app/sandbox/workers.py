@@ -131,7 +131,7 @@ class Worker:
 
 
 class Workers:
-    """Starts nothing until it is asked for a worker. Any thread may use it."""
+    """The pool of workers. It starts nothing until it is asked, and any thread may use it."""
 
     def __init__(
         self, private: Iterable[Path] = (), starter: Starter | None = None, confine: bool = True

@@ -20,7 +20,7 @@ Result = TypeVar("Result")
 
 
 class QuestionLoader:
-    """Starts no process, and loads no numpy, until a card has a script."""
+    """Poses cards in other threads. It starts no process until a card has a script."""
 
     def __init__(self, collection: Collection, workers: "Workers | None" = None) -> None:
         self._collection = collection
@@ -56,8 +56,8 @@ class QuestionLoader:
         return lambda: self._runner(path_of(location), trusted)
 
     def _runner(self, course: Path, trusted: bool) -> "Runner":
-        from rung.app.sandbox.runner import Runner
-        from rung.app.sandbox.workers import Workers
+        from rung.app.sandbox.runner import Runner  # noqa: PLC0415 (the sandbox)
+        from rung.app.sandbox.workers import Workers  # noqa: PLC0415
 
         with self._lock:
             self._workers = self._workers or Workers(private=[self._collection.home])

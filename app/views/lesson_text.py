@@ -91,8 +91,8 @@ def heading_lines(player: LessonPlayer, page: Section, width: int, palette: Pale
     placing = [f"Week {v}" if k == "week" else v for k, v in lesson.front_matter.placing]
     if here := _mapped(player):
         placing.insert(0, f"Lesson {here.position} of {len(player.course_map)}")
-    outline = lesson.outline
-    placing += [counted(outline.minutes, "minute")] * bool(outline.minutes)
+    if minutes := lesson.outline.minutes:
+        placing.append(counted(minutes, "minute"))
     title = paragraph(lesson.title, width, f"bold {palette.accent}")
     about = paragraph(" · ".join(placing), width, palette.muted) if placing else []
     return stacked(title + about, render_markdown(prerequisites(player), width, palette))
@@ -119,17 +119,18 @@ def finish_markdown(player: LessonPlayer) -> str:
     else:
         left = ", ".join(f"[{s.title or 'the opening'}](#{s.anchor})" for s in player.unfinished)
         state = f"**Not complete yet.** Still to finish: {left}."
-        state += f" Then its {cards} will join your reviews." * bool(lesson.cards)
+        if lesson.cards:
+            state += f" Then its {cards} will join your reviews."
     parts = [state]
     if lesson.cards:
         parts.append(describe_rule(player.rule))
     if lesson.optional:
         minutes = sum(chapter.minutes for chapter in lesson.optional)
-        time = f", {minutes} minutes in all" * bool(minutes)
+        time = f", {minutes} minutes in all" if minutes else ""
         parts.append(f"The next page has optional reading{time}. None of it is required.")
     here = _mapped(player)
-    if following := player.course_map[here.position : here.position + 1] if here else []:
-        parts.append(f"Next lesson: {_link(player, following[0])}.")
+    if here and here.position < len(player.course_map):
+        parts.append(f"Next lesson: {_link(player, player.course_map[here.position])}.")
     return "\n\n".join(parts)
 
 

@@ -25,7 +25,6 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 
 if TYPE_CHECKING:
-    from rung.app.render.figure.spec import Figure
     from rung.app.sandbox.worker.messages import Failure
 
 # A title, and how to draw the text at a given width.
@@ -124,12 +123,6 @@ def source_lines(question: Question, width: int, palette: Palette) -> Lines:
         return []
     code = listing(_without_mistakes(reference.source), reference.language, width, palette)
     return titled(question.reference_title, code, palette)
-
-
-def figure_description(figure: "Figure", width: int) -> Lines:
-    from rung.app.render.figure.describe import describe
-
-    return [line for sentence in describe(figure) for line in paragraph(sentence, width)]
 
 
 def failure_lines(failure: "Failure", width: int, palette: Palette) -> Lines:

@@ -63,7 +63,7 @@ def sides_by_id(cards: Iterable[Card]) -> dict[str, Sides]:
     for card in cards:
         if card.note in sides:
             continue
-        if card.kind == "cloze":
+        if card.source:
             sides[card.note] = Sides(card.source, card.why)
         else:
             sides[card.note] = Sides(card.prompt, card.answer or "")

@@ -7,6 +7,8 @@ DEFAULT_TIMEOUT_SECONDS = 10.0
 
 
 class Script(Struct, frozen=True, omit_defaults=True):
+    """Code that a card or a lesson runs or shows."""
+
     role: str
     language: str
     source: str

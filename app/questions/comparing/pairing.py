@@ -148,7 +148,7 @@ def _by_largest_matching(ours: Any, theirs: Any, allowed: Any) -> list[tuple[int
     if len(np.unique(rows)) < len(theirs):
         # The answer is wrong whatever is done here, and scipy is slow to load.
         return []
-    from scipy.sparse import csgraph, csr_array
+    from scipy.sparse import csgraph, csr_array  # noqa: PLC0415 (slow)
 
     graph = csr_array((np.ones(len(rows), bool), (rows, partners)), (len(theirs), len(ours)))
     chosen = csgraph.maximum_bipartite_matching(graph, perm_type="column").tolist()

@@ -141,24 +141,29 @@ def _inline(value: Value, depth: int) -> str:
 
 
 def _bracketed(brackets: str, parts: list[str], total: int) -> str:
-    more = [f"… {total:,} in all"] * (total > len(parts))
+    more = [f"… {total:,} in all"] if total > len(parts) else []
     return brackets[0] + ", ".join(parts + more) + brackets[1]
 
 
 def _grid(header: Sequence[Value], rows: Sequence[Sequence[Value]], null: str) -> str:
     def cell(value: Value) -> str:
-        text = value if isinstance(value, str) else null if value is None else _inline(value, 2)
+        if value is None:
+            return null
+        text = value if isinstance(value, str) else _inline(value, 2)
         return _cut(" ".join(text.splitlines()), 30)
 
-    body = [header] * bool(header) + list(rows[:_MAX_ROWS])
+    body = [header, *rows[:_MAX_ROWS]] if header else rows[:_MAX_ROWS]
     lines = [[cell(value) for value in row[:_MAX_ITEMS]] for row in body]
     widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
     text = [
         "  ".join(" " * (w - cell_len(c)) + c for c, w in zip(line, widths, strict=True))
         for line in lines
     ]
-    note = f"… {len(rows):,} rows in all" if len(rows) > _MAX_ROWS else "" if rows else "(no rows)"
-    return "\n".join([*text, note]).rstrip()
+    if len(rows) > _MAX_ROWS:
+        text.append(f"… {len(rows):,} rows in all")
+    elif not rows:
+        text.append("(no rows)")
+    return "\n".join(text).rstrip()
 
 
 def _cut(text: str, most: int) -> str:

@@ -19,6 +19,13 @@ import rung.content
 from rung.app.sandbox.worker import stand_ins
 from rung.app.sandbox.worker.messages import MAX_FILE_BYTES
 
+if sys.platform == "linux":
+    import fcntl
+    import resource
+    import termios
+
+    from landlock import FSAccess, Ruleset
+
 MEMORY_BYTES = 2 * 2**30
 
 _SYSTEM_FILES = """/lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /nix/store /etc/ld.so.cache
@@ -75,8 +82,6 @@ def prepare() -> None:
 
 
 def _limit_resources() -> None:
-    import resource
-
     mapped = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
     for limit, most in (
         (resource.RLIMIT_AS, mapped + MEMORY_BYTES),
@@ -90,8 +95,6 @@ def _limit_resources() -> None:
 
 
 def _limit_files(scratch: Path, shared: list[Path], private: list[Path]) -> None:
-    from landlock import FSAccess
-
     rules = _rules_for_libraries(private)
     rules.allow(*shared, rules=FSAccess.READ_FILE | FSAccess.READ_DIR)
     # scikit-learn looks here for the BLAS that is loaded.
@@ -103,8 +106,6 @@ def _limit_files(scratch: Path, shared: list[Path], private: list[Path]) -> None
 
 
 def _rules_for_libraries(private: list[Path]) -> Any:
-    from landlock import FSAccess, Ruleset
-
     # The library takes any errno for its own, even one left by an earlier call.
     ctypes.set_errno(0)
     rules = Ruleset()
@@ -145,10 +146,7 @@ def _all_but(root: str, hidden: list[str]) -> Iterator[str]:
 
 @cache
 def _system_call_filter() -> Any:
-    import fcntl
-    import termios
-
-    import pyseccomp as seccomp
+    import pyseccomp as seccomp  # noqa: PLC0415 (it fails where libseccomp is missing)
 
     rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
 

@@ -40,7 +40,7 @@ _ITEM_TYPES: dict[str, ItemType] = {
 
 
 class TooLarge(Exception):
-    pass
+    """A result is past the limit on its size."""
 
 
 def clean(text: str) -> str:

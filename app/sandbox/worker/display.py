@@ -60,8 +60,9 @@ def argument_text(argument: Any) -> str:
         text = getattr(argument, "__name__", None) or repr(as_python(argument))
         # An address would differ from one run to the next.
         text = re.sub(r" at 0x[0-9A-Fa-f]+", "", text)
-    cut = len(text) > _MAX_ARGUMENT_CHARACTERS
-    return clean(text[:_MAX_ARGUMENT_CHARACTERS]) + " …" * cut
+    if len(text) > _MAX_ARGUMENT_CHARACTERS:
+        text = text[:_MAX_ARGUMENT_CHARACTERS] + " …"
+    return clean(text)
 
 
 def array_text(array: Any, digits: int) -> str:

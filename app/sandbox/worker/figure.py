@@ -26,6 +26,8 @@ _Control = TypeVar("_Control", Slider, Toggle, Handle)
 
 
 class FigureBuilder:
+    """Gathers what a script describes into a figure, for one setting of its controls."""
+
     def __init__(self, settings: Mapping[str, Setting]) -> None:
         self._settings = settings
         self._plots: list[Plot] = []

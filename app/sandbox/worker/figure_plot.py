@@ -38,6 +38,8 @@ _MAX_LEVELS = 30
 
 
 class Plot:
+    """What `fig.plot()` returns. Its methods add series to one panel."""
+
     def __init__(
         self, title: str, x: Axis, y: Axis, index: int, add_handle: Callable[[Handle], Handle]
     ) -> None:
@@ -93,7 +95,7 @@ class Plot:
 
     def contour(self, x: Any, y: Any, z: Any, levels: Any = 6, label: str = "") -> None:
         """`z[row, column]` is at `(x[column], y[row])`. `levels` is a list, or a rough count."""
-        from contourpy import contour_generator
+        from contourpy import contour_generator  # noqa: PLC0415 (slow, and seldom used)
 
         x, y, z = floats(x, "x"), floats(y, "y"), floats(z, "z")
         grids = x.shape == y.shape == z.shape

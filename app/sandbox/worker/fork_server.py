@@ -18,16 +18,20 @@ from typing import NamedTuple
 
 from rung.app.sandbox.worker import confine, libraries
 from rung.app.sandbox.worker.scratch import remove_scratch
-from rung.app.sandbox.worker.serve import serve
+from rung.app.sandbox.worker.serve import rehearse, serve
 
 
 class _Child(NamedTuple):
+    """A worker that has been forked and not yet cleared away."""
+
     pid: int
     lifeline: socket.socket
     scratch: str
 
 
 class _Server:
+    """Forks a worker when the app asks, and ends it when its lifeline closes."""
+
     def __init__(self, control: socket.socket, scratch_root: str) -> None:
         self.control = control
         self.scratch_root = scratch_root
@@ -64,7 +68,7 @@ class _Server:
         if wanted := libraries.PRELOADABLE.intersection(modules) - self.loaded:
             self.loaded |= wanted
             libraries.load(sorted(wanted))
-            libraries.rehearse(wanted)
+            rehearse(wanted)
             # Or each worker's collector would touch, and so copy, every page.
             gc.freeze()
 
@@ -92,7 +96,7 @@ def main(control_descriptor: int, temporary_folder: str) -> None:
     try:
         os.environ["MPLCONFIGDIR"] = scratch_root
         confine.prepare()
-        libraries.rehearse([])
+        rehearse([])
         gc.freeze()
         server.run()
     finally:

@@ -42,19 +42,3 @@ def load(modules: Iterable[str]) -> None:
         for module in modules:
             with suppress(Exception):
                 importlib.import_module(module)
-
-
-def rehearse(modules: Iterable[str]) -> None:
-    """Do a little typical work, so that lazy imports and page faults are out of the way."""
-    import numpy as np
-
-    from rung.app.sandbox.worker.convert import Encoder
-
-    names = set(modules)
-    x = np.random.default_rng(0).normal(size=(200, 4))
-    with suppress(Exception):
-        Encoder().encode([np.linalg.lstsq(x, x[:, 0])[0], x.mean()])
-        if "sklearn.linear_model" in names:
-            sys.modules["sklearn.linear_model"].LinearRegression().fit(x, x[:, 0]).predict(x)
-        if "pandas" in names:
-            Encoder().encode(sys.modules["pandas"].DataFrame(x).groupby(x[:, 0] > 0).mean())

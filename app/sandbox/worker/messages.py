@@ -20,6 +20,8 @@ _LENGTH = struct.Struct("<Q")
 
 
 class Failure(Struct):
+    """How some code failed, in its own terms."""
+
     kind: Literal["exception", "syntax", "timeout", "exit", "input", "memory", "size", "missing"]
     # One plain sentence, or "ValueError: …".
     message: str
@@ -65,7 +67,7 @@ class Outcome(Struct, omit_defaults=True):
 
 
 class Enough(Struct):
-    """No more cases are begun once those so far have taken any of this."""
+    """A budget. No more cases are begun once those so far have passed any part of it."""
 
     seconds: float
     wall_seconds: float
@@ -75,7 +77,7 @@ class Enough(Struct):
 
 
 class Setup(Tagged):
-    """Always first: confine this worker, with the course's lib/ and data/ in reach."""
+    """The first request: confine this worker, with the course's lib/ and data/ in reach."""
 
     course: str | None
     private: list[str]
@@ -203,6 +205,8 @@ Request = (
 
 
 class Ready(Tagged):
+    """A worker's answer to Setup."""
+
     # Each guard that could not be put in place, and why.
     unconfined: list[str]
     pid: int
@@ -210,6 +214,8 @@ class Ready(Tagged):
 
 
 class Variant(Tagged):
+    """What a script's variables came to."""
+
     values: dict[str, str]
     answer: Value
     answer_text: str | None
@@ -218,12 +224,16 @@ class Variant(Tagged):
 
 
 class Cases(Tagged):
+    """The cases that a `cases` script gave."""
+
     cases: list[Case]
     # The script's first failure on a seed that was passed over.
     failure: Failure | None = None
 
 
 class Outcomes(Tagged):
+    """What came of a solution or a check, case by case."""
+
     # In the order asked; short if the run was cut off.
     outcomes: list[Outcome]
     # Those of the watched functions that were called.
@@ -231,10 +241,14 @@ class Outcomes(Tagged):
 
 
 class Drawing(Tagged):
+    """The figure that a script described."""
+
     figure: Figure
 
 
 class Reply(Struct):
+    """All that a worker sends back for one request."""
+
     result: Ready | Variant | Cases | Outcomes | Drawing | None = None
     failure: Failure | None = None
     printed: str = ""

@@ -54,11 +54,16 @@ def shaped_like(got: Any, expected: Any) -> Any:
         return tuple(map(shaped_like, got, expected))
     if isinstance(expected, list | tuple):
         return type(expected)(got.tolist() if hasattr(got, "tolist") else got)
-    import pandas as pd
-
+    pd = _pandas()
     if isinstance(got, list | tuple | np.ndarray):
         return pd.Index(got) if isinstance(expected, pd.Index) else pd.array(got)
     return got
+
+
+def _pandas() -> Any:
+    import pandas  # noqa: PLC0415 (slow, and most checks never meet it)
+
+    return pandas
 
 
 def _is_sequence(thing: Any) -> bool:
@@ -95,8 +100,7 @@ def _plain(sequence: Array | Items, hashable: bool = False) -> Any:
 
 def _with_form(sequence: Array | Items, form: Form) -> Any:
     if form.container == "Interval":
-        import pandas as pd
-
+        pd = _pandas()
         return pd.Interval(*_plain(sequence))
     if form.container == "column":
         return _series(sequence).array
@@ -114,8 +118,7 @@ def _with_form(sequence: Array | Items, form: Form) -> Any:
 
 
 def _series(sequence: Array | Items) -> Any:
-    import pandas as pd
-
+    pd = _pandas()
     things, form = _plain(sequence), sequence.form
     if not form:
         return pd.Series(things)
@@ -126,8 +129,7 @@ def _series(sequence: Array | Items) -> Any:
 
 
 def _index(sequence: Array | Items) -> Any:
-    import pandas as pd
-
+    pd = _pandas()
     form = sequence.form
     if not form:
         return pd.Index(_plain(sequence))
@@ -146,8 +148,7 @@ def _index(sequence: Array | Items) -> Any:
 
 
 def _frame(frame: Frame) -> Any:
-    import pandas as pd
-
+    pd = _pandas()
     index = _index(frame.index)
     columns = dict(enumerate(map(_series, frame.columns)))
     table = pd.DataFrame(columns, pd.RangeIndex(len(index))).set_axis(index)

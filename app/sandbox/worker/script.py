@@ -43,7 +43,7 @@ class Stop(BaseException):
 
 
 class Output(io.TextIOBase):
-    """Keeps the start of what is printed."""
+    """Standard output, which keeps the start of what is printed."""
 
     encoding = "utf-8"
 
@@ -70,12 +70,16 @@ class Output(io.TextIOBase):
 
     def take(self) -> str:
         """What was printed since the last call."""
-        text = "".join(self._kept) + "\n[cut short]" * (self._pending > KEPT_OUTPUT_CHARACTERS)
+        text = "".join(self._kept)
+        if self._pending > KEPT_OUTPUT_CHARACTERS:
+            text += "\n[cut short]"
         self._kept, self._pending = [], 0
         return clean(text)
 
 
 class _NoInput(io.TextIOBase):
+    """Standard input for code that has no keyboard."""
+
     def read(self, size: int | None = -1) -> NoReturn:
         raise Stop(Failure("input", "It waited for input(), and there is no keyboard to read."))
 

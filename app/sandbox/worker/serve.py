@@ -6,13 +6,17 @@ import shutil
 import signal
 import sys
 import tempfile
+from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import IO, NoReturn
 
+import numpy as np
 from msgspec import msgpack
 
 from rung.app.sandbox.worker import libraries
 from rung.app.sandbox.worker.confine import confine
+from rung.app.sandbox.worker.convert import Encoder
 from rung.app.sandbox.worker.jobs import perform
 from rung.app.sandbox.worker.messages import Import, Ready, Reply, Request, Setup, receive, send
 from rung.app.sandbox.worker.solving import Solver
@@ -63,8 +67,20 @@ def _set_up(setup: Setup, scratch: Path) -> Ready:
     private = [Path(path) for path in setup.private]
     unconfined = confine(scratch, shared, private) if setup.confine else ["it is switched off"]
     if setup.spare:
-        libraries.rehearse(setup.modules)
+        rehearse(setup.modules)
     return Ready(unconfined, os.getpid(), str(scratch))
+
+
+def rehearse(modules: Iterable[str]) -> None:
+    """Do a little typical work, so that lazy imports and page faults are out of the way."""
+    names = set(modules)
+    x = np.random.default_rng(0).normal(size=(200, 4))
+    with suppress(Exception):
+        Encoder().encode([np.linalg.lstsq(x, x[:, 0])[0], x.mean()])
+        if "sklearn.linear_model" in names:
+            sys.modules["sklearn.linear_model"].LinearRegression().fit(x, x[:, 0]).predict(x)
+        if "pandas" in names:
+            Encoder().encode(sys.modules["pandas"].DataFrame(x).groupby(x[:, 0] > 0).mean())
 
 
 if __name__ == "__main__":

@@ -18,7 +18,10 @@ EXACT_NUMBER = re.compile(r"-?\d{1,2000}(/\d{1,2000}|(\.\d{1,2000})?(E[-+]\d{1,3
 
 
 class Tagged(Struct, tag=True, array_like=True, gc=False, repr_omit_defaults=True):
-    """A paper's fingerprint holds the repr, so a new field must not show at its default."""
+    """Data that names its own type when sent.
+
+    A paper's fingerprint holds the repr, so a new field must not show there at its default.
+    """
 
 
 class Atom(Tagged):
@@ -70,6 +73,8 @@ class Opaque(Tagged):
 
 
 class Items(Tagged):
+    """A list, tuple or set."""
+
     # A "view" is a dict's keys or items, which can stand for a list or a set.
     kind: Literal["list", "tuple", "set", "view"]
     items: list["Value"]
@@ -77,10 +82,14 @@ class Items(Tagged):
 
 
 class Pairs(Tagged):
+    """A dict."""
+
     pairs: list[tuple["Value", "Value"]]
 
 
 class Array(Tagged):
+    """A numpy array of numbers, as its bytes."""
+
     item_type: ItemType
     shape: tuple[int, ...]
     data: bytes
@@ -93,6 +102,8 @@ class Array(Tagged):
 
 
 class Series(Tagged):
+    """A pandas Series."""
+
     index: "Array | Items"
     values: "Array | Items"
 
@@ -101,6 +112,8 @@ class Series(Tagged):
 
 
 class Frame(Tagged):
+    """A pandas DataFrame."""
+
     index: "Array | Items"
     labels: list["Value"]
     columns: list["Array | Items"]

@@ -8,7 +8,8 @@ import numpy as np
 def f(x):
     return np.polyfit(x[:, 0], x[:, 1], 1)[0]
 """
-FIT_CASES = "for n in (60, 12): yield (rng.normal(size=(n, 2)),)"
+# The same on every seed, so that a slow way of answering does not meet 250 of them.
+FIT_CASES = "for n in (60, 12): yield (np.random.default_rng(n).normal(size=(n, 2)),)"
 SLOPE = "np.polyfit(x[:, 0], x[:, 1], 1)[0]"
 
 
