@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rung.app.collection.collection import Collection, decode_card, file_path
 from rung.app.common.words import counted
-from rung.app.questions.kinds import new_seed
+from rung.app.questions.kinds import new_seed, way_of
 from rung.app.questions.question import Question
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from rung.app.study.drafts import Draft
@@ -16,13 +16,14 @@ from rung.app.study.journal import Entry, Journal, describe_undo
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.turn import Turn
 from rung.app.study.waiting import Slot, Waiting
+from rung.content.model.cards import KINDS
 from rung.db.cards import StoredCard
 from rung.db.choices import rule_of
 from rung.db.events import history_of
 from rung.scheduler.events import Context, Event, EventKind
 from rung.scheduler.replay import after_one_more
 
-_SCRIPTED_KINDS = ("predict", "code")
+_SCRIPTED_KINDS = [kind for kind in KINDS if way_of(kind).runs_scripts]
 _PREPARED_AHEAD = 2
 _CARDS_LOOKED_AHEAD = 200
 

@@ -66,7 +66,7 @@ class _Pictures:
         fields = list(sides)
         if not any("<img" in field for field in fields):
             return fields
-        texts = [card.source, card.why] if card.kind == "cloze" else [_front(card), _back(card)]
+        texts = [card.source, card.why] if card.source else [_front(card), _back(card)]
         for link in links_in(texts):
             if link.kind != "image" or link.is_on_the_web:
                 continue
@@ -139,7 +139,7 @@ def _anki_rows(notes: list[_Note]) -> tuple[bytes, _Pictures]:
     writer = csv.writer(text, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
     for stored, ids in notes:
         card = decode_card(stored.body)
-        if card.kind == "cloze":
+        if card.source:
             kind, sides = "Cloze", (_cloze_html(card, ids), as_html(card.why))
         else:
             kind = "Basic (and reversed card)" if len(ids) > 1 else "Basic"
@@ -168,7 +168,7 @@ def _back(card: Card) -> str:
     """Anki runs no scripts, so a scripted card shows its reference instead."""
     scripts = (f"````{s.language}\n{s.source}\n````" for s in card.scripts_of("reference"))
     points = "".join(f"- {point}\n" for point in card.points)
-    answer = (card.answer or "").replace("\n", "\n\n") if card.kind == "choice" else card.answer
+    answer = (card.answer or "").replace("\n", "\n\n") if card.choices else card.answer
     return "\n\n".join(filter(None, [answer, points, *scripts, card.why]))
 
 
