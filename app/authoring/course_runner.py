@@ -1,51 +1,43 @@
-"""An author's workbench: a course straight from its files, with nothing recorded."""
+"""Running a course's scripts straight from its files, with nothing recorded."""
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import cached_property
+from functools import cache, cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from rung.app.common.parallel import Job, OnProgress, Result, map_in_threads
 from rung.app.questions.kinds import pose
 from rung.app.questions.question import Question
+from rung.app.sandbox.runner import Runner, SharingRunner
+from rung.app.sandbox.workers import Workers
 from rung.content.model.cards import Card
 from rung.content.parsing.course_files import is_bundled, location_of
 from rung.db.change_mark import DATABASE
-from rung.db.courses import trusted_locations
-from rung.db.database import Database
-
-if TYPE_CHECKING:
-    from rung.app.sandbox.runner import Runner, SharingRunner
-    from rung.app.sandbox.workers import Workers
 
 
 class CourseRunner:
+    """The workers for one course's scripts, started when the first script runs."""
+
     def __init__(self, root: Path, home: Path, trust: bool) -> None:
         self.root, self.home = root, home
-        self.trusted = trust or _is_trusted(location_of(root), home)
+        self.trusted = trust or is_bundled(location_of(root))
+        self._look_up_trust = cache(partial(_has_saved_trust, location_of(root), home))
 
     @cached_property
-    def workers(self) -> "Workers":
-        from rung.app.sandbox.workers import Workers
-
+    def workers(self) -> Workers:
         return Workers(private=[self.home])
 
-    def runner(self) -> "Runner":
-        from rung.app.sandbox.runner import Runner
+    def runner(self) -> Runner:
+        return Runner(self.workers, self.root, self.trusted, self._look_up_trust)
 
-        return Runner(self.workers, self.root, self.trusted)
-
-    def sharing_runner(self) -> "closing[SharingRunner]":
-        from rung.app.sandbox.runner import SharingRunner
-
-        return closing(SharingRunner(self.workers, self.root, self.trusted))
+    def sharing_runner(self) -> closing[SharingRunner]:
+        return closing(SharingRunner(self.workers, self.root, self.trusted, self._look_up_trust))
 
     def for_each(
         self,
         jobs: Sequence[Job],
-        work: Callable[[Job, "Runner"], Result],
+        work: Callable[[Job, Runner], Result],
         progress: OnProgress,
     ) -> Iterator[Result]:
         """Does `work` on all cores, in order. Each thread keeps one worker for the scripts."""
@@ -74,9 +66,13 @@ class CourseRunner:
             self.workers.close()
 
 
-def _is_trusted(location: str, home: Path) -> bool:
-    """Creates no database where there is none."""
-    if is_bundled(location) or not (home / DATABASE).exists():
-        return is_bundled(location)
+def _has_saved_trust(location: str, home: Path) -> bool:
+    """Whether the learner has run `rung trust` on it. Creates no database where there is none."""
+    if not (home / DATABASE).exists():
+        return False
+    # These keep SQLAlchemy out of `rung try` and `rung check` wherever code can be confined.
+    from rung.db.courses import trusted_locations  # noqa: PLC0415
+    from rung.db.database import Database  # noqa: PLC0415
+
     with closing(Database(home / DATABASE)) as database:
         return location in trusted_locations(database)

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from rung.app.common.bulk import in_bulk
+from rung.app.common.bulk import importing
 
 
 class CommandTable(click.Group):
@@ -35,6 +35,6 @@ class CommandTable(click.Group):
         name, command, rest = super().resolve_command(ctx, args)
         if name:
             module, _ = self.table[name]
-            with in_bulk():
+            with importing():
                 command = import_module(f"rung.app.cli.{module}").command
         return name, command, rest

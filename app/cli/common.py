@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from rung.app.common.bulk import importing
 from rung.app.common.safe_text import printable
 from rung.app.home import home_folder
 from rung.scheduler.days import iso_date
@@ -26,7 +27,8 @@ trust_option = click.option(
 
 def open_collection() -> "Collection":
     # Keeps the database out of the commands that need none.
-    from rung.app.collection.collection import Collection  # noqa: PLC0415
+    with importing():
+        from rung.app.collection.collection import Collection  # noqa: PLC0415
 
     return Collection(home_folder())
 

@@ -10,6 +10,7 @@ import click
 
 from rung.app import VERSION
 from rung.app.cli.command_table import CommandTable
+from rung.app.common.bulk import importing
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
 
@@ -96,6 +97,7 @@ def main(context: click.Context) -> None:
         sys.stdout.reconfigure(errors="backslashreplace")
     if not context.invoked_subcommand:
         # Keeps the collection and the interface out of the other commands.
-        from rung.app.cli.interactive import run_interface  # noqa: PLC0415
+        with importing():
+            from rung.app.cli.interactive import run_interface  # noqa: PLC0415
 
         run_interface()

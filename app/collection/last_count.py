@@ -13,6 +13,7 @@ from typing import NamedTuple
 from rung.app import settings
 from rung.app.collection.fingerprints import count_fingerprint
 from rung.app.collection.stamps import UNSETTLED, course_stamps
+from rung.app.common.bulk import importing
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.db.change_mark import DATABASE, file_stamps, read_mark
@@ -76,7 +77,8 @@ def _last_count(home: Path) -> Count | None:
 
 def _count_and_keep(home: Path) -> Count:
     # Keeps SQLAlchemy out of a run that finds the last count.
-    from rung.app.collection.collection import Collection  # noqa: PLC0415
+    with importing():
+        from rung.app.collection.collection import Collection  # noqa: PLC0415
 
     # Each input is noted before it is used, so a change meanwhile only leads to another count.
     settings_text = _settings_text(home)

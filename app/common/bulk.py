@@ -1,6 +1,7 @@
 """Help for work on very many small objects."""
 
 import gc
+import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import islice
@@ -25,3 +26,13 @@ def in_bulk() -> Iterator[None]:
     finally:
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def importing() -> Iterator[None]:
+    """For heavy imports. What they load stays for good, so the collector never sweeps it."""
+    modules_before = len(sys.modules)
+    with in_bulk():
+        yield
+        if len(sys.modules) > modules_before:
+            gc.freeze()

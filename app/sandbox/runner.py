@@ -1,6 +1,6 @@
 """Runs code for one course, once that is known to be safe and possible."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
 from pathlib import Path
@@ -28,17 +28,24 @@ class Observation(NamedTuple):
 class Runner:
     """Gives out workers for one course. Each question has its own, and is cancelled alone."""
 
-    def __init__(self, workers: Workers, course: Path, trusted: bool) -> None:
+    def __init__(
+        self,
+        workers: Workers,
+        course: Path,
+        trusted: bool,
+        look_up_trust: Callable[[], bool] = lambda: False,
+    ) -> None:
+        """`look_up_trust` is asked only if the course is not `trusted` and cannot be confined."""
         self._workers = workers
         self.course = course
-        self._trusted = trusted
+        self._trusted, self._look_up_trust = trusted, look_up_trust
         self._busy: set[Worker] = set()
         self._libraries: dict[frozenset[str], set[str]] = {}
         self.observations: list[Observation] = []
 
     def for_course(self, course: Path) -> "Runner":
         """One that is trusted as this one is, and reads another folder's files."""
-        return Runner(self._workers, course, self._trusted)
+        return Runner(self._workers, course, self._trusted, self._look_up_trust)
 
     def keep_ready(self, sources: list[str], holding: Hold | None = None) -> None:
         """Have a worker waiting. With `holding`, wait until it has unpacked those cases."""
@@ -66,7 +73,7 @@ class Runner:
             self._busy.add(worker)
             try:
                 self._require_course()
-                if not self._trusted and (worker.unconfined() or not self._confinement_holds()):
+                if not self._may_run_in(worker):
                     raise NeedsTrust(
                         "Code cannot be confined on this machine (see `rung doctor`), so a "
                         f"course's code runs only after `rung trust {self.course}`, or --trust."
@@ -88,6 +95,11 @@ class Runner:
         if reply.failure:
             raise script_failed(script, reply.failure)
         return reply
+
+    def _may_run_in(self, worker: Worker) -> bool:
+        if self._trusted or (not worker.unconfined() and self._confinement_holds()):
+            return True
+        return self._look_up_trust()
 
     def _confinement_holds(self) -> bool:
         return self_test(self._workers).holds
@@ -128,8 +140,10 @@ class Runner:
 class SharingRunner(Runner):
     """Keeps one worker for all of an author's own scripts, when there are many to run."""
 
-    def __init__(self, workers: Workers, course: Path, trusted: bool) -> None:
-        super().__init__(workers, course, trusted)
+    def __init__(
+        self, workers: Workers, course: Path, trusted: bool, look_up_trust: Callable[[], bool]
+    ) -> None:
+        super().__init__(workers, course, trusted, look_up_trust)
         self._leases = ExitStack()
         self._shared: Worker | None = None
 

@@ -67,10 +67,12 @@ class RungApp(BaseApp):
         collection: Collection,
         loader: QuestionLoader,
         start: Callable[["RungApp"], object] | None = None,
+        after_launch: Callable[[], object] = lambda: None,
     ) -> None:
         """`start` opens the first screen, if that is not the home screen."""
         super().__init__(collection, loader)
         self._start = start or (lambda app: app.push_screen(HomeScreen()))
+        self._after_launch = after_launch
         self.animation_level = "none"
         for theme in _THEMES:
             self.register_theme(theme)
@@ -86,11 +88,13 @@ class RungApp(BaseApp):
         except RungError as error:
             self.failure = error
             self.exit()
-        self.set_timer(0.1, lambda: self.loader.in_background(self._load_ahead))
+        self.set_timer(0.1, self._finish_launching)
 
-    def _load_ahead(self) -> None:
-        """It brings SQLAlchemy: too slow for the launch, and wanted by the first answer."""
-        import_module("rung.app.study.lesson_study")
+    def _finish_launching(self) -> None:
+        self._after_launch()
+        # Too slow for the launch, and wanted by the first answer and the first lesson.
+        for module in ("rung.app.collection.daily_backup", "rung.app.study.lesson_study"):
+            self.loader.in_background(partial(import_module, module))
 
     def review(self, query: str = "", undo_first: bool = False, ahead: bool = False) -> None:
         sitting = Sitting(self.collection, self.loader, query, ahead)

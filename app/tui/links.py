@@ -19,7 +19,6 @@ from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.content.model.links import REVIEW_LINK, Link
-from rung.content.parsing.course import shared_glossary
 from rung.content.parsing.links import definition, linked_file
 
 
@@ -42,6 +41,9 @@ class LinkingScreen(RungScreen):
         raise RungError("There is nothing to open here.")
 
     def glossary(self) -> Mapping[str, str]:
+        # Keeps the parser out of a launch.
+        from rung.content.parsing.course import shared_glossary  # noqa: PLC0415
+
         return shared_glossary(self.source()[0])
 
     def links(self) -> list[Link]:
