@@ -7,7 +7,6 @@ import click
 
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.cli.common import emit, json_option, trust_option
-from rung.app.collection.collection import file_path
 from rung.app.common.errors import RungError
 from rung.app.home import home_folder
 from rung.app.plain.cards import plain_card
@@ -20,7 +19,7 @@ from rung.app.study.turn import Turn
 from rung.app.views.question_text import verdict_lines
 from rung.content.model.marks import unmarked
 from rung.content.parsing.course import find_card
-from rung.content.parsing.course_files import enclosing_course, find_course
+from rung.content.parsing.course_files import enclosing_course, file_path, find_course
 
 
 @click.command("try")

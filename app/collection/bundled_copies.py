@@ -2,11 +2,17 @@
 
 from pathlib import Path
 
-from rung.app.collection.collection import Collection, file_path
+from rung.app.collection.collection import Collection
 from rung.app.collection.line_merge import merge_lines
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
-from rung.content.parsing.course_files import bundled_courses, is_bundled, location_of, path_of
+from rung.content.parsing.course_files import (
+    bundled_courses,
+    file_path,
+    is_bundled,
+    location_of,
+    path_of,
+)
 from rung.db.cards import StoredCard
 from rung.db.courses import change_course, save_trust
 

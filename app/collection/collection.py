@@ -17,7 +17,13 @@ from rung.app.common.words import did_you_mean
 from rung.app.settings import read_settings
 from rung.content.model.cards import Card
 from rung.content.model.problems import Problem
-from rung.content.parsing.course_files import bundled_courses, is_bundled, location_of, path_of
+from rung.content.parsing.course_files import (
+    bundled_courses,
+    file_path,
+    is_bundled,
+    location_of,
+    path_of,
+)
 from rung.db import cards, replay
 from rung.db.cards import StoredCard
 from rung.db.change_mark import DATABASE
@@ -259,11 +265,6 @@ class Collection:
         with self.database.writing():
             for path in bundled_courses():
                 save_course(self.database, path.name, location_of(path))
-
-
-def file_path(location: str, file: str) -> Path:
-    root = path_of(location)
-    return root if root.name == file and not root.is_dir() else root / file
 
 
 def decode_card(body: bytes) -> Card:

@@ -4,10 +4,11 @@ import json
 from pathlib import Path
 from typing import NamedTuple
 
-from rung.app.collection.collection import Collection, file_path
+from rung.app.collection.collection import Collection
 from rung.app.common.errors import RungError
 from rung.app.common.words import did_you_mean
 from rung.content.model.lesson import Outline
+from rung.content.parsing.course_files import file_path
 from rung.db.courses import CourseRow
 from rung.db.files import lessons_of
 

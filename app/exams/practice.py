@@ -6,7 +6,7 @@ from contextlib import closing, suppress
 
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.bundled_copies import copy_location
-from rung.app.collection.collection import Collection, file_path
+from rung.app.collection.collection import Collection
 from rung.app.collection.lessons import find_lesson
 from rung.app.common.errors import RungError
 from rung.app.common.words import did_you_mean
@@ -22,7 +22,7 @@ from rung.app.sandbox.runner import Runner
 from rung.app.study.journal import Journal
 from rung.content.model.exam import Draw, ExamPlan
 from rung.content.parsing.course import load_document
-from rung.content.parsing.course_files import path_of
+from rung.content.parsing.course_files import file_path, path_of
 from rung.content.parsing.document import Document
 from rung.db.courses import CourseRow
 from rung.db.events import history_of

@@ -141,7 +141,11 @@ class SharingRunner(Runner):
     """Keeps one worker for all of an author's own scripts, when there are many to run."""
 
     def __init__(
-        self, workers: Workers, course: Path, trusted: bool, look_up_trust: Callable[[], bool]
+        self,
+        workers: Workers,
+        course: Path,
+        trusted: bool,
+        look_up_trust: Callable[[], bool] = lambda: False,
     ) -> None:
         super().__init__(workers, course, trusted, look_up_trust)
         self._leases = ExitStack()

@@ -1,6 +1,6 @@
 """A lesson taken for real: answers, place and completion are all saved."""
 
-from rung.app.collection.collection import Collection, file_path
+from rung.app.collection.collection import Collection
 from rung.app.collection.lessons import MappedLesson, Place, course_map, save_place
 from rung.app.common.errors import RungError
 from rung.app.study.drafts import Draft
@@ -10,7 +10,7 @@ from rung.app.study.question_loader import QuestionLoader
 from rung.content.model.cards import Card
 from rung.content.model.lesson import Asked
 from rung.content.parsing.course import load_document
-from rung.content.parsing.course_files import path_of
+from rung.content.parsing.course_files import file_path, path_of
 from rung.db.choices import rule_of
 from rung.db.events import history_of
 from rung.db.names import numbers_for

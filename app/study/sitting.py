@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from rung.app.collection.collection import Collection, decode_card, file_path
+from rung.app.collection.collection import Collection, decode_card
 from rung.app.common.words import counted
 from rung.app.questions.kinds import new_seed, way_of
 from rung.app.questions.question import Question
@@ -17,6 +17,7 @@ from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.turn import Turn
 from rung.app.study.waiting import Slot, Waiting
 from rung.content.model.cards import KINDS
+from rung.content.parsing.course_files import file_path
 from rung.db.cards import StoredCard
 from rung.db.choices import rule_of
 from rung.db.events import history_of

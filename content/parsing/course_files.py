@@ -30,6 +30,12 @@ def path_of(location: str) -> Path:
     return Path(location)
 
 
+def file_path(location: str, file: str) -> Path:
+    """The full path of one of a course's files. A course may be that one file."""
+    root = path_of(location)
+    return root if root.name == file and not root.is_dir() else root / file
+
+
 def is_bundled(location: str) -> bool:
     return location.startswith(_BUNDLED_PREFIX)
 
