@@ -68,8 +68,9 @@ def detail_lines(details: Sequence[Detail], width: int, palette: Palette) -> Lin
 
 
 def verdict_lines(verdict: Verdict, outcome: str, width: int, palette: Palette) -> Lines:
-    colour = palette.good if verdict.correct else palette.bad
-    mark = "✓ " if verdict.correct else "✗ "
+    colour, mark = (palette.good, "✓ ") if verdict.correct else (palette.bad, "✗ ")
+    if verdict.ask_again:
+        colour, mark = palette.warning, "! "
     if palette.plain:
         mark = ""
     headline = literal(verdict.summary, f"bold {colour}")

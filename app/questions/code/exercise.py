@@ -247,17 +247,9 @@ class Exercise:
             return outcomes, reply.failure, reply.printed
         # However late a further case begins, it has the whole limit, as it would among the core.
         spare = self.further_seconds
-        enough = Enough(spare, wall_seconds=2 * spare)
-        further = worker.run(
-            replace(
-                job,
-                start=job.stop,
-                stop=stop,
-                seconds=job.seconds + spare,
-                enough=enough,
-                goes_on=True,
-            )
-        )
+        rest_of_job = replace(job, start=job.stop, stop=stop, seconds=job.seconds + spare)
+        rest_of_job.enough = Enough(spare, wall_seconds=2 * spare)
+        further = worker.run(rest_of_job)
         outcomes += outcomes_in(further)[: stop - job.stop]
         if further.failure:
             outcomes = [*outcomes, Outcome(failure=further.failure)][:stop]

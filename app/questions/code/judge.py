@@ -98,5 +98,5 @@ def _printing_fault(got: Outcome, expected: Outcome) -> str | None:
                 return "It printed nothing."
             if not expected.printed.strip():
                 return "It should print nothing on this input."
-            return f"What it printed differs from line {number}."
+            return f"Line {number} of what it printed is not as it should be."
     return None

@@ -1,6 +1,7 @@
 """Makes a code card's suite: draws its cases, and runs the reference on them."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,7 +10,7 @@ import numpy as np
 from rung.app.questions.code.custom_check import CustomCheck
 from rung.app.questions.code.suite import Suite, hold_job
 from rung.app.questions.comparing import noise
-from rung.app.questions.comparing.closeness import Closeness
+from rung.app.questions.comparing.closeness import Closeness, closeness_for
 from rung.app.questions.comparing.compare import Comparison, find_opaque, floats_in
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.runner import Runner, script_failed
@@ -67,7 +68,7 @@ class Reference:
                 raise ScriptFailed(script.line, "the cases script gave no result")
             cases = made.cases
             runner.run_script(worker, script, hold_job(card, cases))
-            reply = runner.run_script(worker, self._script, self._solve(0, len(cases), watched))
+            reply = runner.run_script(worker, self._script, self._solve(len(cases), watched))
         expected = list(map(self._without_solution, outcomes_in(reply)))
         for outcome in expected:
             if flaw := self._flaw(outcome):
@@ -86,10 +87,11 @@ class Reference:
         """
         drawn, warnings = self._draw_further(core, count)
         enough = _ENOUGH if count is None else None
-        reply = self._run(core.cases + drawn, core.core, core.unreached, enough)
+        # From the first case on, as an answer runs, since a solution may remember earlier calls.
+        reply = self._run(core.cases + drawn, enough, core.unreached)
         if unreached := _unreached(core.unreached, reply):
             raise self._never_called(unreached[0])
-        outcomes = list(map(self._without_solution, outcomes_in(reply)))
+        outcomes = list(map(self._without_solution, outcomes_in(reply)[core.core :]))
         flaws = list(map(self._flaw, outcomes))
         if self.check:
             objections = self.check.objections(drawn, outcomes, enough)
@@ -135,16 +137,14 @@ class Reference:
     def _run(
         self,
         cases: list[Case],
-        start: int,
-        watched: list[str],
-        enough: Enough | None,
+        enough: Enough | None = None,
+        watched: Sequence[str] = (),
         rounding: int = 0,
         backwards: bool = False,
     ) -> Reply:
-        """The reference's results from `start` on. Each case is seeded by its position."""
-        if start == len(cases):
+        if not cases:
             return Reply()
-        job = self._solve(start, len(cases), watched)
+        job = self._solve(len(cases), list(watched))
         job.enough, job.rounding = enough, rounding
         sources = self._script.source, self._cases_script.source
         # What a library caches while the processor rounds another way must not outlast the run.
@@ -163,20 +163,17 @@ class Reference:
         comparison = Comparison(closeness, self._card.ordered)
         unsteady: set[int] = set()
         for rounding in () if self.check else OTHER_ROUNDINGS[:2]:
-            reply = self._run(cases, 0, [], None, rounding, backwards=self._is_sql)
+            reply = self._run(cases, rounding=rounding, backwards=self._is_sql)
             for at, (again, first) in enumerate(zip(outcomes_in(reply), outcomes, strict=False)):
-                if again.printed != first.printed or comparison.difference(
-                    again.value, first.value
-                ):
+                returns_another = comparison.difference(again.value, first.value)
+                if returns_another or again.printed != first.printed:
                     unsteady.add(at)
-        # Where most change, it is the rerun that is at fault: np.round obeys the direction too.
+        # Where most change, it is the rerun that is at fault, as with a random reference.
         return unsteady if len(unsteady) < len(cases) / 2 else set()
 
-    def _solve(self, start: int, stop: int, watched: list[str]) -> Solve:
+    def _solve(self, stop: int, watched: list[str]) -> Solve:
         card = self._card
-        job = Solve(
-            self._script.source, self._seed, card.timeout_seconds, card.function, start, stop
-        )
+        job = Solve(self._script.source, self._seed, card.timeout_seconds, card.function, 0, stop)
         if card.arguments is not False:
             job.arguments = "always" if card.arguments else "if None"
         job.with_forms, job.watched = bool(self.check), watched
@@ -224,24 +221,15 @@ class Reference:
         if self.check or (tolerance and (tolerance.absolute or not tolerance.relative)):
             return suite
         floats = list(map(_floats_of, suite.expected))
-        found = noise.Noise.around(self._noise_samples(suite.cases, floats))
-        sizes = abs(np.concatenate(floats))
-        real = sizes[np.isfinite(sizes) & (sizes > 0) & ~found.covers(sizes)]
-        if real.size:
-            # Where every result is tiny, so is the room around zero.
-            room = min(noise.NEAR_ZERO, float(real.max()) * noise.SMALL)
-            found = found._replace(zero=max(found.high, room))
-        is_undecided = not tolerance and real.size and real.min() < noise.NEAR_ZERO
-        undecided = float(real.min()) if is_undecided else None
-        large = real[(real > 1000) & (real < 1e12)]
-        in_cents = bool(large.size) and np.allclose(large, large.round(2), rtol=1e-13, atol=0)
-        return replace(suite, closeness=Closeness(tolerance, found, in_cents), undecided=undecided)
+        samples = self._noise_samples(suite.cases, floats)
+        closeness, undecided = closeness_for(tolerance, np.concatenate(floats), samples)
+        return replace(suite, closeness=closeness, undecided=undecided)
 
     def _noise_samples(self, cases: list[Case], floats: list[Any]) -> list[float]:
         suspects = [at for at, values in enumerate(floats) if noise.is_small(values).any()]
         samples = []
         for rounding in OTHER_ROUNDINGS:
-            reply = self._run([cases[at] for at in suspects], 0, [], _ENOUGH, rounding)
+            reply = self._run([cases[at] for at in suspects], _ENOUGH, rounding=rounding)
             for at, outcome in zip(suspects, outcomes_in(reply), strict=False):
                 values, rerun = floats[at], _floats_of(outcome)
                 if len(values) == len(rerun):

@@ -78,6 +78,23 @@ class Closeness(NamedTuple):
         return self._replace(tolerance=None)
 
 
+def closeness_for(
+    tolerance: Tolerance | None, floats: Any, noise_samples: list[float]
+) -> tuple[Closeness, float | None]:
+    """For a reference that gave these floats. Also gives one that may be noise or real, if any."""
+    noise, sizes = Noise.around(noise_samples), abs(floats)
+    real = sizes[np.isfinite(sizes) & (sizes > 0) & ~noise.covers(sizes)]
+    if not real.size:
+        return Closeness(tolerance, noise), None
+    # Where every result is tiny, so is the room around zero.
+    room = min(NEAR_ZERO, float(real.max()) * _FLOATS_RELATIVE)
+    noise = noise._replace(zero=max(noise.high, room))
+    large = real[(real > 1000) & (real < 1e12)]
+    in_cents = bool(large.size) and np.allclose(large, large.round(2), rtol=1e-13, atol=0)
+    is_undecided = not tolerance and real.min() < NEAR_ZERO
+    return Closeness(tolerance, noise, in_cents), float(real.min()) if is_undecided else None
+
+
 def size_of(number: Number) -> float:
     """Raises OverflowError for an integer beyond any float."""
     return abs(complex(number))

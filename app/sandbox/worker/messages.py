@@ -160,14 +160,12 @@ class Hold(Job):
 
 
 class Solve(Job):
-    """Try a solution on the held cases from `start` up to `stop`."""
+    """Try a solution on the held cases from `start` up to `stop`. It is loaded only at 0."""
 
     # The one to call, unless the cases are for SQL.
     function: str
     start: int
     stop: int
-    # With the solution as the last job left it, instead of loading it afresh.
-    goes_on: bool = False
     # When to report the arguments after the call.
     arguments: Literal["never", "if None", "always"] = "never"
     with_forms: bool = False

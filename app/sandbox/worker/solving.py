@@ -5,6 +5,7 @@ import pickle
 import sys
 import threading
 import time
+import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from types import FrameType
@@ -40,11 +41,13 @@ class Solver:
         self._scratch = scratch
         self._pickled: list[bytes] = []
         self._cases: list[Any] = []
+        self._checksums: list[int] = []
         self._is_sql = False
         self._function: Callable[..., Any] = _no_function
 
     def hold(self, job: Hold) -> None:
         self._pickled, self._is_sql = job.cases, job.sql
+        self._checksums = list(map(zlib.crc32, job.cases))
         self._cases = [pickle.loads(case) for case in job.cases]
         if job.sql:
             self._cases = [sql.database_of(tables, job.backwards) for tables in self._cases]
@@ -68,14 +71,15 @@ class Solver:
             return outcome
 
         with _noting_calls(job.watched, result.reached):
-            if not job.goes_on:
+            if not job.start:
                 self._load(job, run)
             run.reply.result = result
             positions = _until(job.enough, range(job.start, job.stop), [encoder, argument_encoder])
             attempt = query if self._is_sql else call
             there_at_first = set(os.listdir(self._scratch))
             for position in positions:
-                seed_globals(job.seed + position)
+                # By its inputs, since a case's position changes when another is left out.
+                seed_globals(job.seed + self._checksums[position])
                 outcome = _outcome_of(attempt, position, run, job.seconds_each)
                 result.outcomes.append(outcome)
                 # Or what one call may write would shrink with the number of cases.

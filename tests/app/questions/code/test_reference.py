@@ -33,7 +33,7 @@ def test_large_inputs_are_few_and_do_not_crowd_out_the_small(ask):
 
 
 def test_a_slow_reference_gets_fewer_cases(ask):
-    exercise = ask(code(f"def f(x):\n    {burn(0.05)}\n    return x", cases=FIFTY)).exercise
+    exercise = ask(code(f"def f(x):\n    {burn(0.02)}\n    return x", cases=FIFTY)).exercise
     exercise.widen()
     assert 6 < len(exercise.suite.cases) < 12
 
@@ -59,13 +59,25 @@ def test_a_rare_case_that_the_authors_scripts_fail_on_is_left_out(ask):
     }
 
 
+@pytest.mark.parametrize(
+    "reference",
+    [
+        "calls = []\ndef f(x):\n    calls.append(x)\n    return len(calls)",
+        "import random\ndef f(x): return random.random() / (x % 50)",
+    ],
+    ids=["remembers", "draws"],
+)
+def test_a_reference_that_depends_on_more_than_its_inputs_passes_itself(ask, reference):
+    assert ask(code(reference, cases=FIFTY)).exercise.submit(reference).correct
+
+
 def test_what_the_reference_prints_counts(ask):
     reference = "def f(x):\n    print('Hello,', x)\n    return x"
     exercise = ask(code(reference)).exercise
     assert exercise.example[-1].label == "Should print"
     assert exercise.submit("def f(x):\n    print(f'Hello,  {x} ')\n    return x").correct
     assert exercise.submit("def f(x): return x").summary == "It printed nothing."
-    assert "from line 1" in exercise.submit(reference.replace("Hello", "hello")).summary
+    assert "Line 1 of" in exercise.submit(reference.replace("Hello", "hello")).summary
     relaxed = ask(code(reference, attributes="printed=false")).exercise
     assert relaxed.submit("def f(x): return x").correct
     silent = ask(code("def f(x): return x", attributes="printed=true")).exercise

@@ -1,0 +1,44 @@
+import pytest
+
+from rung.app.sandbox.errors import ScriptFailed
+from tests.support import predict
+
+
+def test_a_seed_gives_the_same_variant_and_other_seeds_do_not(ask):
+    reference = """
+        import numpy as np, random
+        a, b, c, answer = rng.random(), np.random.rand(), random.random(), seed
+        d = list({"x", "y", "z"})
+    """
+    card = predict(reference, "{{ a }} {{ b }} {{ c }} {{ d }}")
+    assert ask(card, 5).prompt == ask(card, 5).prompt
+    assert not set(ask(card, 5).prompt.split()[:3]) & set(ask(card, 6).prompt.split())
+    assert ask(card, 5).answers == [5]
+
+
+def test_numpy_values_show_as_python_and_frames_as_tables(ask):
+    reference = """
+        import numpy as np, pandas as pd
+        x, pair, answer = np.array([1.5, 2]), (np.int64(1), np.str_("a")), 1
+        frame = pd.DataFrame({"a|b": ["*"], "n": [1 / 3]})
+    """
+    question = ask(predict(reference, "{{ x }} {{ x:.2f }} {{ pair }} {{ frame:.2f }}"))
+    assert question.prompt.startswith("[1.5, 2.0] [1.50, 2.00] (1, 'a')")
+    assert "| a\\|b | n |\n| --- | --: |\n| \\* | 0.33 |" in question.prompt
+
+
+@pytest.mark.parametrize(
+    ("reference", "body", "message"),
+    [
+        ("x = 1", "Q", "sets no `answer`"),
+        ("answer = float('nan')", "Q", "finite number"),
+        ("answer = [1, 2]", "Q", "finite number"),
+        ("answer = slope = 1", "{{ slop }}", 'did you mean "slope"'),
+        ("answer = text = 'x'", "{{ text:.2f }}", "cannot show"),
+        ("answer = 'c'", "Q\nChoices:\n- a\n- b", "not one of the choices"),
+        ("import os; os._exit(0)", "Q", "ended Python"),
+    ],
+)
+def test_an_authors_error_is_not_a_question(ask, reference, body, message):
+    with pytest.raises(ScriptFailed, match=message):
+        ask(predict(reference, body))
