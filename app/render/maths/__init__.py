@@ -23,14 +23,13 @@ def inline(latex: str) -> str:
     return markers.merge_spans(one_line.write(parser.parse(latex))).strip(" ")
 
 
-def display(latex: str, width: int) -> list[str]:
-    """Lines laid out in two dimensions, none wider than `width` cells, or MathsError."""
-    return list(_display(latex, width))
-
-
 @lru_cache(maxsize=512)
-def _display(latex: str, width: int) -> tuple[str, ...]:
+def display(latex: str, width: int) -> list[str]:
+    """Lines laid out in two dimensions, none wider than `width` cells, or MathsError.
+
+    The lines are cached and shared, so do not change them.
+    """
     from rung.app.render.maths import fitting, markers, parser  # noqa: PLC0415
 
     lines = fitting.fit(parser.parse(latex), width)
-    return tuple(markers.merge_spans(line).rstrip(" ") for line in lines)
+    return [markers.merge_spans(line).rstrip(" ") for line in lines]

@@ -1,8 +1,9 @@
 """What can be drawn above or below a body: accents, braces and labels."""
 
 import unicodedata
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from rung.app.render.maths.markers import mark, text_width
 from rung.app.render.maths.tree import Decorated, Node, SubSup, Symbol, glyph, only

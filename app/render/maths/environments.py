@@ -1,20 +1,12 @@
 """Anything with rows and columns: matrices, cases, alignments and bare line breaks."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from rung.app.render.maths.errors import MathsError
 from rung.app.render.maths.tokens import Reader
-from rung.app.render.maths.tree import (
-    Fenced,
-    Group,
-    Node,
-    Row,
-    Symbol,
-    SymbolKind,
-    Table,
-    TableStyle,
-)
+from rung.app.render.maths.tree import Group, Node, Row, Table, TableStyle, bracketed
 
 MAX_TABLE_SIDE = 60
 
@@ -55,11 +47,11 @@ def _read_body(reader: Reader, name: str) -> Node:
         return _lines(_read_table(reader, TableStyle.LINES, _LINE_ALIGNMENTS[name]))
     if name in ("cases", "dcases"):
         cases = _read_table(reader, TableStyle.CASES, "l")
-        return Fenced(Symbol("{", SymbolKind.OPEN), (cases,), Symbol("", SymbolKind.CLOSE))
+        return bracketed((cases,), "{", "")
     if name in _MATRIX_FENCES:
         left, right = list(_MATRIX_FENCES[name])
         matrix = _read_table(reader, TableStyle.MATRIX, "c")
-        return Fenced(Symbol(left, SymbolKind.OPEN), (matrix,), Symbol(right, SymbolKind.CLOSE))
+        return bracketed((matrix,), left, right)
     if name in ("matrix", "smallmatrix"):
         return _read_table(reader, TableStyle.MATRIX, "c")
     if name == "array":

@@ -2,50 +2,21 @@
 
 from itertools import chain
 
-from rung.app.render.maths import grouping
-from rung.app.render.maths.boxes import (
-    Box,
-    beside,
-    delimiter,
-    framed,
-    gap,
-    radical,
-    stack,
-    stretched,
-    text_box,
-)
+from rung.app.render.maths import boxes, grouping, tree
+from rung.app.render.maths.boxes import Box, beside, gap, stack, text_box
 from rung.app.render.maths.decorations import DECORATIONS
 from rung.app.render.maths.grids import grid
 from rung.app.render.maths.one_line import write, write_scripts
 from rung.app.render.maths.spacing import Placed, spaced
 from rung.app.render.maths.sub_sup import SUB, SUPER, Level
-from rung.app.render.maths.tree import (
-    EMPTY,
-    Binomial,
-    Decorated,
-    Fenced,
-    Fraction,
-    Group,
-    Node,
-    Root,
-    Row,
-    SubSup,
-    Symbol,
-    SymbolKind,
-    Table,
-    TableStyle,
-    glyph,
-    kind_of,
-    only,
-    parenthesised,
-)
+from rung.app.render.maths.tree import Node, Row, SymbolKind, glyph, kind_of, only
 
 
 def draw(row: Row) -> Box:
-    boxes: list[Box] = []
+    pieces: list[Box] = []
     for item, box in draw_placed(row):
-        boxes += [gap(item.gap), box]
-    return beside(*boxes)
+        pieces += [gap(item.gap), box]
+    return beside(*pieces)
 
 
 def draw_placed(row: Row) -> list[tuple[Placed, Box]]:
@@ -59,9 +30,9 @@ def draw_placed(row: Row) -> list[tuple[Placed, Box]]:
 
 def _would_touch(left: Placed, right: Placed) -> bool:
     """A bar must not join a minus sign or another bar, nor a root's index pass for a power."""
-    if isinstance(right.node, Root) and right.node.index:
+    if isinstance(right.node, tree.Root) and right.node.index:
         return True
-    return any(isinstance(item.node, Fraction | Table) for item in (left, right))
+    return any(isinstance(item.node, tree.Fraction | tree.Table) for item in (left, right))
 
 
 def _draw_node(node: Node) -> Box:
@@ -70,42 +41,42 @@ def _draw_node(node: Node) -> Box:
 
 def _unhighlighted(node: Node) -> Box:
     match node:
-        case Symbol():
+        case tree.Symbol():
             return text_box(node.text)
-        case Group():
+        case tree.Group():
             return draw(node.body)
-        case Fenced():
+        case tree.Fenced():
             return _fenced(node)
-        case Fraction():
+        case tree.Fraction():
             top, bottom = draw(node.numerator), draw(node.denominator)
             bar = text_box("─" * (max(top.width, bottom.width) + 2))
             return stack([top, bar, bottom], anchor=1)
-        case Binomial():
-            column = Table(TableStyle.MATRIX, ((node.top,), (node.bottom,)), "c")
-            return _fenced(parenthesised((column,)))
-        case Root():
-            return radical(draw(node.body), _small_if_possible(node.index, SUPER))
-        case SubSup():
+        case tree.Binomial():
+            column = tree.Table(tree.TableStyle.MATRIX, ((node.top,), (node.bottom,)), "c")
+            return _fenced(tree.bracketed((column,)))
+        case tree.Root():
+            return boxes.radical(draw(node.body), _small_if_possible(node.index, SUPER))
+        case tree.SubSup():
             return _with_limits(node) if node.stacked else _with_scripts(node)
-        case Decorated():
+        case tree.Decorated():
             return _decorated(node)
-    assert isinstance(node, Table)
+    assert isinstance(node, tree.Table)
     return grid(node, [_draw_cells(node, cells) for cells in node.rows])
 
 
-def _fenced(node: Fenced) -> Box:
+def _fenced(node: tree.Fenced) -> Box:
     body = draw(node.body)
     left, right = (
-        delimiter(glyph(symbol), body).highlighted(symbol.marked)
+        boxes.delimiter(glyph(symbol), body).highlighted(symbol.marked)
         for symbol in (node.left, node.right)
     )
     table = only(node.body)
-    if isinstance(table, Table) and len(table.rows[0]) > 1:
+    if isinstance(table, tree.Table) and len(table.rows[0]) > 1:
         body = beside(gap(left.width), body, gap(right.width))
     return beside(left, body, right)
 
 
-def _with_limits(node: SubSup) -> Box:
+def _with_limits(node: tree.SubSup) -> Box:
     above, below = _limit(node.sup), _limit(node.sub)
     return stack([*above, _draw_node(node.base), *below], anchor=len(above))
 
@@ -114,15 +85,15 @@ def _limit(script: Row) -> list[Box]:
     match script:
         case ():
             return []
-        case (Table(alignments="c", style=TableStyle.LINES) as substack,):
+        case (tree.Table(alignments="c", style=tree.TableStyle.LINES) as substack,):
             return [box for cell in chain.from_iterable(substack.rows) for box in _limit(cell)]
     return [text_box(write(script, tight=True))]
 
 
-def _with_scripts(node: SubSup) -> Box:
+def _with_scripts(node: tree.SubSup) -> Box:
     base_row = grouping.script_base(node)
     base = draw(base_row)
-    at_corners = base.height > 1 and isinstance(only(base_row), Fenced | Binomial)
+    at_corners = base.height > 1 and isinstance(only(base_row), tree.Fenced | tree.Binomial)
     # An exponent with a structure of its own is hard to read in ^(…), so it goes a line up.
     raised = any(map(_is_bulky, node.sup))
     if not (at_corners or raised):
@@ -136,7 +107,7 @@ def _with_scripts(node: SubSup) -> Box:
 
 
 def _is_bulky(node: Node) -> bool:
-    return isinstance(node, Fraction | SubSup) or kind_of(node) is SymbolKind.BIG_OPERATOR
+    return isinstance(node, tree.Fraction | tree.SubSup) or kind_of(node) is SymbolKind.BIG_OPERATOR
 
 
 def _small_if_possible(script: Row, level: Level) -> str:
@@ -144,14 +115,14 @@ def _small_if_possible(script: Row, level: Level) -> str:
     return level.shrunk(text) or text
 
 
-def _decorated(node: Decorated) -> Box:
+def _decorated(node: tree.Decorated) -> Box:
     body = draw(node.body)
     if node.name == "boxed":
-        return framed(body)
+        return boxes.framed(body)
     decoration = DECORATIONS[node.name]
     layers = [body]
     if decoration.stretched:
-        layers.append(text_box(stretched(decoration.stretched, body.width)))
+        layers.append(text_box(boxes.stretched(decoration.stretched, body.width)))
     if node.label:
         layers.append(draw(node.label))
     if decoration.below:
@@ -159,11 +130,11 @@ def _decorated(node: Decorated) -> Box:
     return stack(layers[::-1], anchor=len(layers) - 1)
 
 
-def _draw_cells(table: Table, cells: tuple[Row, ...]) -> list[Box]:
-    boxes = []
+def _draw_cells(table: tree.Table, cells: tuple[Row, ...]) -> list[Box]:
+    drawn = []
     for column, cell in enumerate(cells):
         # In `& + b` the plus carries on from the line above, so it is not a sign.
-        carries_on = table.style is TableStyle.LINES and column == 1 and not cells[0]
+        carries_on = table.style is tree.TableStyle.LINES and column == 1 and not cells[0]
         starts_with_operator = bool(cell) and kind_of(cell[0]) is SymbolKind.BINARY
-        boxes.append(draw((EMPTY, *cell) if carries_on and starts_with_operator else cell))
-    return boxes
+        drawn.append(draw((tree.EMPTY, *cell) if carries_on and starts_with_operator else cell))
+    return drawn

@@ -1,32 +1,14 @@
 """A tree as one line of text."""
 
-from dataclasses import replace
 from itertools import dropwhile
 
-from rung.app.render.maths import grouping
+from msgspec.structs import replace
+
+from rung.app.render.maths import grouping, tree
 from rung.app.render.maths.markers import mark
 from rung.app.render.maths.spacing import spaced
-from rung.app.render.maths.sub_sup import SUPER, script_suffix
-from rung.app.render.maths.tree import (
-    EMPTY,
-    WIDE_SPACE,
-    Binomial,
-    Decorated,
-    Fenced,
-    Fraction,
-    Group,
-    Node,
-    Root,
-    Row,
-    SubSup,
-    Symbol,
-    SymbolKind,
-    Table,
-    TableStyle,
-    glyph,
-    kind_of,
-    only,
-)
+from rung.app.render.maths.sub_sup import SUB, SUPER
+from rung.app.render.maths.tree import Node, Row, SymbolKind, glyph, kind_of, only
 from rung.content.model.marks import unmarked
 
 
@@ -39,15 +21,18 @@ def write(row: Row, tight: bool = False) -> str:
     return text
 
 
-def write_scripts(node: SubSup) -> str:
-    return script_suffix(node, write(node.sub, tight=True), write(node.sup, tight=True))
+def write_scripts(node: tree.SubSup) -> str:
+    sub = SUB.written(node.sub, write(node.sub, tight=True))
+    sup = SUPER.written(node.sup, write(node.sup, tight=True))
+    # In σ_y² the power would seem to be y's.
+    return sup + sub if sub.startswith("_") and not sup.startswith("^") else sub + sup
 
 
 def joined_cells(cells: tuple[Row, ...]) -> Row:
     """A line of an alignment as a plain row. Its columns come in pairs, one pair an equation."""
     row: Row = ()
     for column, cell in enumerate(cells):
-        row += (WIDE_SPACE, *cell) if row and column % 2 == 0 else cell
+        row += (tree.WIDE_SPACE, *cell) if row and column % 2 == 0 else cell
     return row
 
 
@@ -57,28 +42,28 @@ def _write_node(node: Node, tight: bool) -> str:
 
 def _unhighlighted(node: Node, tight: bool) -> str:
     match node:
-        case Symbol():
+        case tree.Symbol():
             return node.text
-        case Group():
+        case tree.Group():
             return write(node.body, tight)
-        case Fenced():
+        case tree.Fenced():
             return _fenced(node, tight)
-        case Fraction():
+        case tree.Fraction():
             top, bottom = grouping.numerator(node), grouping.denominator(node)
             return f"{write(top, tight)}/{write(bottom, tight)}"
-        case Binomial():
+        case tree.Binomial():
             return _call("binom", node.top, node.bottom)
-        case Root():
+        case tree.Root():
             return _root(node, tight)
-        case SubSup():
+        case tree.SubSup():
             return write(grouping.script_base(node), tight) + write_scripts(node)
-        case Decorated() if node.label:
+        case tree.Decorated() if node.label:
             return _call(node.name, node.body, node.label)
-        case Decorated():
+        case tree.Decorated():
             return _call(node.name, node.body)
-    assert isinstance(node, Table)
+    assert isinstance(node, tree.Table)
     text = _table(node, tight)
-    return text if node.style is TableStyle.LINES else f"[{text}]"
+    return text if node.style is tree.TableStyle.LINES else f"[{text}]"
 
 
 def _call(name: str, *arguments: Row) -> str:
@@ -86,9 +71,9 @@ def _call(name: str, *arguments: Row) -> str:
     return f"{name}({', '.join(map(write, arguments))})"
 
 
-def _fenced(node: Fenced, tight: bool) -> str:
+def _fenced(node: tree.Fenced, tight: bool) -> str:
     table, right = only(node.body), node.right
-    if isinstance(table, Table) and glyph(node.left):
+    if isinstance(table, tree.Table) and glyph(node.left):
         body = mark(_table(table, tight), table.marked)
         if glyph(node.left) == "{" and not glyph(right):  # Nothing else shows where cases end.
             right = replace(node.left, text="}")
@@ -96,11 +81,11 @@ def _fenced(node: Fenced, tight: bool) -> str:
         body = write(node.body, tight)
     else:
         # An invisible delimiter groups nothing, so the body is written as if a factor followed.
-        body = write((*node.body, EMPTY), tight)
+        body = write((*node.body, tree.EMPTY), tight)
     return _write_node(node.left, tight) + body + _write_node(right, tight)
 
 
-def _root(node: Root, tight: bool) -> str:
+def _root(node: tree.Root, tight: bool) -> str:
     index, body = write(node.index, tight=True), write(node.body, tight)
     small_index = SUPER.shrunk(index)
     if small_index is None:
@@ -108,13 +93,13 @@ def _root(node: Root, tight: bool) -> str:
     return f"{small_index}√" + (body if grouping.is_atom(node.body) else f"({body})")
 
 
-def _table(table: Table, tight: bool) -> str:
-    if table.style is TableStyle.LINES:
+def _table(table: tree.Table, tight: bool) -> str:
+    if table.style is tree.TableStyle.LINES:
         return "; ".join(write(row, tight) for row in _statements(table))
     return "; ".join(_cells(table, cells, tight) for cells in table.rows)
 
 
-def _statements(table: Table) -> list[Row]:
+def _statements(table: tree.Table) -> list[Row]:
     statements: list[Row] = []
     for cells in table.rows:
         row = joined_cells(cells)
@@ -135,12 +120,12 @@ def _carries_on(line: Row, hangs: bool) -> bool:
     return kinds[:1] == [SymbolKind.RELATION]
 
 
-def _cells(table: Table, cells: tuple[Row, ...], tight: bool) -> str:
+def _cells(table: tree.Table, cells: tuple[Row, ...], tight: bool) -> str:
     text = write(cells[0], tight)
     for column, cell in enumerate(cells[1:], start=1):
         if column in table.rules_before_columns:
             text += " |"
-        elif not (table.style is TableStyle.CASES and unmarked(text).endswith(",")):
+        elif not (table.style is tree.TableStyle.CASES and unmarked(text).endswith(",")):
             text += ","
         text += " " + write(cell, tight)
     return text

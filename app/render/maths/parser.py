@@ -2,27 +2,16 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 
+from msgspec.structs import replace
+
+from rung.app.render.maths import tree
 from rung.app.render.maths.commands import COMMANDS, FONT_SWITCHES, IGNORED, INFIXES
 from rung.app.render.maths.environments import read_environment, read_formula
 from rung.app.render.maths.errors import MathsError
 from rung.app.render.maths.symbols import BARS, in_font, symbol_for
 from rung.app.render.maths.tokens import END_OF_INPUT, Tokens
-from rung.app.render.maths.tree import (
-    EMPTY,
-    Decorated,
-    Fenced,
-    Group,
-    Node,
-    Row,
-    SubSup,
-    Symbol,
-    SymbolKind,
-    glyph,
-    kind_of,
-    only,
-)
+from rung.app.render.maths.tree import Node, Row, SymbolKind, glyph, kind_of, only
 
 MAX_DEPTH = 30
 
@@ -64,7 +53,7 @@ class Parser:
                     or kind_of(items[-1]) is SymbolKind.SPACE
                     or len(items) - 1 in openings
                 )
-                items.append(self._with_script(EMPTY if detached else items.pop()))
+                items.append(self._with_script(tree.EMPTY if detached else items.pop()))
             elif text in INFIXES:
                 self.tokens.take()
                 self._descend()
@@ -110,10 +99,10 @@ class Parser:
     def _group(self) -> Node:
         body = self.argument()
         match only(body):
-            case Symbol(kind=SymbolKind.PUNCTUATION) as separator:  # As in 1{,}000.
+            case tree.Symbol(kind=SymbolKind.PUNCTUATION) as separator:  # As in 1{,}000.
                 return replace(separator, kind=SymbolKind.ORDINARY)
-            case None | SubSup():
-                return Group(body)
+            case None | tree.SubSup():
+                return tree.Group(body)
         return body[0]
 
     def _command_or_symbol(self) -> Node:
@@ -132,7 +121,7 @@ class Parser:
     def _with_script(self, base: Node) -> Node:
         start = self.tokens.position
         sign = self.tokens.take()
-        if isinstance(base, Decorated) and (base.name, sign.text) in _BRACE_LABELS:
+        if isinstance(base, tree.Decorated) and (base.name, sign.text) in _BRACE_LABELS:
             if base.label:
                 raise MathsError(f"\\{base.name} has two labels")
             node: Node = replace(base, label=self.argument())
@@ -140,7 +129,7 @@ class Parser:
             node = self._extended(_as_scripts(base, sign.text), sign.text, sign.marked)
         return replace(node, marked=base.marked and self.tokens.marked_since(start))
 
-    def _extended(self, scripts: SubSup, sign: str, marked: bool) -> SubSup:
+    def _extended(self, scripts: tree.SubSup, sign: str, marked: bool) -> tree.SubSup:
         if sign.endswith("limits"):
             return replace(scripts, stacked=sign == "\\limits")
         if sign == "_":
@@ -149,14 +138,16 @@ class Parser:
             return replace(scripts, sub=self.argument())
         if any(glyph(node) != "′" for node in scripts.sup):
             raise MathsError("double superscript")
-        added = (Symbol("′", marked=marked),) if sign == "'" else self.argument()
+        added = (tree.Symbol("′", marked=marked),) if sign == "'" else self.argument()
         return replace(scripts, sup=scripts.sup + added)
 
     def _append_pairing_brackets(self, items: list[Node], openings: list[int], node: Node) -> None:
         """Plain brackets are paired too, so that (a + b) counts as one factor and can grow."""
         start = _opening_for(node, items, openings)
         if start is None:
-            if isinstance(node, Symbol) and (node.kind is SymbolKind.OPEN or _is_bare_bar(node)):
+            if isinstance(node, tree.Symbol) and (
+                node.kind is SymbolKind.OPEN or _is_bare_bar(node)
+            ):
                 self._descend()
                 openings.append(len(items))
             items.append(node)
@@ -164,13 +155,14 @@ class Parser:
         self._depth -= len(openings) - openings.index(start)
         del openings[openings.index(start) :]
         left, *body = items[start:]
-        assert isinstance(left, Symbol) and isinstance(node, Symbol)
-        items[start:] = [Fenced(left, _spliced(body), node, marked=_all_marked(left, *body, node))]
+        assert isinstance(left, tree.Symbol) and isinstance(node, tree.Symbol)
+        marked = all(part.marked for part in (left, *body, node))
+        items[start:] = [tree.Fenced(left, _spliced(body), node, marked=marked)]
 
 
 def _opening_for(node: Node, items: list[Node], openings: list[int]) -> int | None:
     """Where the bracket that `node` closes stands, if it closes one."""
-    if not openings or not isinstance(node, Symbol):
+    if not openings or not isinstance(node, tree.Symbol):
         return None
     if node.kind is SymbolKind.CLOSE:
         return next(
@@ -183,30 +175,26 @@ def _opening_for(node: Node, items: list[Node], openings: list[int]) -> int | No
     return None
 
 
-def _is_bare_bar(symbol: Symbol) -> bool:
+def _is_bare_bar(symbol: tree.Symbol) -> bool:
     return symbol.kind is SymbolKind.SLASH and glyph(symbol) in BARS
-
-
-def _all_marked(*nodes: Node) -> bool:
-    return all(node.marked for node in nodes)
 
 
 def _ends_row(text: str) -> bool:
     return text in _ROW_ENDS or text.startswith("\\end{")
 
 
-def _as_scripts(base: Node, sign: str) -> SubSup:
+def _as_scripts(base: Node, sign: str) -> tree.SubSup:
     match base:
-        case SubSup():
+        case tree.SubSup():
             return base
-        case Group(body=(SubSup(sup=(), stacked=False) as subscripted,)) if sign != "_":
+        case tree.Group(body=(tree.SubSup(sup=(), stacked=False) as subscripted,)) if sign != "_":
             return subscripted  # {x_i}^2 is x_i^2.
-    return SubSup(base, stacked=isinstance(base, Symbol) and base.takes_limits)
+    return tree.SubSup(base, stacked=isinstance(base, tree.Symbol) and base.takes_limits)
 
 
 def _spliced(items: list[Node]) -> Row:
     """Braces are invisible, so a group with no scripts joins the row round it."""
     row: list[Node] = []
     for item in items:
-        row += item.body if isinstance(item, Group) and item.body else [item]
+        row += item.body if isinstance(item, tree.Group) and item.body else [item]
     return tuple(row)

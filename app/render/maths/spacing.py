@@ -2,21 +2,9 @@
 
 from typing import NamedTuple
 
+from rung.app.render.maths import tree
 from rung.app.render.maths.sub_sup import ends_in_full_size_script
-from rung.app.render.maths.tree import (
-    Binomial,
-    Decorated,
-    Fenced,
-    Group,
-    Node,
-    Root,
-    Row,
-    SubSup,
-    SymbolKind,
-    glyph,
-    kind_of,
-    nucleus,
-)
+from rung.app.render.maths.tree import Node, Row, SymbolKind, glyph, kind_of, nucleus
 
 _INFIX_KINDS = (SymbolKind.BINARY, SymbolKind.RELATION)
 OPERAND_KINDS = (SymbolKind.ORDINARY, SymbolKind.WORD, SymbolKind.FUNCTION, SymbolKind.BIG_OPERATOR)
@@ -59,7 +47,9 @@ def is_postfix(node: Node) -> bool:
 
 
 def _has_no_base(node: Node) -> bool:
-    return isinstance(node, SubSup) and isinstance(node.base, Group) and not node.base.body
+    return (
+        isinstance(node, tree.SubSup) and isinstance(node.base, tree.Group) and not node.base.body
+    )
 
 
 def _ends_operand(item: Placed, operator: Node) -> bool:
@@ -72,26 +62,30 @@ def _needs_space(left: Placed, right: Placed, tight: bool) -> bool:
     if right.kind in (SymbolKind.PUNCTUATION, SymbolKind.CLOSE) or left.kind is SymbolKind.OPEN:
         return False
     if left.kind is right.kind is SymbolKind.RELATION:  # As in :=.
-        return isinstance(left.node, SubSup)
+        return isinstance(left.node, tree.SubSup)
     for item in (left, right):
         if item.kind in _INFIX_KINDS:
-            return not tight or isinstance(item.node, SubSup) or glyph(item.node).isalpha()
+            return not tight or isinstance(item.node, tree.SubSup) or glyph(item.node).isalpha()
     if left.kind is SymbolKind.PUNCTUATION:
         return not tight
     if left.kind is SymbolKind.SIGN:
         return glyph(left.node).isalpha()
     if SymbolKind.SLASH in (left.kind, right.kind) or is_postfix(right.node):
         return False
-    if left.kind is SymbolKind.BIG_OPERATOR or _is_set_apart(right) or isinstance(left.node, Root):
+    if (
+        left.kind is SymbolKind.BIG_OPERATOR
+        or _is_set_apart(right)
+        or isinstance(left.node, tree.Root)
+    ):
         return True
     if _has_no_base(right.node):  # Or the scripts would seem to be the left item's.
         return True
-    if isinstance(nucleus(right.node), Fenced) or right.kind is SymbolKind.OPEN:
-        return isinstance(left.node, SubSup) and left.node.stacked
+    if isinstance(nucleus(right.node), tree.Fenced) or right.kind is SymbolKind.OPEN:
+        return isinstance(left.node, tree.SubSup) and left.node.stacked
     return _is_set_apart(left) or ends_in_full_size_script(left.node)
 
 
 def _is_set_apart(item: Placed) -> bool:
     """Whether it is written as a name, which must not run into the letters beside it."""
-    is_named = isinstance(nucleus(item.node), Binomial | Decorated)
+    is_named = isinstance(nucleus(item.node), tree.Binomial | tree.Decorated)
     return is_named or item.kind in (SymbolKind.WORD, SymbolKind.FUNCTION, SymbolKind.BIG_OPERATOR)

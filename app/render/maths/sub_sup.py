@@ -51,12 +51,6 @@ SUPER = Level(
 SUB = Level("_", _forms("0123456789+−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"), {})
 
 
-def script_suffix(node: SubSup, sub_text: str, sup_text: str) -> str:
-    sub, sup = SUB.written(node.sub, sub_text), SUPER.written(node.sup, sup_text)
-    # In σ_y² the power would seem to be y's.
-    return sup + sub if sub.startswith("_") and not sup.startswith("^") else sub + sup
-
-
 def ends_in_full_size_script(node: Node) -> bool:
     """Whether a letter straight after `node` would run into its script, as in ∇_θ J."""
     return isinstance(node, SubSup) and (

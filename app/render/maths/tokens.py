@@ -53,10 +53,10 @@ class Tokens:
             found = self.peek().text
             raise MathsError(f"expected {text} before {found}" if found else f"missing {text}")
 
-    def verbatim(self, opening: str = "{", closing: str = "}") -> str:
-        self.expect(opening)
+    def verbatim(self) -> str:
+        self.expect("{")
         text = ""
-        while not self.skip(closing):
+        while not self.skip("}"):
             text += self.take().text
         return text
 

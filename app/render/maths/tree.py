@@ -1,8 +1,9 @@
 """The tree a formula is parsed into, and that both writers draw."""
 
-from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import TypeAlias
+
+from msgspec import Struct
 
 from rung.content.model.marks import unmarked
 
@@ -32,18 +33,16 @@ class TableStyle(Enum):
     LINES = auto()
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True, kw_only=True):
     """A part of a formula. It is `marked` if it is to be highlighted."""
 
-    marked: bool = field(default=False, kw_only=True)
+    marked: bool = False
 
 
 Row: TypeAlias = tuple[Node, ...]
 
 
-@dataclass(frozen=True)
-class Symbol(Node):
+class Symbol(Node, frozen=True):
     """A character, a word or a space."""
 
     text: str
@@ -51,15 +50,13 @@ class Symbol(Node):
     takes_limits: bool = False
 
 
-@dataclass(frozen=True)
-class Group(Node):
+class Group(Node, frozen=True):
     """A row in braces. Braces survive parsing only as the base of scripts, or empty."""
 
     body: Row
 
 
-@dataclass(frozen=True)
-class Fenced(Node):
+class Fenced(Node, frozen=True):
     """A row between brackets."""
 
     left: Symbol
@@ -67,32 +64,28 @@ class Fenced(Node):
     right: Symbol
 
 
-@dataclass(frozen=True)
-class Fraction(Node):
+class Fraction(Node, frozen=True):
     """One row over another, with a bar."""
 
     numerator: Row
     denominator: Row
 
 
-@dataclass(frozen=True)
-class Binomial(Node):
+class Binomial(Node, frozen=True):
     """One row over another, in brackets."""
 
     top: Row
     bottom: Row
 
 
-@dataclass(frozen=True)
-class Root(Node):
+class Root(Node, frozen=True):
     """A square root, or another root if it has an index."""
 
     body: Row
     index: Row
 
 
-@dataclass(frozen=True)
-class SubSup(Node):
+class SubSup(Node, frozen=True):
     """A base with a subscript, a superscript or both. `stacked` ones go below and above it."""
 
     base: Node
@@ -101,8 +94,7 @@ class SubSup(Node):
     stacked: bool = False
 
 
-@dataclass(frozen=True)
-class Decorated(Node):
+class Decorated(Node, frozen=True):
     """A body with an accent, a brace or a label above or below it."""
 
     name: str
@@ -110,8 +102,7 @@ class Decorated(Node):
     label: Row = ()
 
 
-@dataclass(frozen=True)
-class Table(Node):
+class Table(Node, frozen=True):
     """Cells in rows and columns."""
 
     style: TableStyle
@@ -144,5 +135,5 @@ def only(row: Row) -> Node | None:
     return row[0] if len(row) == 1 else None
 
 
-def parenthesised(body: Row) -> Fenced:
-    return Fenced(Symbol("(", SymbolKind.OPEN), body, Symbol(")", SymbolKind.CLOSE))
+def bracketed(body: Row, left: str = "(", right: str = ")") -> Fenced:
+    return Fenced(Symbol(left, SymbolKind.OPEN), body, Symbol(right, SymbolKind.CLOSE))
