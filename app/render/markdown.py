@@ -4,7 +4,6 @@ import re
 from functools import lru_cache
 from itertools import chain
 
-from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 from rich import box
 from rich.console import JustifyMethod
@@ -65,21 +64,13 @@ def _block(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
             return _table(node, width, palette)
         case "hr":
             return [Text("---" if palette.plain else "─" * width, palette.muted)]
-    return _paragraph(node, width, palette)
+    text = _inline(node, palette)
+    return wrapped(text, width) if text.plain.strip() else []
 
 
 def _inline(node: SyntaxTreeNode, palette: Palette) -> Text:
-    return inline_tokens(_tokens(node), palette)
-
-
-def _tokens(node: SyntaxTreeNode) -> list[Token]:
     token = node.children[0].token if node.children else None
-    return (token.children or []) if token else []
-
-
-def _paragraph(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
-    text = _inline(node, palette)
-    return wrapped(text, width) if text.plain.strip() else []
+    return inline_tokens(token.children or [], palette) if token else Text()
 
 
 def _display_maths(latex: str, width: int, palette: Palette) -> Lines:

@@ -2,32 +2,13 @@
 
 from itertools import groupby
 
+from rung.app.render.figure import spec
 from rung.app.render.figure.canvas import one_line
 from rung.app.render.figure.controls import value_text
 from rung.app.render.figure.numbers import extent, number_text
-from rung.app.render.figure.spec import (
-    Axis,
-    Band,
-    Bars,
-    Contour,
-    Control,
-    Figure,
-    Handle,
-    Histogram,
-    Interval,
-    Line,
-    Panel,
-    Points,
-    Rule,
-    Scatter,
-    Segments,
-    Series,
-    Slider,
-    drawable,
-)
 
 
-def describe(figure: Figure) -> list[str]:
+def describe(figure: spec.Figure) -> list[str]:
     sentences = [figure.description]
     for number, panel in enumerate(figure.panels, 1):
         name = f"Plot {number} of {len(figure.panels)}" if len(figure.panels) > 1 else "Plot"
@@ -40,13 +21,13 @@ def describe(figure: Figure) -> list[str]:
     return [line for line in map(one_line, sentences) if line]
 
 
-def _axes(panel: Panel) -> list[str]:
+def _axes(panel: spec.Panel) -> list[str]:
     if panel.bars:
         return [f"The bars show {panel.x.title}."] if panel.x.title else []
     return [_axis("x", panel.x), _axis("y", panel.y)]
 
 
-def _axis(name: str, axis: Axis) -> str:
+def _axis(name: str, axis: spec.Axis) -> str:
     facts = [f"shows {axis.title}"] if axis.title else []
     if axis.limits:
         facts.append(f"runs {_interval(axis.limits)}")
@@ -55,39 +36,40 @@ def _axis(name: str, axis: Axis) -> str:
     return f"The {name} axis {' and '.join(facts)}." if facts else ""
 
 
-def _alike(run: list[Series]) -> list[str]:
+def _alike(run: list[spec.Series]) -> list[str]:
     """For neighbours of one kind with one label, such as the levels of a contour plot."""
     first = run[0]
     name = f", {first.label}" if first.label else ""
-    if isinstance(first, Contour):
-        levels = ", ".join(number_text(s.level) for s in run if isinstance(s, Contour))
+    if isinstance(first, spec.Contour):
+        levels = ", ".join(number_text(s.level) for s in run if isinstance(s, spec.Contour))
         return [f"Contours{name}: at {levels}; {_ranges(run)}."]
-    if isinstance(first, Line) and len(run) > 3:
+    if isinstance(first, spec.Line) and len(run) > 3:
         return [f"{len(run)} lines{name}: {_ranges(run)}."]
     return [f"{kind}{name}: {facts}." for kind, facts in map(_series, run)]
 
 
-def _series(series: Series) -> tuple[str, str]:
+def _series(series: spec.Series) -> tuple[str, str]:
     match series:
-        case Scatter():
+        case spec.Scatter():
             count = len(_points(series)) + series.hidden
             return _counted(count, "point"), _ranges([series])
-        case Segments():
+        case spec.Segments():
             return _counted(len(series.x) // 2, "segment"), _ranges([series])
-        case Band():
+        case spec.Band():
             return "Band", f"x {_range(series.x)}, y {_range(series.low + series.high)}"
-        case Histogram():
+        case spec.Histogram():
             return "Histogram", _histogram(series)
-        case Bars():
+        case spec.Bars():
             pairs = zip(series.categories, map(number_text, series.values), strict=True)
             return "Bars", "; ".join(f"{name} {value}" for name, value in pairs) or "none"
-        case Rule():
+        case spec.Rule():
             return "Reference line", f"{'x' if series.vertical else 'y'} = {number_text(series.at)}"
     return "Line", _course(_points(series))
 
 
-def _points(series: Points) -> list[tuple[float, float]]:
-    return [(x, y) for x, y in zip(series.x, series.y, strict=True) if drawable(x) and drawable(y)]
+def _points(series: spec.Points) -> list[tuple[float, float]]:
+    pairs = zip(series.x, series.y, strict=True)
+    return [(x, y) for x, y in pairs if spec.drawable(x) and spec.drawable(y)]
 
 
 def _course(points: list[tuple[float, float]]) -> str:
@@ -102,8 +84,8 @@ def _course(points: list[tuple[float, float]]) -> str:
     return ", ".join(facts)
 
 
-def _histogram(histogram: Histogram) -> str:
-    bins = [(count, n) for n, count in enumerate(histogram.counts) if drawable(count)]
+def _histogram(histogram: spec.Histogram) -> str:
+    bins = [(count, n) for n, count in enumerate(histogram.counts) if spec.drawable(count)]
     if not bins:
         return "nothing to show"
     count, n = max(bins)
@@ -113,12 +95,12 @@ def _histogram(histogram: Histogram) -> str:
     )
 
 
-def _control(number: int, control: Control) -> str:
-    if isinstance(control, Slider):
+def _control(number: int, control: spec.Control) -> str:
+    if isinstance(control, spec.Slider):
         kind = f"a slider {_interval(control.range)}"
         if control.step:
             kind += f" in steps of {number_text(control.step, 6)}"
-    elif isinstance(control, Handle):
+    elif isinstance(control, spec.Handle):
         kind = f"a movable point, x {_interval(control.x_range)}, y {_interval(control.y_range)}"
     else:
         kind = "a switch"
@@ -133,12 +115,13 @@ def _point(point: tuple[float, float]) -> str:
     return f"({number_text(point[0])}, {number_text(point[1])})"
 
 
-def _interval(interval: Interval) -> str:
+def _interval(interval: spec.Interval) -> str:
     return _range([interval.low, interval.high]) + (" on a log scale" if interval.log else "")
 
 
-def _ranges(run: list[Series]) -> str:
-    points = [point for series in run if isinstance(series, Points) for point in _points(series)]
+def _ranges(run: list[spec.Series]) -> str:
+    plotted = (series for series in run if isinstance(series, spec.Points))
+    points = [point for series in plotted for point in _points(series)]
     return f"x {_range([x for x, _ in points])}, y {_range([y for _, y in points])}"
 
 

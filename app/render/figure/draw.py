@@ -7,13 +7,7 @@ from rung.app.render.figure.area import Area
 from rung.app.render.figure.axes import draw_axes, draw_scale_notes, heading_rows
 from rung.app.render.figure.bars import draw_bars
 from rung.app.render.figure.canvas import Box, Canvas
-from rung.app.render.figure.footer import (
-    Row,
-    control_rows,
-    draw_footer,
-    legend_rows,
-    readout_rows,
-)
+from rung.app.render.figure.footer import Row, control_rows, draw_footer, legend_rows, readout_rows
 from rung.app.render.figure.looks import HANDLE, Looks, handle_style
 from rung.app.render.figure.marks import draw_marks
 from rung.app.render.figure.spec import Figure, Handle, Setting

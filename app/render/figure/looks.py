@@ -6,19 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from rich.color import blend_rgb, parse_rgb_hex
 
-from rung.app.render.figure.spec import (
-    Band,
-    Bars,
-    Contour,
-    Figure,
-    Handle,
-    Histogram,
-    Line,
-    Rule,
-    Scatter,
-    Segments,
-    Series,
-)
+from rung.app.render.figure import spec
 from rung.app.render.palette import DARK, LIGHT, Palette
 
 _Choice = TypeVar("_Choice")
@@ -47,6 +35,7 @@ _DASHES = (
     ("1000", "⠂ ⠂ ⠂"),
 )
 _HATCHES = "░╱╲╳"
+_STROKED = (spec.Line, spec.Contour, spec.Segments)
 
 
 class Look(NamedTuple):
@@ -69,32 +58,32 @@ def handle_style(palette: Palette) -> str:
     return f"bold {palette.bad}"
 
 
-def is_cloud(series: Series) -> bool:
-    return isinstance(series, Scatter) and len(series.x) > _CLOUD
+def is_cloud(series: spec.Series) -> bool:
+    return isinstance(series, spec.Scatter) and len(series.x) > _CLOUD
 
 
 class Looks:
     """A figure's looks, given out by label, so that a label looks the same in every panel."""
 
-    def __init__(self, figure: Figure, palette: Palette) -> None:
+    def __init__(self, figure: spec.Figure, palette: Palette) -> None:
         self.palette = palette
         self._colours, self._paper = _SCHEMES.get(palette, (_ON_UNKNOWN, ""))
         self._ranks: dict[str, dict[object, int]] = {}
-        self._handles = {c.label for c in figure.controls if isinstance(c, Handle)}
+        self._handles = {c.label for c in figure.controls if isinstance(c, spec.Handle)}
         everything = [series for panel in figure.panels for series in panel.series]
         self._fine = {series.label for series in everything if is_cloud(series)}
         for panel in figure.panels:
             # Without colour, a line would be lost among dots like its own.
-            if any(isinstance(series, Line | Contour | Segments) for series in panel.series):
+            if any(isinstance(series, _STROKED) for series in panel.series):
                 self._fine -= {series.label for series in panel.series}
         # A lone contour, such as a decision boundary, is named by the legend and not its level.
-        levels = {(s.label, s.level) for s in everything if isinstance(s, Contour)}
+        levels = {(s.label, s.level) for s in everything if isinstance(s, spec.Contour)}
         counts = Counter(label for label, _ in levels)
         self.numbered = {label for label, count in counts.items() if count > 1 or not label}
         # A second histogram is an outline, so that neither hides the other.
         self._outlined: set[str] = set()
         for panel in figure.panels:
-            labels = [series.label for series in panel.series if isinstance(series, Histogram)]
+            labels = [series.label for series in panel.series if isinstance(series, spec.Histogram)]
             self._outlined.update(labels[1:])
         self.legend: dict[str, list[Look]] = {}
         for series in everything:
@@ -104,34 +93,35 @@ class Looks:
                 if look not in shown:
                     shown.append(look)
 
-    def of(self, series: Series) -> Look:
+    def of(self, series: spec.Series) -> Look:
         label = series.label
-        if isinstance(series, Rule) or (isinstance(series, Segments | Contour) and not label):
+        is_a_guide = isinstance(series, spec.Segments | spec.Contour) and not label
+        if is_a_guide or isinstance(series, spec.Rule):
             return Look(self.palette.muted)
-        if isinstance(series, Scatter) and label in self._handles:
+        if isinstance(series, spec.Scatter) and label in self._handles:
             return Look(handle_style(self.palette), HANDLE)
-        owner = label or (Line if isinstance(series, Band) else type(series))
+        owner = label or (spec.Line if isinstance(series, spec.Band) else type(series))
         colour = self._pick("colour", self._colours, owner)
         match series:
-            case Scatter() if label in self._fine and not self._rank("cloud", label):
+            case spec.Scatter() if label in self._fine and not self._rank("cloud", label):
                 return Look(colour, FINE, swatch=FINE)
-            case Scatter():
+            case spec.Scatter():
                 marker = self._pick("marker", _MARKERS, label)
                 return Look(colour, marker, swatch=marker)
-            case Band():
+            case spec.Band():
                 hatch = self._pick("hatch", _HATCHES, label)
                 faint = self._tint(colour, 0.36) or f"dim {colour}"
                 return Look(faint, hatch, swatch=hatch * 3, fill=self._tint(colour, 0.22))
-            case Bars():
+            case spec.Bars():
                 shade = self._pick("shade", _SHADES, label)
                 return Look(colour, shade, swatch=shade * 2)
-            case Histogram() if label not in self._outlined:
+            case spec.Histogram() if label not in self._outlined:
                 # Soft enough for a line to show against it.
                 soft = self._tint(colour, 0.55)
                 return Look(soft or colour, "█", swatch="▄█", fill=soft)
-            case Segments():
+            case spec.Segments():
                 return Look(colour, "", self._pick("stick", _DASHES, label)[0], "⡇")
-            case Contour() if label in self.numbered:
+            case spec.Contour() if label in self.numbered:
                 dashes, swatch = self._pick("contour", _DASHES, label)
                 return Look(colour, "", dashes, f"{swatch[:2]}n{swatch[-2:]}")
         return Look(colour, "", *self._pick("stroke", _DASHES, owner))

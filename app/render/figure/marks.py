@@ -5,70 +5,61 @@ from itertools import pairwise
 
 from rich.cells import cell_len
 
+from rung.app.render.figure import spec
 from rung.app.render.figure.area import BRAILLE, Area, Cell, dots_by_cell
 from rung.app.render.figure.canvas import one_line
 from rung.app.render.figure.looks import FINE, Look, Looks, is_cloud
 from rung.app.render.figure.numbers import number_text
-from rung.app.render.figure.spec import (
-    Band,
-    Contour,
-    Histogram,
-    Line,
-    Rule,
-    Scatter,
-    Segments,
-    Series,
-)
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _BACKGROUND = 0.01
 
 
-def draw_marks(area: Area, everything: list[Series], looks: Looks) -> None:
-    levels: list[tuple[Contour, list[Cell]]] = []
+def draw_marks(area: Area, everything: list[spec.Series], looks: Looks) -> None:
+    levels: list[tuple[spec.Contour, list[Cell]]] = []
     for series in sorted(everything, key=lambda series: _layer(series, looks.of(series))):
         look = looks.of(series)
         match series:
-            case Band():
+            case spec.Band():
                 _band(area, series, look)
-            case Histogram() if look.glyph:
+            case spec.Histogram() if look.glyph:
                 _columns(area, series, look)
-            case Histogram():
+            case spec.Histogram():
                 _outline(area, series, look)
-            case Rule():
+            case spec.Rule():
                 _rule(area, series, look)
-            case Scatter():
+            case spec.Scatter():
                 _scatter(area, series, look)
-            case Segments():
+            case spec.Segments():
                 ends = area.places(series.x, series.y)
                 sticks = (area.stroke(ends[n : n + 2], look.dashes) for n in range(0, len(ends), 2))
                 area.ink(set().union(*sticks), look.colour)
-            case Line() | Contour():
+            case spec.Line() | spec.Contour():
                 dots = area.stroke(area.places(series.x, series.y), look.dashes)
                 cells = area.ink(dots, look.colour)
-                if isinstance(series, Contour) and series.label in looks.numbered:
+                if isinstance(series, spec.Contour) and series.label in looks.numbered:
                     levels.append((series, cells))
     for contour, cells in levels:
         text = number_text(contour.level)
         starts = [(x - len(text) // 2, y) for x, y in sorted(cells, reverse=True)]
         area.note(text, looks.of(contour).colour, starts, at_most=len(text) + 2)
     for series in everything:
-        if isinstance(series, Rule) and series.label:
+        if isinstance(series, spec.Rule) and series.label:
             _name_rule(area, series, looks.of(series))
 
 
-def _layer(series: Series, look: Look) -> int:
+def _layer(series: spec.Series, look: Look) -> int:
     """Higher layers are drawn later, and so on top."""
-    if isinstance(series, Band | Histogram) and look.glyph:
+    if isinstance(series, spec.Band | spec.Histogram) and look.glyph:
         return 0
-    if isinstance(series, Scatter):
+    if isinstance(series, spec.Scatter):
         return 2 if is_cloud(series) else 5
-    if isinstance(series, Rule):
+    if isinstance(series, spec.Rule):
         return 1
-    return 4 if isinstance(series, Line) else 3
+    return 4 if isinstance(series, spec.Line) else 3
 
 
-def _scatter(area: Area, scatter: Scatter, look: Look) -> None:
+def _scatter(area: Area, scatter: spec.Scatter, look: Look) -> None:
     width, height = area.box.width * 2, area.box.height * 4
     places = area.places(scatter.x, scatter.y)
     dots = {(int(x), int(y)) for x, y in places if 0 <= x < width and 0 <= y < height}
@@ -76,7 +67,7 @@ def _scatter(area: Area, scatter: Scatter, look: Look) -> None:
         area.put(cell, chr(BRAILLE + bits) if look.glyph == FINE else look.glyph, look.colour, 3)
 
 
-def _band(area: Area, band: Band, look: Look) -> None:
+def _band(area: Area, band: spec.Band, look: Look) -> None:
     spans: dict[int, tuple[float, float]] = {}
     edges = zip(area.places(band.x, band.low), area.places(band.x, band.high), strict=True)
     for ((x0, low0), (_, high0)), ((x1, low1), (_, high1)) in pairwise(edges):
@@ -101,7 +92,7 @@ def _band(area: Area, band: Band, look: Look) -> None:
             area.put(cell, chr(BRAILLE + bits), look.colour, _BACKGROUND)
 
 
-def _columns(area: Area, histogram: Histogram, look: Look) -> None:
+def _columns(area: Area, histogram: spec.Histogram, look: Look) -> None:
     tops: dict[int, float] = {}
     edges = map(area.x.position, histogram.edges)
     for (left, right), count in zip(pairwise(edges), histogram.counts, strict=True):
@@ -126,7 +117,7 @@ def _columns(area: Area, histogram: Histogram, look: Look) -> None:
                 area.fills[column, row] = look.fill
 
 
-def _outline(area: Area, histogram: Histogram, look: Look) -> None:
+def _outline(area: Area, histogram: spec.Histogram, look: Look) -> None:
     xs: list[float] = []
     ys: list[float] = []
     steps = pairwise([0, *histogram.counts, 0])
@@ -137,12 +128,12 @@ def _outline(area: Area, histogram: Histogram, look: Look) -> None:
     area.ink(area.stroke(area.places(xs, ys), look.dashes), look.colour)
 
 
-def _rule(area: Area, rule: Rule, look: Look) -> None:
+def _rule(area: Area, rule: spec.Rule, look: Look) -> None:
     for cell in filter(area.hides_little, _cells_along(area, rule)):
         area.put(cell, "┊" if rule.vertical else "┈", look.colour, _BACKGROUND)
 
 
-def _name_rule(area: Area, rule: Rule, look: Look) -> None:
+def _name_rule(area: Area, rule: spec.Rule, look: Look) -> None:
     text = one_line(rule.label)
     starts = cells = _cells_along(area, rule)[::-1]
     if rule.vertical:
@@ -150,7 +141,7 @@ def _name_rule(area: Area, rule: Rule, look: Look) -> None:
     area.note(text, look.colour, starts)
 
 
-def _cells_along(area: Area, rule: Rule) -> list[Cell]:
+def _cells_along(area: Area, rule: spec.Rule) -> list[Cell]:
     at = (area.x if rule.vertical else area.y).cell(rule.at)
     if at is None:
         return []
