@@ -1,7 +1,7 @@
 """What a learner would remember today: FSRS's estimate, corrected where that is shown to help."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -75,25 +75,19 @@ class _Past:
         ]
 
 
-def _follow(
-    past: _Past, history: Sequence[Event], rule: Fsrs
-) -> Iterator[tuple[int, list[float], bool]]:
-    """The time, features and result of each review, while `past` is kept up to date."""
-    for event, before, after in steps(history, rule):
-        if moves(event):
-            if before.memory_day and event.day > before.memory_day:
-                yield event.time_ms, past.features(event.day), bool(event.passed)
-            past.results.append(bool(event.passed))
-            if not event.passed:
-                past.last_miss = event.day
-        past.schedule = after
-
-
 def reviews_of(histories: Sequence[Sequence[Event]], rule: Fsrs) -> tuple[Reviews, list[_Past]]:
     pasts = [_Past(rule) for _ in histories]
+    # The time, features and result of each review.
     rows: list[tuple[int, list[float], bool]] = []
     for past, history in zip(pasts, histories, strict=True):
-        rows += _follow(past, history, rule)
+        for event, before, after in steps(history, rule):
+            if moves(event):
+                if before.memory_day and event.day > before.memory_day:
+                    rows.append((event.time_ms, past.features(event.day), bool(event.passed)))
+                past.results.append(bool(event.passed))
+                if not event.passed:
+                    past.last_miss = event.day
+            past.schedule = after
     rows.sort(key=lambda row: row[0])
     features = np.array([features for _, features, _ in rows])
     return Reviews(features, np.array([passed for _, _, passed in rows])), pasts

@@ -16,6 +16,5 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     return f'; did you mean "{match}"?' if match else ""
 
 
-def counted(count: int, noun: str, plural: str = "") -> str:
-    plural = plural or f"{noun}s"
-    return f"{count:,} {noun if count == 1 else plural}"
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

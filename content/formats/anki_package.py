@@ -4,7 +4,7 @@ import json
 import sqlite3
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -111,13 +111,11 @@ class Package:
     def _json(self, column: str) -> Any:
         return json.loads(self.sqlite.execute(f"SELECT {column} FROM col").fetchone()[0] or "{}")
 
-    @contextmanager
-    def _open(self, entry: str) -> Iterator[IO[bytes]]:
-        with ExitStack() as stack:
-            file = stack.enter_context(self._archive.open(entry))
-            # Anki's frames do not state their size, so they must be streamed.
-            unpacker = zstandard.ZstdDecompressor()
-            yield stack.enter_context(unpacker.stream_reader(file)) if self._is_latest else file
+    def _open(self, entry: str) -> IO[bytes]:
+        file = self._archive.open(entry)
+        # Anki's frames do not state their size, so they must be streamed.
+        unpacker = zstandard.ZstdDecompressor()
+        return unpacker.stream_reader(file, closefd=True) if self._is_latest else file
 
     def _extract(self, entry: str, path: Path) -> None:
         path.parent.mkdir(exist_ok=True)

@@ -21,7 +21,7 @@ from rung.content.formats.notes import (
     tags_from,
 )
 from rung.content.model.links import PICTURE_SUFFIXES
-from rung.content.parsing.spans import Spans, without_comments
+from rung.content.parsing.spans import masked, without_comments
 
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
 _LABEL = re.compile(r"^(?:([QAC]):|---+$)", re.MULTILINE)
@@ -45,7 +45,7 @@ class _ObsidianCard(NamedTuple):
 
 def read_markdown_deck(text: str, path: Path) -> Deck:
     text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", text)) + "\n"
-    text = _FRONT_MATTER.sub(_only_line_breaks, text)
+    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
     if _outside_code(re.compile(r"^:::+ *\{", re.MULTILINE), text):
         raise RungError("it is a Rung deck already: use `rung add`")
     text = without_comments(text, keep_lines=True)
@@ -61,16 +61,11 @@ def read_markdown_deck(text: str, path: Path) -> Deck:
     return deck
 
 
-def _only_line_breaks(found: re.Match[str]) -> str:
-    return "\n" * found[0].count("\n")
-
-
 def _outside_code(
     pattern: re.Pattern[str], text: str, or_maths: bool = False
 ) -> list[re.Match[str]]:
     """Code is blanked out first, so that it can neither start nor end a match."""
-    masked = Spans(text).masked(text, ("code", "maths") if or_maths else ("code",))
-    return list(pattern.finditer(masked))
+    return list(pattern.finditer(masked(text, or_maths)))
 
 
 def _labelled(text: str, skipped: list[Skipped]) -> Iterator[Note]:
@@ -99,10 +94,9 @@ def _labelled(text: str, skipped: list[Skipped]) -> Iterator[Note]:
 
 def _obsidian(text: str) -> Iterator[Note]:
     ids, tags = Ids(), tags_from(" ".join(re.findall(r"(?<!\S)#flashcards/(\S+)", text)))
-    masked = Spans(text).masked(text, ("code",))
     line, position = 1, 0
     # A schedule belongs to the card above it, even across a blank line.
-    for block in re.finditer(r".+(?:\n.+|\n+<!--SR:.*)*", masked):
+    for block in re.finditer(r".+(?:\n.+|\n+<!--SR:.*)*", masked(text)):
         line += text.count("\n", position, block.start())
         position = block.start()
         for card in _obsidian_cards(text[position : block.end()]):

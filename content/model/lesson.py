@@ -1,16 +1,16 @@
 """A lesson, as read from its file: sections made of a few general blocks."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from rung.content.model.cards import Card
 from rung.content.model.front_matter import FrontMatter
 from rung.content.model.scripts import Script
 
 
-@dataclass(kw_only=True, eq=False)
-class Block:
+class Block(Struct, kw_only=True, eq=False):
     """One piece of a section."""
 
     line: int
@@ -18,15 +18,13 @@ class Block:
     box: str = ""
 
 
-@dataclass(kw_only=True, eq=False)
-class Passage(Block):
+class Passage(Block, kw_only=True):
     """A run of Markdown."""
 
     markdown: str
 
 
-@dataclass(kw_only=True, eq=False)
-class Label(Block):
+class Label(Block, kw_only=True):
     """The first line of a box."""
 
     name: str
@@ -34,8 +32,7 @@ class Label(Block):
     badge: str
 
 
-@dataclass(kw_only=True, eq=False)
-class Columns(Block):
+class Columns(Block, kw_only=True):
     """Texts that stand side by side."""
 
     # Each is a title and its Markdown.
@@ -43,8 +40,7 @@ class Columns(Block):
     across: int
 
 
-@dataclass(kw_only=True, eq=False)
-class Scripted(Block):
+class Scripted(Block, kw_only=True):
     """A block that is made by a script."""
 
     script: Script
@@ -64,8 +60,7 @@ class Plot(Scripted):
     """A figure, which its script draws."""
 
 
-@dataclass(kw_only=True, eq=False)
-class Asked(Block):
+class Asked(Block, kw_only=True):
     """A card that is asked inside the lesson."""
 
     card: Card
@@ -75,8 +70,7 @@ class Asked(Block):
         return self.card.is_prediction or self.card.write
 
 
-@dataclass(kw_only=True, eq=False)
-class Section(Block):
+class Section(Block, kw_only=True):
     """A page of the core, or a chapter that is folded away."""
 
     title: str = ""
@@ -84,9 +78,9 @@ class Section(Block):
     minutes: int = 0
     summary: str = ""
     advanced: bool = False
-    blocks: list[Block] = field(default_factory=list)
+    blocks: list[Block] = []
     # Every script whose variables its prose can show, in running order.
-    scripts: list[Script] = field(default_factory=list)
+    scripts: list[Script] = []
 
     @property
     def texts(self) -> list[str]:
@@ -116,17 +110,16 @@ class Outline(NamedTuple):
     sections: tuple[str, ...]
 
 
-@dataclass
-class Lesson:
+class Lesson(Struct):
     """An opening, the core sections that complete the lesson, and the optional ones."""
 
     front_matter: FrontMatter
     opening: Section
-    core: list[Section] = field(default_factory=list)
-    optional: list[Section] = field(default_factory=list)
+    core: list[Section] = []
+    optional: list[Section] = []
     # What completing it schedules.
-    cards: list[Card] = field(default_factory=list)
-    glossary: dict[str, str] = field(default_factory=dict)
+    cards: list[Card] = []
+    glossary: dict[str, str] = {}
 
     @property
     def id(self) -> str:

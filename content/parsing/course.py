@@ -9,12 +9,11 @@ from rung.app.common.bulk import in_bulk
 from rung.app.common.errors import RungError
 from rung.app.common.words import did_you_mean
 from rung.content.model.cards import Card
-from rung.content.model.manifest import Manifest
 from rung.content.model.problems import Fault, Problem, duplicate_id
 from rung.content.parsing.course_files import course_files, read_course_file
 from rung.content.parsing.document import Document, read_document
 from rung.content.parsing.links import read_glossary
-from rung.content.parsing.manifest import read_manifest
+from rung.content.parsing.manifest import Manifest, read_manifest
 from rung.content.parsing.scan import divs_in, prose_lines
 
 GLOSSARY = "glossary.md"

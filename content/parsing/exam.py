@@ -12,7 +12,6 @@ from rung.content.parsing.options import require_known, whole_number
 def read_plan(
     values: dict[str, object], files: tuple[str, ...], line_of: Callable[[str], int]
 ) -> ExamPlan:
-
     for name in files:
         if not is_shared_file(name):
             raise Fault(line_of("files"), f'"files" lists files of lib/ and data/, not "{name}"')

@@ -1,16 +1,30 @@
-"""Reads course.toml."""
+"""Reads what a course says about itself in course.toml."""
 
 import re
 import tomllib
 import unicodedata
 from pathlib import Path
+from typing import NamedTuple
 
 from rung.app.common.words import did_you_mean
-from rung.content.model.manifest import Manifest
-from rung.content.model.problems import Fault
+from rung.content.model.problems import Fault, Problem
 from rung.content.parsing.course_files import MANIFEST, read_course_file
 
 _KEYS = ("id", "title", "version", "requires")
+
+
+class Manifest(NamedTuple):
+    """A course's id, title and needs."""
+
+    id: str
+    title: str = ""
+    version: str = ""
+    requires: tuple[str, ...] = ()
+    problems: tuple[Problem, ...] = ()
+    # False when course.toml cannot be read, and so the id is only a guess.
+    readable: bool = True
+    # False when the id is only the name of its file or folder.
+    declares_id: bool = False
 
 
 def id_fault(course_id: str) -> str | None:

@@ -46,16 +46,11 @@ def _exception_name(text: str) -> str:
     return text.rpartition(".")[2]
 
 
+_FLAGS = ("reverse", "write", "review", "ordered", "printed", "arguments", "shuffle")
 # attribute: (field, reader, what it takes)
 _READERS: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "tags": ("tags", words, "words"),
-    "reverse": ("reverse", _flag, "true or false"),
-    "write": ("write", _flag, "true or false"),
-    "review": ("review", _flag, "true or false"),
-    "ordered": ("ordered", _flag, "true or false"),
-    "printed": ("printed", _flag, "true or false"),
-    "arguments": ("arguments", _flag, "true or false"),
-    "shuffle": ("shuffle", _flag, "true or false"),
+    **{name: (name, _flag, "true or false") for name in _FLAGS},
     "tolerance": ("tolerance", _tolerance, "a number such as 0.02 or a percentage such as 5%"),
     "timeout": ("timeout_seconds", _seconds, f"seconds, up to {MAX_TIMEOUT_SECONDS}"),
     "unit": ("unit", str.strip, "text"),

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -40,17 +39,10 @@ class Div(Struct, gc=False):
 Node = Prose | Fence | Div
 
 
-class Scan(NamedTuple):
-    """The top level of a scanned file."""
-
-    nodes: list[Node]
-    # Those that belong to no div.
-    faults: list[Fault]
-
-
-def scan(lines: list[str], start: int = 0) -> Scan:
-    """Read `lines`, already stripped on the right, from index `start`."""
-    return _Scanner(lines).run(start)
+def scan(lines: list[str], start: int = 0) -> tuple[list[Node], list[Fault]]:
+    """The top-level nodes, and the faults in no div. `lines` are already stripped on the right."""
+    scanner = _Scanner(lines)
+    return scanner.run(start), scanner.faults
 
 
 def divs_in(nodes: list[Node]) -> list[Div]:
@@ -80,7 +72,7 @@ class _Scanner:
         # Remembering a failed search keeps a file full of unclosed comments linear.
         self.comments_can_close = True
 
-    def run(self, start: int) -> Scan:
+    def run(self, start: int) -> list[Node]:
         """The lines from `start` to the next one that opens or closes something are prose."""
         for index, text in enumerate(self.lines):
             if not text or index < start:
@@ -101,7 +93,7 @@ class _Scanner:
                 start = index + len(fence.lines)
         self._prose(start, len(self.lines))
         self._abandon_from(1)
-        return Scan(self.open[0].children, self.faults)
+        return self.open[0].children
 
     def _prose(self, start: int, end: int) -> None:
         if start < end:

@@ -47,14 +47,15 @@ class Spans:
             return "prose"
         return self._found[index].kind
 
-    def masked(self, markdown: str, kinds: tuple[str, ...]) -> str:
-        """The same length, with spans of these kinds made of a letter that matches no markup."""
-        pieces, position = [], 0
-        for start, end, kind in self._found:
-            if kind in kinds:
-                pieces += [markdown[position:start], "x" * (end - start)]
-                position = end
-        return "".join([*pieces, markdown[position:]])
+
+def masked(markdown: str, maths_too: bool = False) -> str:
+    """The same length, with the code made of a letter that matches no markup."""
+    pieces, position = [], 0
+    for start, end, kind in _spans_in(markdown):
+        if kind == "code" or maths_too:
+            pieces += [markdown[position:start], "x" * (end - start)]
+            position = end
+    return "".join([*pieces, markdown[position:]])
 
 
 def _spans_in(markdown: str) -> Iterator[_Span]:

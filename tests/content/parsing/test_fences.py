@@ -25,7 +25,8 @@ from rung.content.parsing.writing import card_text
 def test_every_scanner_sees_the_same_fences(opening, margin, closing, is_fence):
     lines = [f"{opening}python title", f"{margin}a", margin, f"{margin}code", margin + closing]
     text = "\n".join(lines)
-    assert isinstance(scan(lines).nodes[0], Fence) == is_fence
+    nodes, _ = scan(lines)
+    assert isinstance(nodes[0], Fence) == is_fence
     assert (Spans(text).at(text.index("code")) == "code") == is_fence
     written, _ = card_text("a", text, "b")
     assert (f"{opening}python\n" in written) == is_fence
