@@ -27,7 +27,7 @@ _ABANDONED = re.compile(r"\d{8}-\d{12}-(daily|before-restore|schema-\w+)\.\d+(-j
 
 
 class BackupInProgressError(RungError):
-    """Another Rung is making a backup."""
+    """The error that another Rung is making a backup."""
 
 
 def folder_of(database: Path) -> Path:
@@ -35,14 +35,15 @@ def folder_of(database: Path) -> Path:
 
 
 def backups_of(database: Path) -> list[Path]:
-    """Newest first, in the order that they were really made."""
+    """The backups, newest first, in the order that they were really made."""
     return sorted(folder_of(database).glob("*.db"), key=_recency, reverse=True)
 
 
 def latest_daily(database: Path) -> tuple[Path, datetime] | None:
     """The last daily backup, and what the clock said when it was made."""
     latest = max(folder_of(database).glob(f"*-{DAILY}.db"), key=_serial, default=None)
-    if latest and (name := _NUMBERED.fullmatch(latest.name)):
+    name = _NUMBERED.fullmatch(latest.name) if latest else None
+    if latest and name:
         with suppress(ValueError):
             return latest, datetime.strptime(name["time"], _TIME_FORMAT).replace(tzinfo=UTC)
     return None
@@ -86,7 +87,7 @@ def back_up(database: Path, reason: str) -> Path:
 
 
 def copy_database(database: Path, scratch: Path, reason: str, now: datetime) -> Path:
-    """Make a backup within a `workspace`. A damaged copy would push out a good one, so raises."""
+    """Make a backup within a `workspace`. A damaged one would push out a good one, so fails."""
     unfinished = scratch / "database"
     with closing(Connection(database)) as source, closing(Connection(unfinished)) as copy:
         source.copy_to(copy)

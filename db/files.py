@@ -23,6 +23,7 @@ from rung.scheduler.events import EventKind
 IS_COMPLETED = exists().where(events.c.card == files.c.lesson, events.c.kind == EventKind.COMPLETE)
 
 _OF_COURSE = files.c.course == bindparam("course")
+_STAMPS = select(files.c.path, files.c.stamp).where(_OF_COURSE)
 _THE_FILE = files.c.number == bindparam("file")
 _RESTAMP = files.update().where(_THE_FILE)
 _DROP = files.delete().where(_THE_FILE)
@@ -81,9 +82,6 @@ def indexed_files(database: Database, course: CourseRow) -> dict[str, IndexedFil
     query = select(*files.c["path", "number", "stamp", "digest"]).where(_OF_COURSE)
     rows = database.stream(query, course=course.number)
     return {path: IndexedFile(*details) for path, *details in rows}
-
-
-_STAMPS = select(*files.c["path", "stamp"]).where(_OF_COURSE)
 
 
 def indexed_stamps(database: Database, course: CourseRow) -> dict[str, str]:

@@ -15,7 +15,7 @@ _MOVES_A_CARD = (events.c.kind == EventKind.RESET) | (
 
 
 class LoggedCard(Struct, gc=False):
-    """One card's part of the log. Times are in milliseconds since 1970, or 0 for never."""
+    """One card's part of the log, summed up. Times are milliseconds since 1970, or 0 for never."""
 
     imported_answers: int = 0
     last_imported_answer_ms: int = 0

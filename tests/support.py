@@ -6,6 +6,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from textwrap import dedent
 
+from rung.app.study.journal import Journal
 from rung.content.parsing.document import read_document
 from rung.db.replay import rebuild
 from rung.scheduler.replay import steps
@@ -166,3 +167,27 @@ def caches_equal_a_replay(collection):
     with collection.database.writing():
         rebuild(collection.database)
     return caches(collection) == cached
+
+
+CARD = "regression/residual-sum"
+
+
+def rate(collection, passed=True, name=CARD):
+    return Journal(collection).answer(collection.card_named(name).number, passed).event
+
+
+def answer(collection, name, passed=True, **details):
+    """Answer a card of the course that the `study` fixture adds."""
+    number = collection.card_named(f"course/{name}").number
+    return Journal(collection).answer(number, passed, **details)
+
+
+def interval(collection, name):
+    collection.refresh()
+    return collection.card_named(name).schedule.interval_days
+
+
+def queue(collection, query=""):
+    collection.refresh()
+    cards = collection.plan(query).cards
+    return [collection.card_numbered(card.card).name.partition("/")[2] for card in cards]

@@ -15,6 +15,8 @@ FILE = "courses.json"
 
 
 class ListedCourse(NamedTuple):
+    """A course as the file lists it."""
+
     id: str
     # Relative for a course inside the data folder, which may be moved or copied.
     location: str
@@ -23,7 +25,7 @@ class ListedCourse(NamedTuple):
     trusted: bool
 
     def location_in(self, home: Path) -> str:
-        """As the database stores it."""
+        """Its location as the database stores it."""
         return self.location if is_bundled(self.location) else str(home.resolve() / self.location)
 
 
@@ -37,7 +39,7 @@ def read_course_list(home: Path) -> list[ListedCourse]:
 
 
 class CourseList:
-    """Keeps the file up to date with the database."""
+    """The file that lists the courses, which `update` brings in line with the database."""
 
     def __init__(self, home: Path, database: Database) -> None:
         self._home, self._database = home.resolve(), database

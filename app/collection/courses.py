@@ -50,7 +50,7 @@ def add_course(
 
 
 def add_quick_card(collection: Collection, prompt: str, answer: str) -> None:
-    """Into the learner's own course, which is made on first use."""
+    """Add a card to the learner's own course, which is made on first use."""
     text = quick_card(prompt, answer)
     root = collection.home.resolve() / OWN_COURSE
     try:
@@ -116,7 +116,7 @@ def indexed_sides(collection: Collection, course: CourseRow) -> dict[str, Sides]
 
 
 def overlap_with(collection: Collection, known: CourseRow, new: Course) -> Overlap:
-    """Of cards and lessons, since both have history."""
+    """How much of `known` is also in `new`. Cards and lessons count, since both have history."""
     before = indexed_sides(collection, known)
     for lesson in lessons_of(collection.database, known):
         before[f"#{lesson.outline.id}"] = Sides(lesson.outline.title, "")

@@ -16,7 +16,7 @@ from rung.scheduler.days import Day
 
 
 class DailyBackup:
-    """Makes one backup for each study day, in a thread, so that no card waits for it."""
+    """The maker of one backup for each study day. It works in a thread, so no card waits for it."""
 
     def __init__(
         self, database: Database, clock: Callable[[], datetime], day_of: Callable[[datetime], Day]
@@ -31,7 +31,7 @@ class DailyBackup:
         self.failure: str | None = None
 
     def note_new_events(self) -> None:
-        """Call it once they are committed."""
+        """Begin today's backup if need be. Call it once the events are committed."""
         today = self._day_of(self._clock())
         if today == self._started_on or (self._thread and self._thread.is_alive()):
             self._is_behind = True

@@ -30,6 +30,8 @@ _UNFINISHED = re.compile(r"\.(unfinished|importing|fetching)-.*|\..+\.\d+")
 
 
 class SavedFile(NamedTuple):
+    """One version of a file, as a backup lists it."""
+
     digest: str
     size: int
     # While a file has this stamp, it has this content.

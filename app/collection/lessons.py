@@ -16,6 +16,8 @@ _LAST_OPENED = "last lesson"
 
 
 class Place(NamedTuple):
+    """Where the learner is in a lesson."""
+
     # A section's anchor, and the first block in view.
     page: str = ""
     block: int = 0
@@ -24,6 +26,8 @@ class Place(NamedTuple):
 
 
 class MappedLesson(NamedTuple):
+    """A lesson on its course's map, with the learner's progress."""
+
     course: CourseRow
     file: str
     # Of its name in the log.
@@ -86,8 +90,10 @@ def find_lesson(collection: Collection, name: str | None) -> MappedLesson:
     if len({lesson.name for lesson in named}) > 1:
         raise RungError(f"Say which: {', '.join(lesson.name for lesson in named)}.")
     candidates = [lesson for lesson in lessons if name in (None, lesson.course.id)]
-    if found := named[0] if named else next_lesson(collection, candidates):
-        return found
+    if named:
+        return named[0]
+    if following := next_lesson(collection, candidates):
+        return following
     if candidates:
         raise RungError("Every lesson is complete. Name one to read it again: `rung learn --list`.")
     if name is None:

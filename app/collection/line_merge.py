@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 
 class _Change(NamedTuple):
-    # The original's lines from `start` up to `end` become `lines`.
+    """One edit: the original's lines from `start` up to `end` become `lines`."""
+
     start: int
     end: int
     lines: list[bytes]
@@ -15,6 +16,8 @@ class _Change(NamedTuple):
 
 
 class Merged(NamedTuple):
+    """A file with both sets of changes."""
+
     data: bytes
     # Whether any of their changes was left out, because ours is to the same lines.
     clashed: bool

@@ -27,6 +27,8 @@ _BYTES_IN_A_JOB = 100_000
 
 
 class _Read(NamedTuple):
+    """A file that has just been read, ready to store."""
+
     name: str
     # Columns of the files table.
     details: dict[str, Any]

@@ -22,6 +22,8 @@ from rung.db.salvage import salvaged_events
 
 
 class Restored(NamedTuple):
+    """What a restore did."""
+
     files: RestoredFiles
     replaced_database: bool = False
     # What took the database's place. None for a new one, if there was no backup.

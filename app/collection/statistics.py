@@ -23,6 +23,8 @@ _DAYS_AHEAD = 30
 
 
 class Rate(NamedTuple):
+    """The reviews of one group of cards, and how many of them passed."""
+
     name: str
     reviews: int
     passes: int
@@ -33,6 +35,8 @@ class Rate(NamedTuple):
 
 
 class Statistics(NamedTuple):
+    """Every figure that the statistics show, apart from the estimate of recall."""
+
     today: Day
     answers_by_day: dict[Day, int]
     minutes: int
@@ -101,7 +105,7 @@ def rung_of(gap_days: int) -> int:
 
 
 def recall_estimator(collection: Collection) -> Callable[[], "Recall | None"]:
-    """Reads the log now. The slow rest, scikit-learn included, can run in any thread."""
+    """Read the log now, and give a function for the slow part, which can run in any thread."""
     cards = statistics.scheduled_cards(collection.database)
     step = max(1, ceil(len(cards) / _CARDS_SAMPLED))
     histories = list(histories_of(collection.database, cards[::step]))
@@ -128,7 +132,7 @@ def _summed(rates: Iterable[Rate]) -> list[Rate]:
 
 
 def _streak(studied: set[Day], paused: set[Day], today: Day) -> int:
-    """Neither a holiday nor today, which is not over, breaks it."""
+    """Days studied in a row. A holiday does not break them, nor does today, which is not over."""
     day, streak = today, 0
     while day in studied or day in paused or day == today:
         if day in studied:

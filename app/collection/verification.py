@@ -16,6 +16,8 @@ STAMP_FILE = "verified.json"
 
 
 class Verified(msgspec.Struct):
+    """One file's last passing run of `rung check`."""
+
     digest: str
     date: str
     versions: dict[str, str]
@@ -25,8 +27,8 @@ Record = dict[str, Verified]
 
 
 def shared_digest(root: Path) -> str:
-    """Of everything besides its own text that a script can depend on."""
-    paths = [root / MANIFEST] * (root / MANIFEST).exists()
+    """A digest of everything besides its own text that a script can depend on."""
+    paths = [root / MANIFEST] if (root / MANIFEST).exists() else []
     for name in SHARED_FOLDERS:
         if not (root / name).is_symlink():
             for folder, _, files in os.walk(root / name):
@@ -58,7 +60,7 @@ def read_record(path: Path) -> Record:
 
 
 def footer(root: Path, file: str, lesson: Lesson) -> str:
-    version = f"Version {lesson.front_matter.version}. " * bool(lesson.front_matter.version)
+    version = f"Version {lesson.front_matter.version}. " if lesson.front_matter.version else ""
     current = lesson_digest(root, file, shared_digest(root))
     records = (read_record(path) for path in (cache_path(root, "verified"), root / STAMP_FILE))
     runs = [r[file] for r in records if file in r and r[file].digest == current]

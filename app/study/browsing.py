@@ -6,7 +6,7 @@ from rung.db.search import split_query
 
 
 class Search:
-    """Words are matched in memory, which is quicker than SQLite at every size."""
+    """The browser's search. Words are matched in memory, which is quicker than SQLite."""
 
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
@@ -22,7 +22,8 @@ class Search:
             self._filters = filters
         if not words:
             return self._cards
-        (first, *others), texts = words, self._texts
+        first, *others = words
+        texts = self._texts
         places = [place for place, text in enumerate(texts) if first in text]
         for word in others:
             places = [place for place in places if word in texts[place]]

@@ -1,4 +1,4 @@
-"""Writes what a learner does to the log. Each call is on disk when it returns."""
+"""Writing what a learner does to the log. Each call is on disk when it returns."""
 
 from collections.abc import Iterable
 from itertools import takewhile
@@ -20,12 +20,16 @@ UNDO_WINDOW_MS = 24 * 60 * 60 * 1000
 
 
 class Entry(NamedTuple):
+    """An event that has just been logged."""
+
     event: Event
     # The card's schedule after it.
     schedule: Schedule
 
 
 class Journal:
+    """The one way for an answer, an undo or a change to a card to enter the log."""
+
     def __init__(self, collection: Collection) -> None:
         self._collection = collection
         self._writing = collection.database.writing
@@ -33,7 +37,7 @@ class Journal:
     def answer(
         self, card: int, passed: bool | None, context: Context = Context.REVIEW, **details: Any
     ) -> Entry:
-        """`details` are further fields of Event, such as the seed and what was given."""
+        """Log an answer. `details` are further fields of Event, such as the seed."""
         with self._writing():
             self._call_off_future_holiday()
             return self._append(card, EventKind.ANSWER, context=context, passed=passed, **details)
@@ -76,7 +80,7 @@ class Journal:
             return event
 
     def _call_off_future_holiday(self) -> None:
-        """One that was begun with the clock ahead would otherwise start when that day comes."""
+        """A holiday that was begun with the clock ahead would otherwise start on that later day."""
         collection = self._collection
         chosen = holidays(collection.database)
         if chosen and is_in_future(chosen[-1].start, collection.today):

@@ -18,6 +18,8 @@ from rung.scheduler.events import Context
 
 
 class LessonStudy(LessonPlayer):
+    """A lesson player that saves what the learner does, and resumes where they left off."""
+
     def __init__(
         self, collection: Collection, loader: QuestionLoader, mapped: MappedLesson
     ) -> None:
@@ -36,11 +38,10 @@ class LessonStudy(LessonPlayer):
         with collection.database.writing():
             names = list(dict.fromkeys(map(self._name, document.cards)))
             self._numbers = dict(zip(names, numbers_for(collection.database, names), strict=True))
-        blocks = (block for section in self.lesson.sections() for block in section.blocks)
-        for card in (block.card for block in blocks if isinstance(block, Asked)):
-            for event in history_of(collection.database, self._number(card)):
-                if event.context == Context.LESSON:
-                    self.answers[card.id] = Given(event.seed or 0, event.passed, event.given or "")
+        for section in self.lesson.sections():
+            for block in section.blocks:
+                if isinstance(block, Asked):
+                    self._load_answer(block.card)
 
     def go_to(self, place: Place) -> None:
         save_place(self._collection, self._mapped, place)
@@ -63,6 +64,11 @@ class LessonStudy(LessonPlayer):
 
     def draft_for(self, card: Card) -> Draft | None:
         return Draft.of(card, self._collection.home, self._name(card))
+
+    def _load_answer(self, card: Card) -> None:
+        for event in history_of(self._collection.database, self._number(card)):
+            if event.context == Context.LESSON:
+                self.answers[card.id] = Given(event.seed or 0, event.passed, event.given or "")
 
     def _name(self, card: Card) -> str:
         return f"{self._mapped.course.id}/{card.id}"

@@ -14,6 +14,8 @@ from rung.scheduler.queue import Plan
 
 
 class CourseOverview(NamedTuple):
+    """One course's figures on the home screen."""
+
     id: str
     title: str
     due: int
@@ -25,6 +27,8 @@ class CourseOverview(NamedTuple):
 
 
 class Overview(NamedTuple):
+    """Everything that the home screen shows."""
+
     plan: Plan
     courses: list[CourseOverview]
     # By interval in days; None is for cards that are not on the ladder yet.
@@ -36,14 +40,16 @@ class Overview(NamedTuple):
 
 def overview(collection: Collection) -> Overview:
     plan = collection.plan()
-    due, new = (Counter(card.course for card in cards) for cards in plan)
+    due = Counter(card.course for card in plan.due)
+    new = Counter(card.course for card in plan.new)
     per_rung: Counter[int | None] = Counter()
     cards: Counter[str] = Counter()
     started: Counter[str] = Counter()
     for course, interval_days, count in cards_per_gap(collection.database):
         per_rung[interval_days] += count
         cards[course] += count
-        started[course] += count if interval_days else 0
+        if interval_days:
+            started[course] += count
     courses = [
         CourseOverview(
             course.id,

@@ -27,7 +27,7 @@ from rung.content.parsing.links import linked_file
 from rung.db.cards import StoredCard
 from rung.db.events import whole_log
 from rung.scheduler.days import iso_date
-from rung.scheduler.events import Context, Event, EventKind
+from rung.scheduler.events import Context, Event, EventKind, as_event
 
 _ANKI_HEADER = """#separator:tab
 #html:true
@@ -36,20 +36,26 @@ _ANKI_HEADER = """#separator:tab
 #deck column:3
 #tags column:6
 """
+# Private-use characters, which stand for the marks of a blank while its text becomes HTML.
+_OPEN, _BETWEEN, _CLOSE = "\ue002", "\ue003", "\ue004"
 _NOTES_AT_ONCE = 500
 _EVENTS_AT_ONCE = 5000
 _KINDS = {kind.value: kind.name.lower() for kind in EventKind}
-_CONTEXTS = {context.value: context.name.lower() for context in Context}
+_CONTEXTS: dict[int | None, str] = {context.value: context.name.lower() for context in Context}
+# The fields of an event from here on are written as they are.
+_FIRST_DETAIL = Event._fields.index("passed")
 
 # The first of a note's cards, and the ids of them all.
 _Note = tuple[StoredCard, set[str]]
 
 
 class Exported(NamedTuple):
-    # As many as Anki will make of them.
+    """What an export wrote."""
+
+    # The number of cards that Anki will make of the notes.
     cards: int
     events: int
-    # A sentence about each.
+    # A sentence about each picture that was left out.
     missing_pictures: list[str]
 
 
@@ -152,10 +158,16 @@ def _anki_rows(notes: list[_Note]) -> tuple[bytes, _Pictures]:
 
 def _log_rows(events: list[Any]) -> tuple[int, bytes]:
     rows = []
-    for name, time_ms, device, sequence, kind, day, context, *details in events:
-        moment = datetime.fromtimestamp(time_ms / 1000, UTC).isoformat(timespec="milliseconds")
-        what = _KINDS.get(kind, kind), iso_date(day), _CONTEXTS.get(context, context)
-        rows.append((name, moment, device, sequence, *what, *details))
+    for event in map(as_event, events):
+        moment = datetime.fromtimestamp(event.time_ms / 1000, UTC).isoformat(
+            timespec="milliseconds"
+        )
+        kind = _KINDS.get(event.kind, event.kind)
+        context = _CONTEXTS.get(event.context, event.context)
+        what = kind, iso_date(event.day), context
+        rows.append(
+            (event.card, moment, event.device, event.sequence, *what, *event[_FIRST_DETAIL:])
+        )
     return len(rows), table_bytes(rows)
 
 
@@ -169,20 +181,22 @@ def _back(card: Card) -> str:
     scripts = (f"````{s.language}\n{s.source}\n````" for s in card.scripts_of("reference"))
     points = "".join(f"- {point}\n" for point in card.points)
     answer = (card.answer or "").replace("\n", "\n\n") if card.choices else card.answer
-    return "\n\n".join(filter(None, [answer, points, *scripts, card.why]))
+    return "\n\n".join(part for part in (answer, points, *scripts, card.why) if part)
 
 
 def _cloze_html(card: Card, wanted: set[str]) -> str:
     def marked(number: int, text: str, hint: str) -> str:
         if f"{card.note}:c{number}" not in wanted:
             return text
-        return f"\ue002{number}\ue003{text}" + f"\ue003{hint}" * bool(hint) + "\ue004"
+        parts = [str(number), text, hint] if hint else [str(number), text]
+        return _OPEN + _BETWEEN.join(parts) + _CLOSE
 
     text = as_html(Cloze(card.source, card.line).rewritten(marked))
     # Anki ends a blank at the first }} and splits it at any ::.
-    text = re.sub(r"\}(?=[}\ue004])", "} ", text).replace("::", ":&#58;")
-    return text.replace("\ue002", "{{c").replace("\ue003", "::").replace("\ue004", "}}")
+    text = re.sub(rf"\}}(?=[}}{_CLOSE}])", "} ", text).replace("::", ":&#58;")
+    return text.replace(_OPEN, "{{c").replace(_BETWEEN, "::").replace(_CLOSE, "}}")
 
 
 def _no_formula(cell: str) -> str:
+    """The same HTML, written so that a spreadsheet would not run it."""
     return f"&#{ord(cell[0])};{cell[1:]}" if spreadsheet_text(cell) != cell else cell

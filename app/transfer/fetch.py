@@ -1,4 +1,4 @@
-"""Gets a shared course, from git or a zip file, into a folder and nowhere else."""
+"""Getting a shared course, from git or a zip file, into a folder and nowhere else."""
 
 import os
 import re
@@ -13,6 +13,7 @@ from contextlib import suppress
 from http.client import HTTPException
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
+from urllib.request import urlopen
 
 from rung.app.common.errors import RungError
 from rung.content.parsing.course_files import MAX_FOLDER_DEPTH, SHARED_FOLDERS
@@ -20,12 +21,14 @@ from rung.content.parsing.course_files import MAX_FOLDER_DEPTH, SHARED_FOLDERS
 MAX_UNPACKED_BYTES = 2**30
 MAX_ENTRIES = 50_000
 _GIT_SECONDS = 600
+_NAME_IS_UTF8 = 0x800
 _GIT_URL = re.compile(r"(https?|ssh|git|file)://.+|[\w.-]+@[\w.-]+:.+", re.IGNORECASE)
 
 
 def fetchable(given: str) -> str | None:
     """The source to remember, if `given` is a URL or a zip file rather than a course in place."""
-    if _GIT_URL.fullmatch(given := given.strip()) or given.startswith("git+"):
+    given = given.strip()
+    if _GIT_URL.fullmatch(given) or given.startswith("git+"):
         return given.removeprefix("git+")
     path = Path(given).expanduser()
     if (path / "HEAD").is_file() and (path / "objects").is_dir():
@@ -64,8 +67,6 @@ def fetch(source: str, into: Path) -> None:
 
 
 def _download(url: str, path: Path) -> None:
-    from urllib.request import urlopen
-
     try:
         with urlopen(url, timeout=60) as response, path.open("wb") as file:
             while chunk := response.read(2**20):
@@ -118,18 +119,19 @@ def _unpack(archive: zipfile.ZipFile, into: Path) -> None:
     tops = {parts[0] for parts in files}
     # Most zips wrap everything in one folder.
     wrapped = len(tops) == 1 and min(map(len, files)) > 1 and not tops & set(SHARED_FOLDERS)
+    folders_dropped = 1 if wrapped else 0
     into.mkdir()
     for parts, entry in files.items():
-        path = into.joinpath(*parts[wrapped:])
+        path = into.joinpath(*parts[folders_dropped:])
         path.parent.mkdir(parents=True, exist_ok=True)
         with archive.open(entry) as packed, path.open("wb") as file:
             shutil.copyfileobj(packed, file)
 
 
 def _safe_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:
-    """Empty for an entry that is no part of a course."""
+    """The parts of an entry's path. Empty for an entry that is no part of a course."""
     name = entry.filename
-    if not entry.flag_bits & 0x800:
+    if not entry.flag_bits & _NAME_IS_UTF8:
         # Many tools write UTF-8 names without saying so.
         with suppress(UnicodeError):
             name = name.encode("cp437").decode()

@@ -100,7 +100,7 @@ class FileChanges:
 
 @contextmanager
 def changing(root: Path) -> Iterator[FileChanges]:
-    """Changes that are taken back if the block fails. `root` need not exist yet."""
+    """Give changes that are taken back if the block fails. `root` need not exist yet."""
     if root.is_file():
         raise RungError(f"Cannot write in {root}: it is a file, not a folder.")
     absent = absent_folders(root)

@@ -34,6 +34,8 @@ _MOST_GROWTH = 20
 
 
 class Target(NamedTuple):
+    """The course that a deck is imported into."""
+
     root: Path
     course_id: str
     name_in_record: str
@@ -75,8 +77,9 @@ class _Earlier(NamedTuple):
 
 
 def find_target(collection: Collection, deck: Deck, source: Path, into: Path | None) -> Target:
-    """If the deck has to be compared with earlier ones, this reads its entries into a list."""
-    into, source = into and into.resolve(), source.parent.resolve() / source.name
+    """Choose the course. To compare the deck with earlier ones, its entries become a list."""
+    into = into.resolve() if into else None
+    source = source.parent.resolve() / source.name
     if into and into.exists() and not into.is_dir():
         raise RungError(f"--into takes a folder, and {into} is a file.")
     holders = _holders(collection, into)
@@ -143,7 +146,8 @@ def _decks_in(holder: _Holder, thorough: bool) -> Iterator[_Earlier]:
     if holder.decks and not thorough:
         return
     unrecorded = set(holder.sides).difference(*holder.decks.values())
-    if cards := {n: "" for n in holder.sides if n in unrecorded and _IMPORTED_ID.fullmatch(n)}:
+    cards = {id_: "" for id_ in holder.sides if id_ in unrecorded and _IMPORTED_ID.fullmatch(id_)}
+    if cards:
         origins = [Path(path) for name, path in holder.origins.items() if name not in holder.decks]
         names = {_plain_name(name) for name in (holder.root.name, *(path.stem for path in origins))}
         yield _Earlier(holder, None, cards, names, origins)
@@ -152,15 +156,17 @@ def _decks_in(holder: _Holder, thorough: bool) -> Iterator[_Earlier]:
 def _earlier_version(
     collection: Collection, holders: list[_Holder], deck: Deck, source: Path, into: Path | None
 ) -> _Earlier | None:
-    """The deck that this is a version of. The more a name or a path hints at it, the less alike
-    their cards need be."""
+    """The earlier deck that this is a version of, if any.
+
+    The more a name or a path hints at one, the less alike their cards need be.
+    """
     name = _plain_name(source.stem)
-    candidates = [
-        earlier
-        for holder in holders
-        for earlier in _decks_in(holder, bool(into) or _plain_name(holder.root.name) == name)
-        if into or name in earlier.names or _MOST_GROWTH * len(earlier.cards) >= deck.size
-    ]
+    candidates = []
+    for holder in holders:
+        thorough = into is not None or _plain_name(holder.root.name) == name
+        for earlier in _decks_in(holder, thorough):
+            if into or name in earlier.names or _MOST_GROWTH * len(earlier.cards) >= deck.size:
+                candidates.append(earlier)
     if not candidates:
         return None
     deck.entries = list(deck.entries)
@@ -176,8 +182,10 @@ def _earlier_version(
         may_be_edited = is_expected and is_namesake and not still_elsewhere
         if same_file or (may_be_edited and (into or shared.old == 1)):
             is_same = shared.suits_a_successor()
+        elif is_namesake:
+            is_same = shared.suits_a_namesake()
         else:
-            is_same = shared.suits_a_namesake() if is_namesake else shared.suits_any_name()
+            is_same = shared.suits_any_name()
         if is_same:
             rank = same_file, is_namesake, earlier.holder.has_files, shared.same / shared.old
             matches.append((rank, earlier))
@@ -193,7 +201,7 @@ def _earlier_version(
 
 
 def _overlap(earlier: _Earlier, deck: Deck, entries: dict[str, Any]) -> Overlap:
-    """Estimated from a sample. `entries` has one of the new deck's for each stem."""
+    """What two decks share, estimated from a sample. `entries` are the new one's, by stem."""
     old_ids = defaultdict(list)
     for identity in earlier.cards:
         old_ids[stem_of(identity)].append(identity)
@@ -252,8 +260,10 @@ def _new_ids(deck: Deck, own: dict[str, str], holder: _Holder) -> dict[str, str]
 
 def _notes(deck: Deck, entries: Iterable[Any]) -> list[Note]:
     # One by one, since a reader may take a batch for a run of neighbours.
-    notes = (note for entry in entries for note in deck.notes_of([entry]))
-    return [note for note in notes if isinstance(note, Note)]
+    notes: list[Note] = []
+    for entry in entries:
+        notes += [note for note in deck.notes_of([entry]) if isinstance(note, Note)]
+    return notes
 
 
 def _new_course_id(collection: Collection, root: Path, name: str) -> str:

@@ -27,7 +27,9 @@ _TIME_BITS = 42
 _NOTHING_LOGGED = LoggedCard()
 
 
-class History:
+class ImportedHistory:
+    """The maker of events for one import, which knows what the course's log already holds."""
+
     def __init__(self, collection: Collection, course_id: str) -> None:
         self._course_id = course_id
         self._now_ms, self._today = collection.moment
@@ -38,7 +40,7 @@ class History:
         self._day_of_hour = cache(self._day_throughout)
 
     def events_for(self, progress: Mapping[str, Progress]) -> IncomingEvents:
-        """For cards by their ids. It uses no database."""
+        """The events that the log lacks, for cards by their ids. It uses no database."""
         histories: dict[str, list[Event]] = {}
         for card, standing in progress.items():
             name, number = f"{self._course_id}/{card}", len(histories)
@@ -53,7 +55,7 @@ class History:
         return IncomingEvents.of_histories(histories, self._rule)
 
     def advice(self, gaps_days: Counter[int]) -> list[str]:
-        """Given how many of the imported cards have each gap."""
+        """An offer of FSRS if many gaps are long, given how many cards have each gap."""
         long = sum(cards for gap, cards in gaps_days.items() if gap > _LONG_GAP_DAYS)
         if long < min(_MANY_LONG_GAPS, max(5, gaps_days.total() / 4)) or self._rule != LADDER:
             return []
@@ -75,6 +77,7 @@ class History:
                 day = day_of_hour(time_ms // _HOUR_MS) or self._day_at(time_ms)
                 # A second answer on one day is a learning step, which is Rung's retry.
                 context = _RETRY if day == last_day else _REVIEW
+                # Not by name, which takes twice as long: a deck may have millions of reviews.
                 events.append(
                     as_event(
                         (card, time_ms, course_bits | time_ms, 0, _ANSWER, day, context, passed,
@@ -102,11 +105,9 @@ _REVIEW, _RETRY = map(int, (Context.REVIEW, Context.RETRY))
 def _has_new_answers(progress: Progress, logged: LoggedCard) -> bool:
     if not progress.reviews:
         return False
-    last_ms = progress.reviews[-1][0]
-    return (len(progress.reviews), last_ms) != (
-        logged.imported_answers,
-        logged.last_imported_answer_ms,
-    )
+    last_ms, _, _ = progress.reviews[-1]
+    has_another_count = len(progress.reviews) != logged.imported_answers
+    return has_another_count or last_ms != logged.last_imported_answer_ms
 
 
 def _news(progress: Progress, logged: LoggedCard) -> Iterator[tuple[int, str | None, int]]:

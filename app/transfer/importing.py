@@ -18,7 +18,7 @@ from rung.app.common.safe_text import printable
 from rung.app.common.words import counted
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
 from rung.app.transfer.import_target import Target, find_target, remember_origin
-from rung.app.transfer.imported_history import History
+from rung.app.transfer.imported_history import ImportedHistory
 from rung.content.formats.merging import RECORD, Merge, digest_of
 from rung.content.formats.notes import Deck, Progress, Skipped
 from rung.content.parsing.course_files import MANIFEST
@@ -31,6 +31,8 @@ _PICTURE = re.compile(r"(?<!\\)!\[[^\[\]]*\]\(([^():\[\s]+)\)")
 
 
 class Imported(NamedTuple):
+    """What an import did."""
+
     course: str
     path: str
     cards: int
@@ -60,20 +62,24 @@ def import_deck(
     into: Path | None,
     progress: Callable[[int, int], None],
 ) -> Imported:
-    """Into the course that holds an earlier version of the deck, or else a new one."""
+    """Import into the course that holds an earlier version of the deck, or else a new one."""
     target = find_target(collection, deck, source, into)
     root, course_id = target.root, target.course_id
-    cards, reviews, skipped, gaps_days = 0, 0, [], Counter[int]()
+    cards = reviews = 0
+    skipped: list[Skipped] = []
+    gaps_days: Counter[int] = Counter()
     pictures: set[str] = set()
     with changing(root) as changes, all_or_nothing(collection, "Stopped: nothing was imported."):
-        merge, history = Merge(root, target.name_in_record), History(collection, course_id)
+        merge = Merge(root, target.name_in_record)
+        history = ImportedHistory(collection, course_id)
         events, jobs = EventMerge(collection.database), batches(deck.entries, _ENTRIES_AT_ONCE)
         for done, part in enumerate(map_in_forks(partial(_convert, deck, target, history), jobs)):
             progress(done * _ENTRIES_AT_ONCE, deck.size)
             for text in part.texts:
                 merge.take(*text)
             events.add(part.history)
-            cards, reviews = cards + part.cards, reviews + part.reviews
+            cards += part.cards
+            reviews += part.reviews
             skipped += part.skipped
             gaps_days += part.gaps_days
             pictures |= part.pictures
@@ -101,7 +107,8 @@ def import_deck(
 
 def _write_files(merge: Merge, changes: FileChanges) -> None:
     for media in sorted(changes.scratch.glob("data/*")):
-        if merge.takes_media(name := f"data/{media.name}", media):
+        name = f"data/{media.name}"
+        if merge.takes_media(name, media):
             # Syncing thousands of small files would take longer than the rest of the import.
             changes.move_in(name, media, durable=False)
     for name, data in merge.files():
@@ -112,9 +119,12 @@ def _write_files(merge: Merge, changes: FileChanges) -> None:
     changes.apply()
 
 
-def _convert(deck: Deck, target: Target, history: History, entries: list[Any]) -> _Converted:
+def _convert(
+    deck: Deck, target: Target, history: ImportedHistory, entries: list[Any]
+) -> _Converted:
     texts, cards, skipped = [], 0, []
     progress: dict[str, Progress] = {}
+    pictures: set[str] = set()
     for note in deck.notes_of(entries):
         if isinstance(note, Skipped):
             skipped.append(note)
@@ -127,16 +137,15 @@ def _convert(deck: Deck, target: Target, history: History, entries: list[Any]) -
             continue
         texts.append((identity, note.where, note.deck, text, digest_of(text.split("\n"))))
         cards += len(endings)
-        for ending, standing in note.progress.items() if note.progress else ():
+        if "![" in text:
+            pictures.update(_PICTURE.findall(text))
+        for ending, standing in (note.progress or {}).items():
             if ending in endings:
                 progress[identity + ending] = standing
             else:
                 skipped.append(Skipped(note.where, f"its card {ending[1:]} is empty"))
     reviews = sum(len(card.reviews) for card in progress.values())
     gaps = Counter(p.interval_days for p in progress.values() if p.is_scheduled and not p.suspended)
-    pictures = {
-        path for _, _, _, text, _ in texts if "![" in text for path in _PICTURE.findall(text)
-    }
     return _Converted(texts, cards, skipped, history.events_for(progress), reviews, gaps, pictures)
 
 

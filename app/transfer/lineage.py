@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -92,7 +93,7 @@ class Summary(NamedTuple):
 
 
 class TwoHistories(NamedTuple):
-    """What a first merge would join."""
+    """The two histories that a first merge would join."""
 
     here: Summary
     # Only what this device lacks.
@@ -109,7 +110,7 @@ class TwoHistories(NamedTuple):
                     yield event
 
         here = Summary.of(unseen(syncing.events_since(database, syncing.THE_START)))
-        theirs = (event for batch in map(read_batch, batches) if batch for event in batch.events)
+        theirs = chain.from_iterable(batch.events for batch in map(read_batch, batches) if batch)
         return cls(here, Summary.of(unseen(theirs)))
 
     def __str__(self) -> str:

@@ -23,6 +23,8 @@ _Digests = dict[str, str]
 
 
 class Changes(NamedTuple):
+    """What an update changed in a course."""
+
     versions: tuple[str, str]
     added: list[str]
     changed: list[str]
@@ -30,7 +32,7 @@ class Changes(NamedTuple):
     files: list[str]
     # Where the learner's own edits were moved, if the update replaced any.
     edits_kept_in: str | None
-    # If so, every file that differed from the new version counted as edited.
+    # Without the record of what was fetched, every file that differed counted as edited.
     record_was_lost: bool = False
 
 
@@ -105,7 +107,9 @@ def _earlier_version(
         if fresh.manifest.declares_id and fresh.manifest.id not in _ids_of(course):
             continue
         shared = overlap_with(collection, course, fresh)
-        if shared.suits_a_namesake() if fresh.manifest.id == course.id else shared.suits_any_name():
+        is_namesake = fresh.manifest.id == course.id
+        is_same = shared.suits_a_namesake() if is_namesake else shared.suits_any_name()
+        if is_same:
             return course
     return None
 
@@ -202,7 +206,7 @@ def _put_aside(changes: FileChanges, file: Path, copy: Path) -> None:
 def _in_the_way(dropped: list[str], kept: _Digests) -> set[str]:
     """The dropped files whose path a kept one needs: for a folder, a file, or in another case."""
     files = {PurePosixPath(name.casefold()) for name in kept}
-    places = files | {folder for file in files for folder in file.parents}
+    places = files.union(*(file.parents for file in files))
     paths = {name: PurePosixPath(name.casefold()) for name in dropped}
     return {
         name for name, path in paths.items() if path in places or files.intersection(path.parents)
@@ -210,7 +214,7 @@ def _in_the_way(dropped: list[str], kept: _Digests) -> set[str]:
 
 
 def _digests(root: Path) -> _Digests:
-    """Of every file but the hidden ones, which no fetch brings."""
+    """The digest of every file but the hidden ones, which no fetch brings."""
     digests = {}
     for path in root.rglob("*"):
         name = path.relative_to(root).as_posix()

@@ -28,6 +28,8 @@ from rung.db.event_merge import EventMerge, IncomingEvents
 
 
 class Synced(NamedTuple):
+    """What a sync did, in events."""
+
     received: int
     sent: int
     # Files that are half-copied, damaged or from a newer Rung. The next sync tries them again.
@@ -35,14 +37,17 @@ class Synced(NamedTuple):
 
 
 class _Read(NamedTuple):
+    """A batch that has just been read, ready to merge."""
+
     identities: list[int]
     events: IncomingEvents
     origins: set[int]
 
 
 class _LastSync(msgspec.Struct):
-    """These batches, by their digests, held every event of the log at that time."""
+    """The last sync with a folder. Between them, `batches` then held every event of the log."""
 
+    # Their digests.
     batches: set[str] = set()
     events: int = 0
     # Events made here since then have a higher one.
@@ -58,12 +63,15 @@ class _Received(NamedTuple):
     batches: set[str]
     extent: syncing.Extent
     origins: set[int]
-    # The folder lacks those events after sequence `since` that are `unshared`. None is for all.
+    # The folder may lack events after sequence number `since`: those whose identities are in
+    # `unshared`, or all of them if that is None.
     since: int
     unshared: set[int] | None
 
 
 class _NeedsConsentError(Exception):
+    """The signal to roll a sync back and ask about batches that may be another learner's."""
+
     def __init__(self, doubtful: list[Path]) -> None:
         self.doubtful = doubtful
 
@@ -110,9 +118,9 @@ def _receive(
         if not _still_holds(database, last, in_folder):
             last = _LastSync()
         new = [path for path in digests if digests[path] not in last.batches]
-        unshared = (
-            set(map(identity, syncing.events_since(database, last.sequence))) if new else None
-        )
+        unshared = None
+        if new:
+            unshared = set(map(identity, syncing.events_since(database, last.sequence)))
         merge, unread, origins = EventMerge(database), [], {}
         for path, batch in zip(new, map_in_forks(_read, new), strict=True):
             if not batch:
@@ -126,7 +134,7 @@ def _receive(
             raise _NeedsConsentError(doubtful)
         merge.finish()
         lineage.take_on(origins)
-        collection.database.has_logged |= bool(merge.added)
+        database.has_logged |= bool(merge.added)
         held = last.batches | {digests[path] for path in origins}
         extent = syncing.extent(database)
     return _Received(merge.added, unread, held, extent, lineage.origins, last.sequence, unshared)
@@ -157,7 +165,10 @@ def _send(database: Database, folder: Path, received: _Received) -> int:
 
 
 def _still_holds(database: Database, last: _LastSync, in_folder: set[str]) -> bool:
-    """Not if a batch has gone or changed, or if events have come from an import or elsewhere."""
+    """Whether the last sync's batches, with the events made here since, are the whole log.
+
+    They are not if a batch has gone or changed, or if events have come from elsewhere.
+    """
     expected = last.events + syncing.count_since(database, last.sequence)
     return last.batches <= in_folder and syncing.extent(database).events == expected
 

@@ -17,6 +17,8 @@ _MAX_BATCH_BYTES = 2**29
 
 
 class Batch(msgspec.Struct):
+    """The content of one file."""
+
     format: Literal[1]
     events: list[NamedEvent]
     # Whose history this is: see `Lineage`. Rung 0.2 neither writes nor reads it.
@@ -48,7 +50,8 @@ def write_batch(folder: Path, events: list[NamedEvent], origins: set[int]) -> st
 
 def identity(event: NamedEvent) -> int:
     """The events table's key, as one number, which takes a fraction of a tuple's memory."""
-    return ((hash(event[0]) << 62 | event[1]) << 62 | event[2]) << 62 | event[3]
+    name, time_ms, device, sequence = event[:4]
+    return ((hash(name) << 62 | time_ms) << 62 | device) << 62 | sequence
 
 
 def digest(data: bytes) -> str:

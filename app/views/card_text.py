@@ -14,11 +14,11 @@ from rung.db.cards import StoredCard
 from rung.db.choices import rule_of
 from rung.db.events import history_of
 from rung.scheduler.days import Day, iso_date
-from rung.scheduler.events import Context, EventKind
+from rung.scheduler.events import Context, Event, EventKind
 from rung.scheduler.replay import Step, moves, steps
 from rung.scheduler.schedule import Schedule
 
-_VERBS = {
+_VERBS: dict[int, str] = {
     EventKind.SKIP: "buried",
     EventKind.SUSPEND: "suspended",
     EventKind.RESUME: "resumed",
@@ -34,8 +34,10 @@ def first_words(markdown: str) -> str:
 
 
 def standing(schedule: Schedule, today: Day) -> str:
-    if schedule.suspended or schedule.due_day is None:
-        return "suspended" if schedule.suspended else "new"
+    if schedule.suspended:
+        return "suspended"
+    if schedule.due_day is None:
+        return "new"
     if schedule.due_day > today:
         return f"in {schedule.due_day - today}d"
     return "buried" if schedule.seen_day == today else "due"
@@ -45,7 +47,7 @@ def row_line(stored: StoredCard, today: Day, width: int, palette: Palette) -> Te
     card, schedule = decode_card(stored.body), stored.schedule
     line = Text.assemble(
         (f"{standing(schedule, today):10}{card.kind:8}", palette.muted),
-        ("! " * schedule.flagged, f"bold {palette.warning}"),
+        ("! " if schedule.flagged else "", f"bold {palette.warning}"),
         literal(first_words(card.prompt[:400])),
     )
     line.truncate(width, overflow="ellipsis")
@@ -58,13 +60,15 @@ def card_lines(collection: Collection, stored: StoredCard, width: int, palette: 
     flag = f"Missed {counted(stored.schedule.misses, 'time')}: would a clearer card help?"
     history = history_of(collection.database, stored.number)
     taken = list(steps(history, rule_of(collection.database, stored.name)))
+    # A cloze shows its answer in its own text.
+    answer = "" if card.revealed else card.answer or ""
     return stacked(
         paragraph(about, width, palette.muted)
         + (paragraph(flag, width, palette.warning) if stored.schedule.flagged else []),
         render_markdown(card.revealed or with_gaps(card.prompt), width, palette),
         titled(
             "Answer",
-            render_markdown((card.answer or "") * (not card.revealed), width, palette),
+            render_markdown(answer, width, palette),
             palette,
         ),
         titled("History", [_step_line(step, width, palette) for step in reversed(taken)], palette),
@@ -72,18 +76,27 @@ def card_lines(collection: Collection, stored: StoredCard, width: int, palette: 
 
 
 def _step_line(step: Step, width: int, palette: Palette) -> Text:
-    (event, _, after), colour = step, palette.muted
-    what = next((verb for kind, verb in _VERBS.items() if kind == event.kind), "other")
+    event, _, after = step
+    what, colour, given = _VERBS.get(event.kind, "other"), palette.muted, ""
     if event.kind == EventKind.ANSWER:
-        what = "seen" if event.passed is None else "pass" if event.passed else "miss"
+        what = _describe_answer(event)
         colour = palette.good if event.passed else palette.bad
-        where = [c.name.lower() for c in Context if c == event.context != Context.REVIEW]
-        what = ", ".join([what, *where, *["override"] * event.override])
+        given = " ".join((event.given or "").split())
     gap = f" → {after.interval_days}d" if moves(event) else ""
-    given = literal(
-        "  " + " ".join((event.given or "").split() * (event.kind == EventKind.ANSWER)),
-        palette.muted,
+    line = Text.assemble(
+        iso_date(event.day), "  ", (what, colour), gap, literal(f"  {given}", palette.muted)
     )
-    line = Text.assemble(iso_date(event.day), "  ", (what, colour), gap, given)
     line.truncate(width, overflow="ellipsis")
     return line
+
+
+def _describe_answer(event: Event) -> str:
+    """Such as "miss" or "pass, retry, override"."""
+    words = ["pass" if event.passed else "miss"]
+    if event.passed is None:
+        words = ["seen"]
+    if event.context in list(Context) and event.context != Context.REVIEW:
+        words.append(Context(event.context).name.lower())
+    if event.override:
+        words.append("override")
+    return ", ".join(words)

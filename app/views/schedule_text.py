@@ -23,7 +23,7 @@ def describe_rule(rule: Rule) -> str:
 
 
 def rules_in_use(collection: Collection) -> dict[Rule, list[str]]:
-    """The ids of the courses that use each."""
+    """Each rule, with the ids of the courses that use it."""
     rules: dict[Rule, list[str]] = {}
     for course in collection.courses():
         rules.setdefault(rule_of(collection.database, course.id), []).append(course.id)
@@ -33,11 +33,9 @@ def rules_in_use(collection: Collection) -> dict[Rule, list[str]]:
 def describe_schedules(collection: Collection) -> str:
     """In Markdown: each course's rule, and when the day turns over."""
     rules = rules_in_use(collection)
-    parts = [
-        f"In `{'`, `'.join(courses)}`: {describe_rule(rule)}"
-        if len(rules) > 1
-        else describe_rule(rule)
-        for rule, courses in rules.items()
-    ]
+    parts = []
+    for rule, courses in rules.items():
+        where = f"In `{'`, `'.join(courses)}`: " if len(rules) > 1 else ""
+        parts.append(where + describe_rule(rule))
     hours, minutes = divmod(collection.settings.day_start.seconds // 60, 60)
     return "\n\n".join([*parts, f"A day starts at {hours:02}:{minutes:02}."])

@@ -1,5 +1,7 @@
 """The summary of a sitting, as lines."""
 
+from collections.abc import Iterator
+
 from rich.text import Text
 
 from rung.app.collection.collection import decode_card
@@ -15,33 +17,46 @@ _MISSES_LISTED = 8
 
 
 def summary_lines(sitting: Sitting, width: int, palette: Palette) -> Lines:
-    answered = sitting.answered.values()
-    reviews = [a for a in answered if a.stored.schedule.due_day]
-    new = [a for a in answered if not a.stored.schedule.due_day]
-    seconds = sum(a.entry.event.taken_ms or 0 for a in answered) / 1000
-    spent = counted(round(seconds / 60), "minute") if seconds >= 60 else "under a minute"
-    headline = f"{counted(len(answered), 'card')} in {spent}." if answered else "No cards answered."
-    if not sitting.progress[1]:
-        headline = "Nothing to review now."
-    facts = [
-        f"{sum(bool(a.entry.event.passed) for a in group)} of {counted(len(group), noun)} {verb}."
-        for group, noun, verb in ((reviews, "review", "passed"), (new, "new card", "known already"))
-        if group
-    ]
-    facts += [f"{len(sitting.skipped)} skipped for today."] * bool(sitting.skipped)
-    facts += filter(None, [coming_up(sitting.collection)])
-    missed = [a.stored for a in answered if not a.entry.event.passed]
+    facts: Lines = []
+    for fact in _facts(sitting):
+        facts += paragraph(fact, width)
+    missed = [each.stored for each in sitting.answered.values() if not each.entry.event.passed]
     listed = [_opening(stored.body, width) for stored in missed[:_MISSES_LISTED]]
-    listed += [Text(f"and {len(missed) - len(listed)} more")] * (len(missed) > len(listed))
-    problems = [
-        line for text in sitting.set_aside for line in paragraph(text, width, palette.warning)
-    ]
+    if len(missed) > _MISSES_LISTED:
+        listed.append(Text(f"and {len(missed) - _MISSES_LISTED} more"))
+    problems: Lines = []
+    for message in sitting.set_aside:
+        problems += paragraph(message, width, palette.warning)
     return stacked(
-        paragraph(headline, width, f"bold {palette.good}"),
-        [line for fact in facts for line in paragraph(fact, width)],
+        paragraph(_headline(sitting), width, f"bold {palette.good}"),
+        facts,
         titled("To work on", listed, palette),
         titled("Could not be asked", problems, palette),
     )
+
+
+def _headline(sitting: Sitting) -> str:
+    _, total = sitting.progress
+    if not total:
+        return "Nothing to review now."
+    if not sitting.answered:
+        return "No cards answered."
+    seconds = sum(each.entry.event.taken_ms or 0 for each in sitting.answered.values()) / 1000
+    spent = counted(round(seconds / 60), "minute") if seconds >= 60 else "under a minute"
+    return f"{counted(len(sitting.answered), 'card')} in {spent}."
+
+
+def _facts(sitting: Sitting) -> Iterator[str]:
+    reviews = [each for each in sitting.answered.values() if each.stored.schedule.due_day]
+    new = [each for each in sitting.answered.values() if not each.stored.schedule.due_day]
+    for group, noun, verb in ((reviews, "review", "passed"), (new, "new card", "known already")):
+        if group:
+            passes = sum(1 for each in group if each.entry.event.passed)
+            yield f"{passes} of {counted(len(group), noun)} {verb}."
+    if sitting.skipped:
+        yield f"{len(sitting.skipped)} skipped for today."
+    if following := coming_up(sitting.collection):
+        yield following
 
 
 def _opening(body: bytes, width: int) -> Text:

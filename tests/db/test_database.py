@@ -1,13 +1,13 @@
 import shutil
 import sqlite3
 import subprocess
-import sys
 from contextlib import closing
 
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
+from sqlalchemy import event
 
 from rung.app.collection.collection import Collection
 from rung.app.common.errors import RungError
@@ -16,9 +16,7 @@ from rung.db import database, migrate
 from rung.db.events import history_of
 from rung.db.state import schema_revision
 from rung.db.tables import metadata
-from tests.support import recall, replay, sqlite_of
-
-RUNG = [sys.executable, "-c", "from rung.app.cli.main import main; main()"]
+from tests.support import RUNG, recall, replay, sqlite_of
 
 
 def test_the_migrations_build_the_schema_that_the_code_expects(collection):
@@ -124,3 +122,17 @@ def test_the_database_opens_where_sqlite_takes_its_options_only_by_name(rung, ho
     assert rung("rate", "regression/residual-sum", "pass").status == 0
     [backup] = rung("restore", "--list", "--json").json
     assert rung("restore", backup).status == 0
+
+
+def test_ctrl_c_during_a_statement_takes_the_change_back_and_keeps_the_connection(collection):
+    def interrupt(*arguments):
+        raise KeyboardInterrupt
+
+    database = collection.database
+    with pytest.raises(KeyboardInterrupt), database.writing():
+        collection.save_interface_state({"key": "value"})
+        event.listen(database._connection.engine, "do_execute", interrupt, once=True)
+        collection.courses()
+    assert collection.interface_state("key") is None
+    collection.save_interface_state({"key": "value"})
+    assert collection.interface_state("key") == "value"

@@ -15,18 +15,12 @@ from rung.app.collection import file_backups
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_quick_card
 from rung.app.collection.restoring import restore
-from rung.app.study.journal import Journal
 from rung.db import backups
 from tests.benchmarks.timing import Terminal
 from tests.crashing import events_of
-from tests.support import RUNG, recall, wait_until, write_files
+from tests.support import CARD, RUNG, rate, recall, wait_until, write_files
 
-CARD = "regression/residual-sum"
 MY_CARDS = "my-cards/cards.md"
-
-
-def rate(collection):
-    Journal(collection).answer(collection.card_named(CARD).number, True)
 
 
 def study_a_day(home, clock, days_later=1):

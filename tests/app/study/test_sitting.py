@@ -6,7 +6,13 @@ from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
 from rung.db.events import history_of
 from rung.scheduler.events import Context, EventKind
-from tests.support import DOUBLE, code, predict, recall
+from tests.support import (
+    DOUBLE,
+    answer,
+    code,
+    predict,
+    recall,
+)
 
 
 @pytest.fixture
@@ -125,3 +131,26 @@ def test_a_card_deleted_mid_sitting_is_passed_over(collection, study, sit):
     (root / "a.md").unlink()
     collection.refresh()
     assert sitting.advance().card.id == "b"
+
+
+def test_eight_misses_flag_a_card_and_do_not_hide_it(collection, study, clock, loader):
+    study(recall("a"))
+    for _ in range(9):
+        assert collection.cards("is:flagged") == []
+        answer(collection, "a", False)
+        clock.advance(days=1)
+    assert len(collection.cards("is:flagged")) == 1
+    assert "flagged" in Sitting(collection, loader).advance().status
+
+
+def test_practising_ahead_moves_a_card_only_on_a_miss(collection, study, clock, loader):
+    study(recall("a") + recall("b") + recall("other"))
+    for _ in range(2):
+        answer(collection, "a"), answer(collection, "b")
+        clock.advance(days=1)
+    sitting = Sitting(collection, loader, "is:due", ahead=True)
+    assert sitting.advance() is None
+    sitting = Sitting(collection, loader, "front", ahead=True)
+    for passed in (True, False):
+        sitting.advance().answer(passed)
+    assert [card.schedule.interval_days for card in collection.cards()] == [3, 1, None]

@@ -1,6 +1,3 @@
-"""Backups, restoring, and several devices."""
-
-import os
 import shutil
 from contextlib import ExitStack
 
@@ -9,72 +6,25 @@ from hypothesis import strategies as st
 
 from rung.app.collection.choices import switch_scheduler
 from rung.app.collection.collection import Collection
-from rung.app.collection.courses import add_course, add_quick_card
-from rung.app.collection.restoring import restore
+from rung.app.collection.courses import add_course
 from rung.app.study.journal import Journal
 from rung.app.transfer import sync as syncing
 from rung.app.transfer.sync import sync
-from rung.db import backups
 from tests.anki_fixture import write_package
-from tests.support import FakeClock, caches, caches_equal_a_replay, recall, sqlite_of, write_files
-
-CARD = "regression/residual-sum"
-
-
-def rate(collection, passed=True, name=CARD):
-    return Journal(collection).answer(collection.card_named(name).number, passed).event
+from tests.support import (
+    CARD,
+    FakeClock,
+    caches,
+    caches_equal_a_replay,
+    rate,
+    recall,
+    sqlite_of,
+    write_files,
+)
 
 
 def logged(collection):
     return set(sqlite_of(collection).execute("SELECT device, sequence FROM events"))
-
-
-def test_daily_backups_rotate_and_keep_a_copy_from_each_month(home, clock):
-    for _ in range(20):
-        for _ in range(2):
-            with Collection(home, clock) as collection:
-                rate(collection)
-        clock.advance(days=5)
-    days = [path.name[4:8] for path in backups.backups_of(home / "rung.db")]
-    assert len(days) == 10 and days[-3:] == ["0501", "0401", "0302"]
-
-
-def test_a_damaged_database_is_set_aside_and_restored(rung, home):
-    rung("rate", CARD, "pass")
-    (home / "rung.db").write_text("garbage " * 1000)
-    assert "rung restore" in rung("due").err
-    result = rung("restore", "--json").json
-    assert (home / result["kept"]).read_text().startswith("garbage")
-    assert rung("cards", "residual-sum", "--json").json[0]["interval"] == 1
-    assert "is sound" in rung("restore").err
-
-
-def test_later_answers_are_rescued_from_a_damaged_database(rung, home):
-    for rating in ("pass", "miss", "miss"):
-        rung("rate", CARD, rating)
-    with Collection(home) as collection:
-        [(page,)] = sqlite_of(collection).execute(
-            "SELECT rootpage FROM sqlite_master WHERE name = 'texts'"
-        )
-    with (home / "rung.db").open("r+b") as file:
-        file.seek((page - 1) * 4096)
-        file.write(b"\xff" * 4096)
-    assert "rung restore" in rung("cards").err
-    assert rung("restore", "--json").json["salvaged"] == 2
-
-
-def test_going_back_keeps_the_present_and_a_sync_loses_nothing(home, tmp_path, clock):
-    with Collection(home, clock) as collection:
-        rate(collection)
-    [backup] = backups.backups_of(home / "rung.db")
-    with Collection(home, clock) as collection:
-        rate(collection, False)
-        sync(collection, tmp_path)
-    assert backups.is_sound(restore(home, backup).kept)
-    with Collection(home, clock) as collection:
-        rate(collection, False)
-        assert sync(collection, tmp_path) == (1, 1, [])
-        assert collection.card_named(CARD).schedule.misses == 2
 
 
 def test_the_scheduler_travels_and_undo_stays_at_home(rung, tmp_path, monkeypatch):
@@ -175,20 +125,3 @@ def test_any_order_repetition_or_half_copy_converges_and_loses_nothing(tmp_path_
             assert caches_equal_a_replay(devices[0])
 
     run()
-
-
-def test_a_database_that_lost_its_end_or_everything_is_not_taken_for_sound(rung, home):
-    for rating in ("pass", "miss"):
-        rung("rate", CARD, rating)
-    database = home / "rung.db"
-    for size, salvaged in ((database.stat().st_size - 4096, 1), (0, 0)):
-        os.truncate(database, size)
-        assert "rung restore" in rung("due").err
-        assert rung("restore", "--json").json["salvaged"] == salvaged
-
-
-def test_a_copied_home_uses_its_own_copy_of_the_courses_in_it(home, tmp_path):
-    with Collection(home) as collection:
-        add_quick_card(collection, "Q", "A")
-    with Collection(copy := shutil.copytree(home, tmp_path / "copy")) as collection:
-        assert collection.course("my-cards").location == str(copy / "my-cards")
