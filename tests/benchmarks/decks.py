@@ -31,12 +31,16 @@ def write_rich_table(path, cards):
     while made < cards:
         front = f"Front {made} <b>{_words(rng, 1)}</b>&nbsp;{_words(rng, 4)}"
         back = f'<div>{_words(rng, 5)}</div><div><span style="color: red;">{_words(rng, 2)}</span>'
-        back += f"<br>{_words(rng, 2)}</div>" + f"[sound:{made}.mp3]" * (made % 4 == 0)
+        back += f"<br>{_words(rng, 2)}</div>"
+        if made % 4 == 0:
+            back += f"[sound:{made}.mp3]"
         is_cloze = made % 6 == 0 and made + 2 <= cards
-        front += f" {{{{c1::{_words(rng, 1)}}}}} and {{{{c2::{_words(rng, 2)}}}}}" * is_cloze
+        blanks = f" {{{{c1::{_words(rng, 1)}}}}} and {{{{c2::{_words(rng, 2)}}}}}"
+        if is_cloze:
+            front += blanks
         about = ["Cloze" if is_cloze else "Basic", f"Deck {rng.randrange(20)}", f"tag{made % 50}"]
         rows.append("\t".join([*about, front, back]) + "\n")
-        made += 1 + is_cloze
+        made += 2 if is_cloze else 1
     head = "#separator:tab\n#html:true\n#notetype column:1\n#deck column:2\n#tags column:3\n"
     path.write_text(head + "".join(rows))
     return path

@@ -46,7 +46,7 @@ def screens():
     with Terminal(RUNG) as terminal:
         terminal.until(home)
         for name, keys, text in tour:
-            terminal.rest(0.5 * bool(keys))
+            terminal.rest(0.5 if keys else 0)
             print(f"  screen: {name}: {terminal.until(text, keys):.0f} ms", flush=True)
 
 
@@ -62,6 +62,7 @@ def commands(folder, course):
 
     timed("rate, with the day's backup", "rate", card, "pass")
     timed("rate", "rate", card, "pass")
+    timed("due, after that answer", "due")
     timed("restore", "restore", max((home / "backups").glob("*.db")))
     timed("cards QUERY", "cards", "Front 77", "--json")
     timed("cards, all", "cards", "--json")

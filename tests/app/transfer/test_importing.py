@@ -242,10 +242,8 @@ def test_ctrl_c_leaves_all_of_an_import_or_none(rung, tmp_path, home, monkeypatc
     with monkeypatch.context() as patch:
         patch.setattr(Database, "writing", interrupted)
         result = rung("import", write_files(tmp_path, {"w.csv": "a,b"}) / "w.csv")
-    assert (result.status, "nothing was imported" in result.err) == (
-        130 * (not committed),
-        not committed,
-    )
+    assert result.status == (0 if committed else 130)
+    assert ("nothing was imported" in result.err) == (not committed)
     assert (
         len(rung("cards", "course:w", "--json").json) == committed == (home / "imported").exists()
     )
