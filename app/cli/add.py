@@ -2,10 +2,9 @@
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.cli.common import json_option, open_collection, print_result, warn
 from rung.app.collection.courses import add_course
 from rung.app.common.words import counted
-from rung.app.plain.console import say
 from rung.app.transfer.fetch import fetchable
 from rung.app.transfer.sharing import add_fetched
 from rung.content.parsing.course_files import find_course, path_of
@@ -48,10 +47,9 @@ def command(path: str, as_id: str | None, as_json: bool) -> None:
         advice = f"If this is that one rewritten, remove {course.id} and add it with --as {own_id}."
         warn([f'The id "{own_id}" and its history belong to a course of other cards.', advice])
     warn(problems)
-    if as_json:
-        emit({"course": course.id, "cards": cards, "problems": [p._asdict() for p in problems]})
-    else:
-        faults = f", {counted(len(problems), 'problem')}" if problems else ""
-        say(f"Studying {course.id}: {counted(cards, 'card')}{faults}.")
-        if lessons:
-            say(f"It has {counted(lessons, 'lesson')}, whose cards wait for `rung learn`.")
+    faults = f", {counted(len(problems), 'problem')}" if problems else ""
+    lines = [f"Studying {course.id}: {counted(cards, 'card')}{faults}."]
+    if lessons:
+        lines.append(f"It has {counted(lessons, 'lesson')}, whose cards wait for `rung learn`.")
+    result = {"course": course.id, "cards": cards, "problems": [p._asdict() for p in problems]}
+    print_result(as_json, result, *lines)

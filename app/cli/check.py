@@ -8,11 +8,10 @@ import click
 from rung.app.authoring.check import check_course, write_stamp
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.authoring.fix import write_missing_ids
-from rung.app.cli.common import emit, json_option, trust_option, warn
+from rung.app.cli.common import json_option, print_result, trust_option, warn
 from rung.app.cli.progress import progress_bar
 from rung.app.common.words import counted
 from rung.app.home import home_folder
-from rung.app.plain.console import say
 from rung.content.model.problems import Problem
 from rung.content.parsing.course import Course, read_course
 from rung.content.parsing.course_files import enclosing_course, find_course
@@ -57,16 +56,14 @@ def command(path: str, seeds: int, fix: bool, stamp: bool, trust: bool, as_json:
     problems = [
         p._replace(file=os.path.normpath(os.path.join(folder, p.file))) for p in report.problems
     ]
-    if as_json:
-        emit({"cards": report.cards, "problems": [problem._asdict() for problem in problems]})
-    else:
-        found = counted(len(problems), "problem") if problems else "no problems"
-        say("\n".join([*map(str, problems), f"{counted(report.cards, 'card')}, {found}."]))
+    found = counted(len(problems), "problem") if problems else "no problems"
+    result = {"cards": report.cards, "problems": [problem._asdict() for problem in problems]}
+    print_result(as_json, result, *map(str, problems), f"{counted(report.cards, 'card')}, {found}.")
     if problems:
         raise click.exceptions.Exit(1)
 
 
-def _exam_problems(course: "Course") -> list[Problem]:
+def _exam_problems(course: Course) -> list[Problem]:
     if not any(document.role == "exam" for document in course.documents):
         return []
     # Keeps the exam modules out of a check of a course that has no exam.

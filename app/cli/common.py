@@ -11,6 +11,7 @@ import click
 from rung.app.common.bulk import importing
 from rung.app.common.safe_text import printable
 from rung.app.home import home_folder
+from rung.app.plain.console import say
 from rung.scheduler.days import iso_date
 
 if TYPE_CHECKING:
@@ -39,6 +40,14 @@ def has_full_terminal() -> bool:
 
 def emit(value: Any) -> None:
     click.echo(json.dumps(value))
+
+
+def print_result(as_json: bool, value: Any, *lines: str) -> None:
+    """Print `value` for a script, or else `lines` for a person."""
+    if as_json:
+        emit(value)
+    else:
+        say("\n".join(lines))
 
 
 def warn(notices: Iterable[object]) -> None:

@@ -6,13 +6,12 @@ from pathlib import Path
 import click
 
 from rung.app.authoring.course_runner import CourseRunner
-from rung.app.cli.common import emit, json_option, trust_option
+from rung.app.cli.common import json_option, print_result, trust_option
 from rung.app.cli.progress import progress_bar
 from rung.app.common.words import counted
 from rung.app.exams.building import build_exam
 from rung.app.exams.roster import read_roster
 from rung.app.home import home_folder
-from rung.app.plain.console import say
 from rung.content.parsing.course_files import find_course
 
 
@@ -33,8 +32,5 @@ def command(path: str, exam: str, roster: Path, out: Path, trust: bool, as_json:
         progress_bar("Building") as progress,
     ):
         build_exam(course_runner, exam, students, out, progress)
-    if as_json:
-        emit({"papers": len(students)})
-    else:
-        say(f"Wrote {counted(len(students), 'paper')} in {out / 'papers'}.")
-        say(f"Keep {out / 'key.json'} private.")
+    wrote = f"Wrote {counted(len(students), 'paper')} in {out / 'papers'}."
+    print_result(as_json, {"papers": len(students)}, wrote, f"Keep {out / 'key.json'} private.")

@@ -4,11 +4,10 @@ from pathlib import Path
 
 import click
 
-from rung.app.cli.common import emit, json_option, warn
+from rung.app.cli.common import json_option, print_result, warn
 from rung.app.common.words import counted
 from rung.app.exams.markbook import Markbook
 from rung.app.exams.results import write_results
-from rung.app.plain.console import say
 from rung.app.views.exam_report import report_text
 
 
@@ -23,10 +22,7 @@ def command(folder: Path, form: str, as_json: bool) -> None:
     if blank := len(book.key.seats) - analysis.students:
         left_out = f"{counted(blank, 'student')} missing or not fully marked"
         warn([f"With no grade, and left out of the item analysis: {left_out}."])
-    if as_json:
-        emit({"gradebook": str(gradebook), "students": analysis.students, "alpha": analysis.alpha})
-    else:
-        alpha = "" if analysis.alpha is None else f" Cronbach's alpha is {analysis.alpha:.2f}."
-        say(
-            f"Wrote {gradebook}, {book.folder / 'items.csv'} and {book.folder / 'feedback'}.{alpha}"
-        )
+    written = f"{gradebook}, {book.folder / 'items.csv'} and {book.folder / 'feedback'}"
+    alpha = "" if analysis.alpha is None else f" Cronbach's alpha is {analysis.alpha:.2f}."
+    result = {"gradebook": str(gradebook), "students": analysis.students, "alpha": analysis.alpha}
+    print_result(as_json, result, f"Wrote {written}.{alpha}")

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.cli.common import json_option, open_collection, print_result, warn
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
-from rung.app.plain.console import say
 from rung.app.transfer.exporting import export
 
 
@@ -32,7 +31,5 @@ def command(folder: Path, query: tuple[str, ...], force: bool, as_json: bool) ->
         warn(collection.notices())
         cards, events, missing_pictures = export(collection, " ".join(query), folder)
     warn(missing_pictures)
-    if as_json:
-        emit({"cards": cards, "events": events})
-    else:
-        say(f"Wrote {counted(cards, 'card')} and {counted(events, 'event')} in {folder}.")
+    message = f"Wrote {counted(cards, 'card')} and {counted(events, 'event')} in {folder}."
+    print_result(as_json, {"cards": cards, "events": events}, message)

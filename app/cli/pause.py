@@ -4,10 +4,9 @@ from datetime import datetime
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.cli.common import json_option, open_collection, print_result
 from rung.app.collection.choices import pause_until
 from rung.app.common.errors import RungError
-from rung.app.plain.console import say
 from rung.scheduler.days import iso_date
 from rung.scheduler.holidays import LONGEST_DAYS
 
@@ -35,7 +34,5 @@ def command(days: int | None, until: datetime | None, as_json: bool) -> None:
         if not today <= back <= today + LONGEST_DAYS:
             raise RungError("Give a day within the next ten years.")
         pause_until(collection, back)
-    if as_json:
-        emit({"until": iso_date(back)})
-    else:
-        say(f"Paused until {iso_date(back)}." if back > today else "Reviews are on.")
+    message = f"Paused until {iso_date(back)}." if back > today else "Reviews are on."
+    print_result(as_json, {"until": iso_date(back)}, message)

@@ -2,9 +2,8 @@
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, schedule_json
+from rung.app.cli.common import json_option, open_collection, print_result, schedule_json
 from rung.app.common.words import counted
-from rung.app.plain.console import say
 from rung.app.study.journal import Journal
 
 
@@ -24,7 +23,5 @@ def command(card: str, rating: str, as_json: bool) -> None:
         stored = collection.card_named(card)
         schedule = Journal(collection).answer(stored.number, rating == "pass").schedule
     result = schedule_json(schedule)
-    if as_json:
-        emit({"id": stored.name, **result})
-    else:
-        say(f"{stored.name}: due {result['due']}, a gap of {counted(result['interval'], 'day')}.")
+    message = f"{stored.name}: due {result['due']}, a gap of {counted(result['interval'], 'day')}."
+    print_result(as_json, {"id": stored.name, **result}, message)

@@ -2,9 +2,8 @@
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection
+from rung.app.cli.common import json_option, open_collection, print_result
 from rung.app.collection.courses import remove_course
-from rung.app.plain.console import say
 
 
 @click.command("remove")
@@ -20,7 +19,5 @@ def command(course: str, as_json: bool) -> None:
     with open_collection() as collection:
         found = collection.course(course)
         remove_course(collection, found)
-    if as_json:
-        emit({"course": found.id})
-    else:
-        say(f"Removed {found.id}. Its files and your history are kept.")
+    message = f"Removed {found.id}. Its files and your history are kept."
+    print_result(as_json, {"course": found.id}, message)

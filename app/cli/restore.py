@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 import msgspec
 
-from rung.app.cli.common import emit, json_option
+from rung.app.cli.common import emit, json_option, print_result
 from rung.app.collection.file_restoring import RestoredFiles
 from rung.app.collection.restoring import Restored, restore
 from rung.app.common.words import counted
@@ -36,10 +36,7 @@ def command(backup: Path | None, listing: bool, only_files: bool, as_json: bool)
     home = home_folder()
     if listing:
         found = list(map(str, backups_of(home / DATABASE)))
-        if as_json:
-            emit(found)
-        else:
-            say("\n".join(found) or "There is no backup yet.")
+        print_result(as_json, found, "\n".join(found) or "There is no backup yet.")
         return
     if backup and not backup.exists():
         backup = home / "backups" / backup
@@ -59,7 +56,7 @@ def command(backup: Path | None, listing: bool, only_files: bool, as_json: bool)
     _report_files(result.files)
 
 
-def _report_database(result: "Restored") -> None:
+def _report_database(result: Restored) -> None:
     if not result.replaced_database:
         say("The database was left as it is.")
         if not result.files.put_back:
@@ -76,7 +73,7 @@ def _report_database(result: "Restored") -> None:
         say(f"The database as it was is kept as {result.kept}.")
 
 
-def _report_files(files: "RestoredFiles") -> None:
+def _report_files(files: RestoredFiles) -> None:
     if files.put_back:
         say(f"Put back {_listed(files.put_back)}.")
     if files.damaged_kept_in:

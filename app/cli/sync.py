@@ -5,9 +5,8 @@ from pathlib import Path
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection, warn
+from rung.app.cli.common import json_option, open_collection, print_result, warn
 from rung.app.common.words import counted
-from rung.app.plain.console import say
 from rung.app.transfer.lineage import TwoHistories
 from rung.app.transfer.sync import sync
 
@@ -30,26 +29,20 @@ def command(folder: Path, yes: bool, as_json: bool) -> None:
         folder.mkdir(exist_ok=True)
     ask = _ask if _has_terminal() else None
     with open_collection() as collection:
-        result = sync(collection, folder, _agree if yes else ask)
+        result = sync(collection, folder, (lambda histories: True) if yes else ask)
     warn(
         f"{path}: incomplete, or from a newer Rung; left for the next sync"
         for path in result.unread
     )
-    if as_json:
-        emit(result._asdict())
-    else:
-        say(f"Received {counted(result.received, 'event')} and sent {result.sent:,}.")
+    message = f"Received {counted(result.received, 'event')} and sent {result.sent:,}."
+    print_result(as_json, result._asdict(), message)
 
 
 def _has_terminal() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
 
 
-def _agree(histories: "TwoHistories") -> bool:
-    return True
-
-
-def _ask(histories: "TwoHistories") -> bool:
+def _ask(histories: TwoHistories) -> bool:
     """Ask on standard error, so that standard output stays one JSON value."""
     warn([histories])
     click.echo("Merge them? [y/N] ", nl=False, err=True)

@@ -2,8 +2,7 @@
 
 import click
 
-from rung.app.cli.common import emit, json_option, open_collection
-from rung.app.plain.console import say
+from rung.app.cli.common import json_option, open_collection, print_result
 from rung.content.parsing.course_files import find_course, location_of, path_of
 
 
@@ -27,7 +26,5 @@ def command(course: str, revoke: bool, as_json: bool) -> None:
         location = by_id.get(course) or location_of(find_course(course))
         collection.set_trust(location, not revoke)
         trusted = collection.is_trusted(location)
-    if as_json:
-        emit({"path": str(path_of(location)), "trusted": trusted})
-    else:
-        say(f"{path_of(location)} is {'trusted' if trusted else 'not trusted'}.")
+    message = f"{path_of(location)} is {'trusted' if trusted else 'not trusted'}."
+    print_result(as_json, {"path": str(path_of(location)), "trusted": trusted}, message)

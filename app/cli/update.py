@@ -53,7 +53,7 @@ def command(course: str | None, source: str | None, as_json: bool) -> None:
         raise RungError("\n".join(failures))
 
 
-def _report(course: str, changes: "Changes") -> None:
+def _report(course: str, changes: Changes) -> None:
     old, new = changes.versions
     if not changes.files:
         say(f"{course} is up to date.")

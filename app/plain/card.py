@@ -4,9 +4,8 @@ import re
 from abc import ABC, abstractmethod
 from typing import Generic, TypeVar
 
-from rung.app.plain.console import say
+from rung.app.plain.console import read_line, say
 from rung.app.plain.printing import figure_lines, print_lines, text_width
-from rung.app.plain.reading import read_line
 from rung.app.questions.answering import Answering
 from rung.app.questions.inputs import Input
 from rung.app.questions.question import Question

@@ -4,8 +4,7 @@ from typing import Any, assert_never
 
 from rung.app.plain.card import AnsweredInOneGo, PlainCard
 from rung.app.plain.code_card import PlainCode
-from rung.app.plain.console import say
-from rung.app.plain.reading import read_line
+from rung.app.plain.console import read_line, say
 from rung.app.questions.answering import Stage
 from rung.app.questions.inputs import ChoicesInput, CodeInput, RevealInput, TextInput
 from rung.app.questions.question import Question

@@ -4,9 +4,8 @@ from functools import partial
 
 from rung.app.common.errors import RungError
 from rung.app.plain.cards import plain_card
-from rung.app.plain.console import say
+from rung.app.plain.console import Interruption, read_line, say
 from rung.app.plain.printing import figure_description, print_lines, text_width
-from rung.app.plain.reading import Interruption, read_line
 from rung.app.questions.typed_numbers import read_number
 from rung.app.render.code import listing
 from rung.app.render.figure.spec import Setting
@@ -19,7 +18,7 @@ from rung.app.study.drafts import Draft
 from rung.app.study.external_editor import edit_file
 from rung.app.study.lesson import FINISH, LessonPlayer
 from rung.app.views import lesson_text
-from rung.content.model.lesson import Asked, Block, Columns, Label, Listing, Passage, Plot, Section
+from rung.content.model.lesson import Asked, Block, Listing, Plot, Section
 from rung.content.parsing.links import definition
 
 
@@ -59,7 +58,7 @@ class PlainLesson:
         player = self.player
         player.prepare(section)
         if (values := player.values(section)) and (error := values.exception()):
-            say(f"The values in this text could not be computed. {player.explain(error)}")
+            say(f"{lesson_text.NO_VALUES} {player.explain(error)}")
         for block in section.blocks:
             self._block(block, section)
             if isinstance(block, Asked) and block.hides_what_follows and player.is_open(block.card):
@@ -77,9 +76,6 @@ class PlainLesson:
     def _block(self, block: Block, section: Section) -> None:
         try:
             match block:
-                case Passage() | Label() | Columns():
-                    fill = partial(self.player.filled, section=section)
-                    self._print(lesson_text.static_lines(block, fill, self.width, PLAIN))
                 case Asked():
                     self._card(block)
                 case Plot():
@@ -88,6 +84,9 @@ class PlainLesson:
                     self._listing(block)
                 case Section():
                     self._fold(block)
+                case _:
+                    fill = partial(self.player.filled, section=section)
+                    self._print(lesson_text.static_lines(block, fill, self.width, PLAIN))
         except CannotGrade as error:
             if isinstance(block, Asked):
                 self.player.unaskable.add(block.card.id)

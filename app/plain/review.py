@@ -2,9 +2,8 @@
 
 from rung.app.plain.card import COMMANDS
 from rung.app.plain.cards import plain_card
-from rung.app.plain.console import say
+from rung.app.plain.console import Interruption, read_line, say
 from rung.app.plain.printing import print_lines, text_width
-from rung.app.plain.reading import Interruption, read_line
 from rung.app.render.palette import PLAIN
 from rung.app.sandbox.errors import CannotGrade, NeedsTrust
 from rung.app.study.journal import NOTHING_TO_UNDO

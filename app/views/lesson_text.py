@@ -14,14 +14,7 @@ from rung.app.questions.question import Question
 from rung.app.questions.verdict import Detail, Verdict
 from rung.app.render.code import listing, squeezed
 from rung.app.render.inline import badge, inline
-from rung.app.render.lines import (
-    Lines,
-    literal,
-    paragraph,
-    side_by_side,
-    stacked,
-    wrapped,
-)
+from rung.app.render.lines import Lines, literal, paragraph, side_by_side, stacked, wrapped
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.lesson import FINISH, Given, LessonPlayer
@@ -29,14 +22,16 @@ from rung.app.views import question_text
 from rung.app.views.card_text import first_words
 from rung.app.views.schedule_text import describe_rule
 from rung.content.model.cards import Card
-from rung.content.model.lesson import Columns, Label, Listing, Passage, Section
+from rung.content.model.lesson import Block, Columns, Label, Listing, Passage, Section
 from rung.content.parsing.placeholders import escaped
 
 if TYPE_CHECKING:
     from rung.app.sandbox.worker.messages import Reply
 
+NO_VALUES = "The values in this text could not be computed."
 _MAX_OUTPUT_LINES = 200
 _NARROWEST_COLUMN = 22
+_LANGUAGE_NAMES = {"sql": "SQL", "sh": "Shell"}
 _CAUTIONS = ("trap", "warning", "caution")
 _KEYSTONES = ("outcome", "remember", "takeaway")
 
@@ -46,13 +41,12 @@ def tone_of(box: str) -> str:
     return "warning" if box in _CAUTIONS else "good" if box in _KEYSTONES else "accent"
 
 
-def static_lines(
-    block: Passage | Label | Columns, fill: Callable[[str], str], width: int, palette: Palette
-) -> Lines:
+def static_lines(block: Block, fill: Callable[[str], str], width: int, palette: Palette) -> Lines:
     if isinstance(block, Passage):
         return render_markdown(fill(block.markdown), width, palette)
     if isinstance(block, Columns):
         return _columns(block, fill, width, palette)
+    assert isinstance(block, Label)
     title = inline(fill(block.title), palette)
     title.stylize_before("bold")
     name = literal(block.name, f"bold {getattr(palette, tone_of(block.box))}")
@@ -65,16 +59,11 @@ def static_lines(
 def _columns(block: Columns, fill: Callable[[str], str], width: int, palette: Palette) -> Lines:
     each = (width - 3 * (block.across - 1)) // block.across
     beside = each >= _NARROWEST_COLUMN and not palette.plain
+    cell_width = each if beside else width
     cells = []
     for title, markdown in block.cells:
-        heading = f"### {fill(title)}" if title else ""
-        cells.append(
-            [
-                line
-                for text in (heading, fill(markdown))
-                for line in render_markdown(text, each if beside else width, palette)
-            ]
-        )
+        heading = render_markdown(f"### {fill(title)}", cell_width, palette) if title else []
+        cells.append(heading + render_markdown(fill(markdown), cell_width, palette))
     if not beside:
         return stacked(*cells)
     rule = Text("─┼─".join(["─" * each] * block.across), palette.muted)
@@ -163,9 +152,7 @@ def completion(player: LessonPlayer) -> str:
 
 
 def listing_caption(block: Listing, edited: bool, width: int, palette: Palette) -> Lines:
-    language = {"sql": "SQL", "sh": "Shell"}.get(
-        block.script.language, block.script.language.title()
-    )
+    language = _LANGUAGE_NAMES.get(block.script.language, block.script.language.title())
     facts = "run it here; rung check does too" if block.runs else "to copy; not run here"
     if edited:
         facts = "edited"

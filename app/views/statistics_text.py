@@ -9,17 +9,8 @@ from rich.text import Text
 
 from rung.app.collection.statistics import Rate, Statistics
 from rung.app.common.words import counted
+from rung.app.render.figure import spec
 from rung.app.render.figure.draw import draw_figure
-from rung.app.render.figure.spec import (
-    Axis,
-    Figure,
-    Histogram,
-    Interval,
-    Line,
-    Panel,
-    Scatter,
-    Series,
-)
 from rung.app.render.inline import plain_text
 from rung.app.render.lines import Lines, literal, paragraph, stacked
 from rung.app.render.palette import Palette
@@ -126,19 +117,19 @@ def _rates(rates: Sequence[Rate], width: int, palette: Palette) -> Lines:
     return _bars(rows, width, palette)
 
 
-def _load(load: list[int]) -> Panel:
-    bars = Histogram("", list(map(float, range(len(load) + 1))), list(map(float, load)))
-    return Panel("Reviews due in the next 30 days", Axis("days from today"), Axis(), [bars])
+def _load(load: list[int]) -> spec.Panel:
+    bars = spec.Histogram("", list(map(float, range(len(load) + 1))), list(map(float, load)))
+    days = spec.Axis("days from today")
+    return spec.Panel("Reviews due in the next 30 days", days, spec.Axis(), [bars])
 
 
-def _calibration(rates: Sequence[Rate]) -> Panel:
-    percent = Interval(0, 100)
-    you = Scatter("you", [float(r.name) for r in rates], [100 * r.rate for r in rates])
-    series: list[Series] = [Line("perfectly judged", [0.0, 100.0], [0.0, 100.0]), you]
-    return Panel(
-        "Do you know what you know?", Axis("% sure", percent), Axis("% right", percent), series
-    )
+def _calibration(rates: Sequence[Rate]) -> spec.Panel:
+    percent = spec.Interval(0, 100)
+    you = spec.Scatter("you", [float(r.name) for r in rates], [100 * r.rate for r in rates])
+    perfect = spec.Line("perfectly judged", [0.0, 100.0], [0.0, 100.0])
+    sure, right = spec.Axis("% sure", percent), spec.Axis("% right", percent)
+    return spec.Panel("Do you know what you know?", sure, right, [perfect, you])
 
 
-def _plot(panel: Panel, width: int, rows: int, palette: Palette) -> Lines:
-    return draw_figure(Figure([panel]), width, rows, palette).lines
+def _plot(panel: spec.Panel, width: int, rows: int, palette: Palette) -> Lines:
+    return draw_figure(spec.Figure([panel]), width, rows, palette).lines
