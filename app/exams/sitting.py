@@ -4,18 +4,15 @@ import time
 from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.exams.papers import MAX_SUBMISSION_BYTES, Paper, Submission, load
+from rung.app.questions.kinds import RunnerMaker
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.exam import is_shared_file
-
-if TYPE_CHECKING:
-    from rung.app.sandbox.runner import Runner
 
 TAKEN_OVER = "These answers were opened in another window, or moved, so this one has stopped."
 
@@ -32,7 +29,7 @@ class ExamSitting:
         paper: Paper,
         path: Path,
         location: str,
-        runner: Callable[[], "Runner"],
+        runner: RunnerMaker,
         require_paper: Callable[[], object] = lambda: None,
     ) -> None:
         """`path` is the submission; `location` has the lib/ and data/ that the paper may use.
@@ -57,9 +54,8 @@ class ExamSitting:
     @property
     def seconds_left(self) -> float | None:
         self._tick()
-        return (
-            self.paper.minutes * 60 - self.submission.seconds_used if self.paper.minutes else None
-        )
+        allowed = self.paper.minutes * 60
+        return allowed - self.submission.seconds_used if allowed else None
 
     @property
     def unanswered(self) -> list[int]:
@@ -150,9 +146,8 @@ def unpack_files(paper: Paper, folder: Path) -> None:
         if not is_shared_file(name):
             raise RungError(f'This paper is damaged: it names the file "{name}".')
         write_whole(folder / name, data, durable=False)
-    write_whole(
-        folder / MANIFEST, b"requires = " + msgspec.json.encode(paper.requires), durable=False
-    )
+    manifest = b"requires = " + msgspec.json.encode(paper.requires)
+    write_whole(folder / MANIFEST, manifest, durable=False)
 
 
 def _now() -> str:

@@ -44,12 +44,8 @@ class LessonTurn(Turn):
         self.draft = player.draft_for(card)
 
     def answer(self, passed: bool, given: str | None = None, mistake: str = "") -> None:
-        self._player.record(
-            self.card,
-            Given(self.seed, passed, given or ""),
-            confidence=self.confidence,
-            mistake=mistake or None,
-        )
+        answer = Given(self.seed, passed, given or "")
+        self._player.record(self.card, answer, confidence=self.confidence, mistake=mistake or None)
 
     def reveal(self, written: str) -> None:
         self._player.record(self.card, Given(self.seed, None, written))
@@ -177,7 +173,6 @@ class LessonPlayer:
     def draft_for(self, card: Card) -> Draft | None:
         return None
 
-    def notebook(self, owner: Section | Scripted) -> "Notebook":
-        return Notebook(
-            self._runner(), owner.scripts if isinstance(owner, Section) else owner.earlier
-        )
+    def notebook(self, owner: Section | Scripted) -> Notebook:
+        scripts = owner.scripts if isinstance(owner, Section) else owner.earlier
+        return Notebook(self._runner(), scripts)

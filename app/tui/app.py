@@ -18,10 +18,11 @@ from rung.app.study.journal import NOTHING_TO_UNDO
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
 from rung.app.tui.base import BaseApp
-from rung.app.tui.help import help_text
+from rung.app.tui.help import HELP
 from rung.app.tui.home import HomeScreen
 from rung.app.tui.reader import ReaderScreen
 from rung.app.tui.review import ReviewScreen
+from rung.app.views.schedule_text import describe_schedules
 
 
 def _theme(name: str, palette: Palette, text: str, page: str, panel: str) -> Theme:
@@ -136,7 +137,8 @@ class RungApp(BaseApp):
         self.push_screen(StatsScreen())
 
     def action_help(self) -> None:
-        self.push_screen(ReaderScreen(partial(render_markdown, help_text(self.collection))))
+        text = HELP.format(schedules=describe_schedules(self.collection))
+        self.push_screen(ReaderScreen(partial(render_markdown, text)))
 
     def action_switch_theme(self) -> None:
         theme = "light" if self.current_theme.dark else "dark"

@@ -38,13 +38,6 @@ class BaseApp(OrderedKeysApp):
     def learn(self, lesson: MappedLesson, anchor: str = "") -> None:
         """Open a lesson at the section with this anchor, or else where the learner left it."""
 
-    def leave_screen(self) -> None:
-        """Go back, or quit if this screen is where the command began."""
-        if len(self.screen_stack) > 2:
-            self.pop_screen()
-        else:
-            self.exit()
-
     def tell(self, message: str, failed: bool = False) -> None:
         self.clear_notifications()
         severity: SeverityLevel = "error" if failed else "information"
@@ -88,6 +81,13 @@ class RungScreen(Screen[None], Backdrop, inherit_bindings=False):
     @property
     def rung(self) -> BaseApp:
         return cast(BaseApp, self.app)
+
+    def action_leave(self) -> None:
+        """Go back, or quit if this screen is where the command began."""
+        if len(self.app.screen_stack) > 2:
+            self.app.pop_screen()
+        else:
+            self.app.exit()
 
     def action_scroll_pane(self, lines: int, pages: int) -> None:
         for pane in self.query(Pane):

@@ -50,7 +50,7 @@ class BrowserScreen(RungScreen):
         self._found: list[int] = []
         self._cursor = self._top = 0
         self._complaint = ""
-        self._card_files = CardFiles(self, "take_in_edits")
+        self._card_files = CardFiles(self)
 
     @property
     def _rows(self) -> int:
@@ -127,9 +127,6 @@ class BrowserScreen(RungScreen):
     def action_take_in_edits(self) -> None:
         self.rung.collection.refresh()
         self.on_screen_resume()
-
-    def action_leave(self) -> None:
-        self.rung.leave_screen()
 
     def _find(self, keep_place: bool) -> None:
         if self._search is None:

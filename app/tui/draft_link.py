@@ -9,8 +9,6 @@ from rung.app.study.drafts import Draft
 if TYPE_CHECKING:
     from textual.widgets import TextArea
 
-LOOK_EVERY_SECONDS = 0.25
-
 
 class DraftLink:
     """A two-way link between a text box and its draft file.

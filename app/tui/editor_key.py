@@ -31,13 +31,11 @@ def edit_outside(app: App[None], path: Path, line: int = 1) -> None:
 class CardFiles:
     """The card files that a screen has opened in the user's editor.
 
-    The screen is told of each save, even one that comes after the editor's command has
-    returned.
+    Each save runs the screen's `take_in_edits` action, even after the editor's command returns.
     """
 
-    def __init__(self, screen: RungScreen, action: str) -> None:
-        """`action` is the screen's own, to be run after a save."""
-        self._screen, self._action = screen, action
+    def __init__(self, screen: RungScreen) -> None:
+        self._screen = screen
         self._stamps: dict[Path, object] = {}
 
     def edit(self, card: StoredCard) -> None:
@@ -57,7 +55,7 @@ class CardFiles:
         stamps = {path: _stamp(path) for path in self._stamps}
         if self._screen.is_active and stamps != self._stamps:
             self._stamps = stamps
-            self._screen.call_later(self._screen.run_action, self._action)
+            self._screen.call_later(self._screen.run_action, "take_in_edits")
 
 
 def _stamp(path: Path) -> object:

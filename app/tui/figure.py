@@ -49,7 +49,7 @@ class FigureView(Page):
         self.error = ""
         self.explain: Callable[[CannotGrade], str] = str
         if live:
-            self._take(live)
+            self.show(live)
 
     @classmethod
     def still(cls, rows: int, figure: Figure) -> "FigureView":
@@ -59,12 +59,9 @@ class FigureView(Page):
         return view
 
     def show(self, live: LiveFigure) -> None:
-        self._take(live)
-        self.redraw()
-
-    def _take(self, live: LiveFigure) -> None:
         self._live, self._figure = live, live.figure
         self.can_focus = bool(live.figure.controls)
+        self.redraw()
 
     def draw(self, width: int, palette: Palette) -> Lines:
         lines = paragraph("Drawing…", width, palette.muted)

@@ -1,9 +1,6 @@
 """The text of the help screen."""
 
-from rung.app.collection.collection import Collection
-from rung.app.views.schedule_text import describe_schedules
-
-_HELP = """\
+HELP = """\
 ## Keys
 
 The footer shows the keys that work now, and you can click them. `^R` is Ctrl+R.
@@ -64,7 +61,3 @@ The first submission decides, and showing the solution is a miss.
 
 Press `a` for a quick one. `rung new DIR` starts a whole course. `rung --help` lists the commands.
 """
-
-
-def help_text(collection: Collection) -> str:
-    return _HELP.format(schedules=describe_schedules(collection))

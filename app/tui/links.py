@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 
+from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 
@@ -16,7 +17,6 @@ from rung.app.study.viewer import open_outside
 from rung.app.tui.base import RungScreen
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.menu import Entry, Menu
-from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.content.model.links import REVIEW_LINK, Link
 from rung.content.parsing.links import definition, linked_file
@@ -55,28 +55,26 @@ class LinkingScreen(RungScreen):
     def action_links(self) -> None:
         self.app.push_screen(LinksScreen(self.links(), self.glossary(), self.follow))
 
-    def on_page_link_clicked(self, message: Page.LinkClicked) -> None:
-        self.app.call_later(self.follow, message.link)
+    def on_click(self, event: events.Click) -> None:
+        if link := event.style.meta.get("link"):
+            self.app.call_later(self.follow, Link(*link))
 
     def follow(self, link: Link) -> None:
         try:
-            self._follow(link)
+            if link.kind == "term":
+                self.app.push_screen(LinksScreen([link], self.glossary(), self.follow))
+            elif link.is_on_the_web:
+                open_outside(link.target)
+            elif link.target == REVIEW_LINK:
+                self.open_reviews()
+            elif link.target.startswith("#"):
+                self.go_to_section(link.anchor)
+            elif (path := linked_file(link, *self.source())).suffix.lower() == ".md":
+                self.open_lesson(path, link.anchor)
+            else:
+                open_outside(str(path))
         except RungError as error:
             self.rung.tell(f"Cannot open that: {error}", failed=True)
-
-    def _follow(self, link: Link) -> None:
-        if link.kind == "term":
-            self.app.push_screen(LinksScreen([link], self.glossary(), self.follow))
-        elif link.is_on_the_web:
-            open_outside(link.target)
-        elif link.target == REVIEW_LINK:
-            self.open_reviews()
-        elif link.target.startswith("#"):
-            self.go_to_section(link.anchor)
-        elif (path := linked_file(link, *self.source())).suffix.lower() == ".md":
-            self.open_lesson(path, link.anchor)
-        else:
-            open_outside(str(path))
 
 
 class LinksScreen(RungScreen):
@@ -102,15 +100,12 @@ class LinksScreen(RungScreen):
         self.set_focus(self.query_one(Menu), scroll_visible=False)
 
     def _entries(self, width: int, palette: Palette) -> list[Entry]:
-        return [
-            Entry(
-                self._lines(link, width, palette),
-                "Close" if link.kind == "term" else "Open",
-                partial(self._open, link),
-                starts_group=True,
-            )
-            for link in self._links
-        ]
+        entries = []
+        for link in self._links:
+            lines = self._lines(link, width, palette)
+            verb = "Close" if link.kind == "term" else "Open"
+            entries.append(Entry(lines, verb, partial(self._open, link), starts_group=True))
+        return entries
 
     def _lines(self, link: Link, width: int, palette: Palette) -> Lines:
         title = wrapped(literal(link.text or link.target, "bold"), width)

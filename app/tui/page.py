@@ -5,16 +5,13 @@ from collections.abc import Callable
 from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
-from textual import events, on
 from textual.geometry import Region, Size
-from textual.message import Message
 from textual.strip import Strip
 from textual.widget import Widget
 
 from rung.app.render.lines import Lines
 from rung.app.render.palette import DARK, LIGHT, Palette
 from rung.app.tui.pane import Pane
-from rung.content.model.links import Link
 
 Draw = Callable[[int, Palette], Lines]
 
@@ -27,13 +24,6 @@ class Page(Widget):
 
     DEFAULT_CSS = "Page { height: auto; }"
     ALLOW_SELECT = False
-
-    class LinkClicked(Message):
-        """The message that a link on the page was clicked."""
-
-        def __init__(self, link: Link) -> None:
-            super().__init__()
-            self.link = link
 
     def __init__(self, draw: Draw | None = None, *, id: str | None = None) -> None:
         super().__init__(id=id)
@@ -60,11 +50,6 @@ class Page(Widget):
         """Scroll as little as shows these rows, or their start if they do not fit."""
         if pane := next((node for node in self.ancestors if isinstance(node, Pane)), None):
             pane.reveal(pane.row_of(self) + self.gutter.top + first, count or self.size.height)
-
-    @on(events.Click)
-    def _follow_link(self, event: events.Click) -> None:
-        if link := event.style.meta.get("link"):
-            self.post_message(self.LinkClicked(Link(*link)))
 
     def lines(self, width: int) -> Lines:
         if self._drawn_for != (width, self.palette):

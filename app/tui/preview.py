@@ -1,7 +1,6 @@
 """An author's view of a card or a lesson: the learner's own screens, recording nothing."""
 
 import os
-from functools import partial
 from pathlib import Path
 
 from rich.text import Text
@@ -155,11 +154,10 @@ class _CardPreview(CardScreen, _Previewing):
             if posing is self._posing and preview.slide:
                 try:
                     await self.show_card(posing.result(), Turn())
+                except ScriptFailed as error:
+                    await self._show_message(f"{slide.file}:{error.line}: {error}")
                 except CannotGrade as error:
-                    place = (
-                        f"{slide.file}:{error.line}: " if isinstance(error, ScriptFailed) else ""
-                    )
-                    await self._show_message(f"{place}{error}")
+                    await self._show_message(str(error))
 
         if posing.done():
             await ask()
@@ -168,7 +166,7 @@ class _CardPreview(CardScreen, _Previewing):
             when_done(self, posing, ask)
 
     async def _show_message(self, message: str) -> None:
-        await self.show(Page(partial(_complaint, message)))
+        await self.show(Page(lambda w, p: [Text(), *paragraph(message, w, p.warning)]))
 
     def draw_status(self, width: int, palette: Palette) -> Lines:
         preview = self.previewer.preview
@@ -177,7 +175,3 @@ class _CardPreview(CardScreen, _Previewing):
             place = f"{preview.position + 1} of {len(preview.slides)}"
             facts = f" · {slide.file}#{slide.subject.id} · seed {preview.seed} · {place}"
         return [Text.assemble(("Preview", "bold"), literal(facts, palette.muted))]
-
-
-def _complaint(message: str, width: int, palette: Palette) -> Lines:
-    return [Text(), *paragraph(message, width, palette.warning)]

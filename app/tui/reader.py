@@ -24,9 +24,6 @@ class ReaderScreen(RungScreen):
         super().__init__()
         self._draw = draw
 
-    def action_leave(self) -> None:
-        self.rung.leave_screen()
-
     def compose(self) -> ComposeResult:
         yield Pane(Page(self._draw))
         yield KeyBar()

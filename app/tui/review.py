@@ -41,7 +41,7 @@ class ReviewScreen(CardScreen):
     def __init__(self, sitting: Sitting) -> None:
         super().__init__()
         self.sitting = sitting
-        self._card_files = CardFiles(self, "take_in_edits")
+        self._card_files = CardFiles(self)
 
     async def on_mount(self) -> None:
         await self._advance()
@@ -104,10 +104,7 @@ class ReviewScreen(CardScreen):
             if not self.sitting.turn:
                 await self._advance()
 
-    def action_leave(self) -> None:
-        self.rung.leave_screen()
-
-    action_quit_key = action_leave
+    action_quit_key = CardScreen.action_leave
 
     def source(self) -> tuple[Path, str]:
         turn = self.sitting.turn

@@ -4,7 +4,6 @@ from rung.app.collection.statistics import gather, recall_estimator
 from rung.app.render.lines import Lines
 from rung.app.render.palette import Palette
 from rung.app.tui.background import when_done
-from rung.app.tui.page import Page
 from rung.app.tui.reader import ReaderScreen
 from rung.app.views.statistics_text import recall_sentence, statistics_lines
 
@@ -25,7 +24,7 @@ class StatsScreen(ReaderScreen):
 
         def show() -> None:
             self._recall = recall_sentence(estimate.result())
-            self.query_one("Pane > Page", Page).redraw()
+            self.redraw_pages()
 
         when_done(self, estimate, show)
 

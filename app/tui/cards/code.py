@@ -20,7 +20,7 @@ from rung.app.study.drafts import Draft
 from rung.app.study.turn import Turn
 from rung.app.tui.background import when_done
 from rung.app.tui.cards.view import NEXT, CardView, Field
-from rung.app.tui.draft_link import LOOK_EVERY_SECONDS, DraftLink
+from rung.app.tui.draft_link import DraftLink
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.editor_key import edit_outside
 from rung.app.tui.keys import settable
@@ -62,7 +62,6 @@ class CodeView(CardView[CodeInput]):
         super().begin(question, turn)
         self._draft = turn.draft or Draft.scratch(self.wanted.language)
         self.editor = CodeEditor(self._draft.read() or self.wanted.starter, self.wanted.language)
-        self._draft_link = DraftLink(self._draft, self.editor)
         self._grading: Future[Verdict] | None = None
         self._explanation = lru_cache(maxsize=1)(partial(_explanation, question))
 
@@ -75,7 +74,7 @@ class CodeView(CardView[CodeInput]):
 
     def on_mount(self) -> None:
         self.wanted.runner.warm_up()
-        self.set_interval(LOOK_EVERY_SECONDS, self._sync_draft)
+        self.keep_in_draft(DraftLink(self._draft, self.editor))
         self.call_after_refresh(self._prepare_explanation)
 
     def _prepare_explanation(self) -> None:
@@ -84,14 +83,11 @@ class CodeView(CardView[CodeInput]):
 
     def on_unmount(self) -> None:
         self.wanted.runner.cancel()
-        if self.answering.is_open:
-            self._draft_link.save_only()
+        if self.draft_link and self.answering.is_open:
+            self.draft_link.save_only()
 
     def keyboard_target(self) -> Widget:
         return self.editor if self.answering.is_open else self
-
-    def on_text_area_changed(self) -> None:
-        self._sync_draft()
 
     def available(self, action: str) -> bool:
         if self._grading:
@@ -120,6 +116,9 @@ class CodeView(CardView[CodeInput]):
             self.editor.read_only, self.editor.can_focus = True, False
             self.add_class("-over")
 
+    def close_input(self) -> None:
+        """The editor stays in view, to compare with the solution."""
+
     def show_result(self) -> None:
         self.result.display = True
         self.result.redraw()
@@ -144,7 +143,7 @@ class CodeView(CardView[CodeInput]):
     def action_open_editor(self) -> None:
         self._draft.save(self._latest_code())
         edit_outside(self.app, self._draft.path, self.editor.cursor_location[0] + 1)
-        self._sync_draft()
+        self.sync_draft()
 
     def _start(self, grade: Callable[[str], Verdict], step: Callable[[str, Graded], None]) -> None:
         """Grade in another thread, and then take the `step` of answering in this one."""
@@ -173,10 +172,6 @@ class CodeView(CardView[CodeInput]):
         if self.answering.is_open:
             self.wanted.runner.warm_up()
 
-    def _sync_draft(self) -> None:
-        if self.answering.is_open:
-            self._draft_link.sync()
-
     def _latest_code(self) -> str:
-        self._sync_draft()
+        self.sync_draft()
         return self.editor.text

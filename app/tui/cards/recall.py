@@ -14,7 +14,6 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.turn import Turn
 from rung.app.tui.cards.view import GIVE_UP, HINT, NEXT, CardView
-from rung.app.tui.draft_link import LOOK_EVERY_SECONDS, DraftLink
 from rung.app.tui.keys import settable
 from rung.app.tui.options import Options
 from rung.app.views.question_text import answer_lines, why_lines
@@ -52,7 +51,6 @@ class RecallView(CardView[RevealInput]):
         super().begin(question, turn)
         self.box: AnswerBox | None = None
         self.points: Options | None = None
-        self._draft_link: DraftLink | None = None
 
     def turn_to(self, question: Question, turn: Turn) -> bool:
         is_bare = list(self.children) == [self.front, self.result]
@@ -68,8 +66,7 @@ class RecallView(CardView[RevealInput]):
             draft = self.turn.draft.read() if self.turn.draft else None
             self.box = _box("Write your answer first", multiline=True, text=draft or "")
             if self.turn.draft:
-                self._draft_link = self.box.linked_to(self.turn.draft)
-                self.set_interval(LOOK_EVERY_SECONDS, self._sync_draft)
+                self.keep_in_draft(self.box.linked_to(self.turn.draft))
             yield self.box
 
     def keyboard_target(self) -> Widget:
@@ -117,13 +114,6 @@ class RecallView(CardView[RevealInput]):
 
     def on_options_changed(self) -> None:
         self.refresh_bindings()
-
-    def on_text_area_changed(self) -> None:
-        self._sync_draft()
-
-    def _sync_draft(self) -> None:
-        if self._draft_link and self.answering.is_open:
-            self._draft_link.sync()
 
     async def action_write(self) -> None:
         if not self.box:

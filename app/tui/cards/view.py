@@ -19,6 +19,7 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.turn import Turn
 from rung.app.tui.backdrop import Backdrop
+from rung.app.tui.draft_link import DraftLink
 from rung.app.tui.keys import settable
 from rung.app.tui.ordered_keys import takes_typing
 from rung.app.tui.page import Page
@@ -32,10 +33,11 @@ CONFIDENCE = settable("confidence", "confidence", "How sure?")
 _CONFIDENCES = (None, 90, 70, 50, 30, 10)
 OVERRIDE = settable("override", "override", "I was right")
 NEXT = Binding("enter,space", "next", "Next")
+_LOOK_AT_DRAFT_SECONDS = 0.25
 
 
 class Field(NamedTuple):
-    """The widget for one type of input, on its own, as an exam shows it."""
+    """The widget for one type of input, which a card and an exam both show."""
 
     widget: Widget
     keyboard_target: Widget
@@ -43,7 +45,10 @@ class Field(NamedTuple):
 
 
 class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
-    """The prompt, a way to answer, and the result. There is a subclass for each type of input."""
+    """The prompt, a way to answer, and the result. There is a subclass for each type of input.
+
+    Unless the subclass does otherwise, its `field` takes the answer and is hidden afterwards.
+    """
 
     DEFAULT_CSS = """
     CardView {
@@ -87,6 +92,7 @@ class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
         # The table chose this class for that input.
         self.wanted = cast(Wanted, question.input)
         self.answering = Answering(question, turn)
+        self.draft_link: DraftLink | None = None
         self.done = False
 
     def turn_to(self, question: Question, turn: Turn) -> bool:
@@ -100,7 +106,18 @@ class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
         yield self.result
 
     def compose_input(self) -> ComposeResult:
-        yield from ()
+        self._field = self.field(self.wanted, "")
+        yield self._field.widget
+
+    def keep_in_draft(self, link: DraftLink) -> None:
+        self.draft_link = link
+        self.set_interval(_LOOK_AT_DRAFT_SECONDS, self.sync_draft)
+
+    def sync_draft(self) -> None:
+        if self.draft_link and self.answering.is_open:
+            self.draft_link.sync()
+
+    on_text_area_changed = sync_draft
 
     def figures(self, after: bool) -> Iterator[Widget]:
         for live in self.question.figures:
@@ -123,7 +140,7 @@ class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
         return [question.prompt, *question.hints[: self.answering.hints_shown], *back]
 
     def keyboard_target(self) -> Widget:
-        return self
+        return self._field.keyboard_target if self.answering.is_open else self
 
     @property
     def is_typed_in(self) -> bool:
@@ -171,6 +188,7 @@ class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
 
     def close_input(self) -> None:
         """The learner has committed, and the input takes no more."""
+        self._field.widget.display = False
 
     def show_result(self) -> None:
         self.result.display = True
@@ -218,6 +236,10 @@ class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
         self.front.redraw()
         self.refresh_bindings()
         self.call_after_refresh(lambda: self.front.reveal_rows(self.front.size.height - 2, 2))
+
+    def action_commit(self) -> None:
+        self.answering.submit(self._field.response())
+        self.show_step()
 
     async def action_give_up(self) -> None:
         self.answering.give_up()

@@ -95,7 +95,7 @@ class ExamScreen(CardScreen):
         if self._begun and not self.sitting.is_taken_over:
             self._leave_item()
             self.sitting.save()
-        self.rung.leave_screen()
+        super().action_leave()
 
     async def _show_instructions(self) -> None:
         await self.show(Page(self._draw_instructions, id="instructions"))
@@ -161,10 +161,8 @@ class ExamScreen(CardScreen):
             entries.append(Entry([line], "Open", partial(self.call_later, self._go_to, position)))
         blanks = len(self.sitting.unanswered)
         label = f"Hand in, with {counted(blanks, 'question')} blank" if blanks else "Hand in"
-        hand_in = Entry(
-            [Text(label, "bold")], "Hand in, for good", self._hand_in, starts_group=True
-        )
-        return [*entries, hand_in]
+        lines = [Text(label, "bold")]
+        return [*entries, Entry(lines, "Hand in, for good", self._hand_in, starts_group=True)]
 
     def _draw_instructions(self, width: int, palette: Palette) -> Lines:
         paper, submission = self.sitting.paper, self.sitting.submission
@@ -199,8 +197,7 @@ class ExamScreen(CardScreen):
         right = Text(f"{len(sitting.unanswered)} blank", palette.muted)
         if left is not None:
             minutes, seconds = divmod(max(0, round(left)), 60)
-            right.append(
-                f"  {minutes}:{seconds:02} left", f"bold {palette.bad}" if left < 300 else "bold"
-            )
+            style = f"bold {palette.bad}" if left < 300 else "bold"
+            right.append(f"  {minutes}:{seconds:02} left", style)
         where.truncate(max(1, width - right.cell_len - 1), overflow="ellipsis", pad=True)
         return wrapped(Text.assemble(where, " ", right), width)

@@ -25,6 +25,8 @@ class AskedView(VerticalGroup, can_focus=True):
     DEFAULT_CSS = "AskedView > .recap { padding-top: 1; }"
     BINDINGS = [Binding("r", "again", "Try it again")]
 
+    verb = "Answer"
+
     def __init__(self, card: Card, player: LessonPlayer) -> None:
         super().__init__()
         self.card, self._player = card, player
@@ -40,10 +42,6 @@ class AskedView(VerticalGroup, can_focus=True):
     def in_progress(self) -> bool:
         return bool(self.view and not self.view.done)
 
-    @property
-    def verb(self) -> str:
-        return "Answer"
-
     def compose(self) -> ComposeResult:
         yield Page(lambda width, p: paragraph(invitation(self.card), width, f"bold {p.accent}"))
         if self._turn.question.done():
@@ -55,7 +53,7 @@ class AskedView(VerticalGroup, can_focus=True):
         if self.view and self.in_progress:
             self.view.take_focus()
 
-    def on_card_view_done(self, message: CardView.Done) -> None:
+    def on_card_view_done(self) -> None:
         if self.view:
             self.view.can_focus = self.view.can_focus_children = False
 
@@ -75,9 +73,8 @@ class AskedView(VerticalGroup, can_focus=True):
 
     def _contents(self) -> list[Widget]:
         if error := self._turn.question.exception():
-            message = (
-                f"This card cannot be asked, and the lesson goes on. {self._player.explain(error)}"
-            )
+            reason = self._player.explain(error)
+            message = f"This card cannot be asked, and the lesson goes on. {reason}"
             self._player.unaskable.add(self.card.id)
             self.post_message(CardView.Answered())
             return [Page(lambda width, palette: paragraph(message, width, palette.warning))]

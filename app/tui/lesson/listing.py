@@ -36,15 +36,12 @@ class ListingView(VerticalGroup, can_focus=True):
     def __init__(self, block: Listing, player: LessonPlayer) -> None:
         super().__init__()
         self._block, self._player = block, player
+        self.verb = "Run the code" if block.runs else "Select the code"
         self._editor: CodeEditor | None = None
         self._running_in: Notebook | None = None
         self._result: Reply | str = ""
         self._code = Page(self._draw_code)
         self._output = Page(lambda width, palette: output_lines(self._result, width, palette))
-
-    @property
-    def verb(self) -> str:
-        return "Run the code" if self._block.runs else "Select the code"
 
     @property
     def source(self) -> str:
@@ -80,9 +77,8 @@ class ListingView(VerticalGroup, can_focus=True):
         caption = listing_caption(self._block, edited, width, palette)
         if self._editor:
             return caption
-        return caption + listing(
-            self.source, self._block.script.language, width, palette, bar=False
-        )
+        language = self._block.script.language
+        return caption + listing(self.source, language, width, palette, bar=False)
 
     async def action_edit(self) -> None:
         if not self._editor:

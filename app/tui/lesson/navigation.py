@@ -1,8 +1,9 @@
 """The bar at the top of a lesson: its title, and its sections by number."""
 
+from collections.abc import Callable
+
 from rich.text import Text
 from textual import events
-from textual.message import Message
 
 from rung.app.render.inline import plain_text
 from rung.app.render.lines import Lines, literal
@@ -16,16 +17,10 @@ class Navigation(Page):
 
     DEFAULT_CSS = "Navigation { dock: top; background: $panel; padding: 0 1; }"
 
-    class Chosen(Message):
-        """The message that a page's tab was clicked."""
-
-        def __init__(self, number: int) -> None:
-            super().__init__()
-            self.number = number
-
-    def __init__(self, player: LessonPlayer, current: int) -> None:
+    def __init__(self, player: LessonPlayer, current: int, turn: Callable[[int], object]) -> None:
+        """`turn` opens the page whose tab was clicked."""
         super().__init__()
-        self.player, self.current = player, current
+        self.player, self.current, self._turn = player, current, turn
         # Shown here rather than as a toast, which would cover the lesson's last words.
         self.announcement = ""
         self._page_at_column: list[int] = []
@@ -61,4 +56,4 @@ class Navigation(Page):
     def on_click(self, event: events.Click) -> None:
         column = event.get_content_offset_capture(self).x
         if 0 <= column < len(self._page_at_column):
-            self.post_message(self.Chosen(self._page_at_column[column]))
+            self.screen.call_later(self._turn, self._page_at_column[column])

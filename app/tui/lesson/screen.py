@@ -55,7 +55,8 @@ class LessonScreen(LinkingScreen):
         super().__init__()
         self.player = player
         self._anchor = anchor
-        self.navigation = Navigation(player, player.page_of(anchor or player.place.page))
+        first_page = player.page_of(anchor or player.place.page)
+        self.navigation = Navigation(player, first_page, self.open_page)
         self.pane = Pane()
         self.view = SectionView(self.page, player)
         self._stops = Stops(self.pane)
@@ -96,7 +97,7 @@ class LessonScreen(LinkingScreen):
 
     def _arrive(self, block: int, anchor: str) -> None:
         if 0 < block < len(self.view.shown):
-            self.pane.scroll_to(y=self._stops.top_of(self.view.shown[block]), animate=False)
+            self.pane.scroll_to(y=self.pane.row_of(self.view.shown[block]), animate=False)
         for fold in self.query(FoldView):
             if anchor and fold.section.anchor == anchor:
                 fold.activate()
@@ -151,8 +152,7 @@ class LessonScreen(LinkingScreen):
     def _at_the_end(self) -> bool:
         return self.pane.scroll_y >= self.pane.max_scroll_y
 
-    def on_card_view_answered(self) -> None:
-        self._take_stock_soon()
+    on_card_view_answered = _take_stock_soon
 
     def on_card_view_done(self) -> None:
         self.set_focus(None)
@@ -161,9 +161,6 @@ class LessonScreen(LinkingScreen):
         self._stops.mark_current(self.focused)
 
     on_descendant_blur = on_descendant_focus
-
-    async def on_navigation_chosen(self, message: Navigation.Chosen) -> None:
-        await self.open_page(message.number)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("back", "scroll_pane", "leave"):
@@ -230,7 +227,7 @@ class LessonScreen(LinkingScreen):
     def action_leave(self) -> None:
         self._take_stock()
         self.save_place()
-        self.rung.leave_screen()
+        super().action_leave()
 
     def source(self) -> tuple[Path, str]:
         return self.player.root, self.player.file
@@ -239,9 +236,8 @@ class LessonScreen(LinkingScreen):
         return self.player.glossary
 
     def links(self) -> list[Link]:
-        return links_in(
-            [lesson_text.page_markdown(self.player, self.page), *self.view.visible_texts()]
-        )
+        added = lesson_text.page_markdown(self.player, self.page)
+        return links_in([added, *self.view.visible_texts()])
 
     def go_to_section(self, anchor: str) -> None:
         self.call_later(self.open_page, self.player.page_of(anchor), 0, anchor)

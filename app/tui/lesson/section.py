@@ -17,18 +17,8 @@ from rung.app.study.lesson import LessonPlayer
 from rung.app.tui.background import when_done
 from rung.app.tui.lesson.asked import AskedView
 from rung.app.tui.page import Page
-from rung.app.views.lesson_text import static_lines, titled_section, tone_of
-from rung.content.model.lesson import (
-    Asked,
-    Block,
-    Columns,
-    Label,
-    Listing,
-    Passage,
-    Plot,
-    Section,
-    texts_of,
-)
+from rung.app.views.lesson_text import NO_VALUES, static_lines, titled_section, tone_of
+from rung.content.model.lesson import Asked, Block, Label, Listing, Plot, Section, texts_of
 
 # Enough to fill a tall screen. The rest follows once that has been painted.
 _BLOCKS_AT_ONCE = 12
@@ -111,10 +101,7 @@ class SectionView(VerticalGroup):
     def _draw_note(self, width: int, palette: Palette) -> Lines:
         values = self._player.values(self.section)
         if values and values.done() and (error := values.exception()):
-            message = (
-                f"The values in this text could not be computed. {self._player.explain(error)}"
-            )
-            return paragraph(message, width, palette.warning)
+            return paragraph(f"{NO_VALUES} {self._player.explain(error)}", width, palette.warning)
         if self.is_held and not self.is_whole:
             return paragraph("The rest appears once you have answered.", width, palette.muted)
         return []
@@ -147,10 +134,8 @@ class SectionView(VerticalGroup):
                 from rung.app.tui.lesson.listing import ListingView  # noqa: PLC0415
 
                 return ListingView(block, self._player)
-        assert isinstance(block, Passage | Label | Columns)
-        return Page(
-            partial(static_lines, block, partial(self._player.filled, section=self.section))
-        )
+        fill = partial(self._player.filled, section=self.section)
+        return Page(partial(static_lines, block, fill))
 
     def _figure(self, plot: Plot) -> Widget:
         # Keeps the plotting modules out of a page that has no figure.

@@ -26,11 +26,8 @@ class Stops:
                 stops += [stop for stop in _stops_in(child) if stop.is_attached]
         return stops
 
-    def top_of(self, widget: Widget) -> int:
-        return self._pane.row_of(widget)
-
     def is_in_view(self, widget: Widget) -> bool:
-        top, scrolled = self.top_of(widget), self._pane.scroll_y
+        top, scrolled = self._pane.row_of(widget), self._pane.scroll_y
         height = (widget.heading if isinstance(widget, FoldView) else widget).outer_size.height
         return top < scrolled + self._pane.size.height - 1 and top + height > scrolled + 1
 
@@ -48,14 +45,14 @@ class Stops:
         scrolled, height = self._pane.scroll_y, self._pane.size.height
         target = scrolled + max(1, height - 2)
         for widget in self._pane.query(".framed"):
-            top = self.top_of(widget)
+            top = self._pane.row_of(widget)
             if scrolled + 1 < top < target and top + widget.outer_size.height > scrolled + height:
                 return top - 1
         return target
 
     def would_pass(self, stop: Widget) -> bool:
-        scrolled = self._pane.scroll_y
-        return stop not in self._visited and scrolled <= self.top_of(stop) < self.next_screenful()
+        scrolled, top = self._pane.scroll_y, self._pane.row_of(stop)
+        return stop not in self._visited and scrolled <= top < self.next_screenful()
 
     def go_to(self, stop: Widget) -> None:
         stop.screen.set_focus(stop, scroll_visible=False)
@@ -63,15 +60,17 @@ class Stops:
         self._visited.add(stop)
         # Afterwards, since the footer may grow a line for the stop's own keys.
         stop.call_after_refresh(
-            lambda: self._pane.reveal(self.top_of(shown), shown.outer_size.height)
+            lambda: self._pane.reveal(self._pane.row_of(shown), shown.outer_size.height)
         )
 
     def step(self, focused: Widget | None, direction: int) -> None:
         stops = self.all()
-        if current := self._holding(focused, stops):
+        holders = focused.ancestors_with_self if focused else []
+        if current := next((w for w in holders if isinstance(w, Widget) and w in stops), None):
             self.go_to(stops[(stops.index(current) + direction) % len(stops)])
         elif stops:
-            ahead = [s for s in stops if self.is_in_view(s) or self.top_of(s) > self._pane.scroll_y]
+            scrolled = self._pane.scroll_y
+            ahead = [s for s in stops if self.is_in_view(s) or self._pane.row_of(s) > scrolled]
             first_ahead = len(stops) - len(ahead)
             position = first_ahead if direction > 0 else first_ahead - 1
             self.go_to(stops[position % len(stops)])
@@ -84,10 +83,6 @@ class Stops:
         holders = focused.ancestors_with_self if focused else []
         for widget in self._pane.query(".framed"):
             widget.set_class(widget in holders, "current")
-
-    def _holding(self, focused: Widget | None, stops: list[Widget]) -> Widget | None:
-        holders = focused.ancestors_with_self if focused else []
-        return next((node for node in holders if isinstance(node, Widget) and node in stops), None)
 
 
 def _stops_in(view: SectionView) -> Iterator[Widget]:
