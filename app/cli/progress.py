@@ -5,9 +5,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-
 _SECONDS_BETWEEN_FRAMES = 0.1
 
 
@@ -17,6 +14,10 @@ def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
+    # These keep Rich out of a command that draws no bar.
+    from rich.console import Console  # noqa: PLC0415
+    from rich.progress import MofNCompleteColumn, Progress  # noqa: PLC0415
+
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
     # Without a thread to draw it, so that the work can be shared between forks.
     with Progress(

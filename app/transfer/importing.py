@@ -91,18 +91,22 @@ def import_deck(
             changes.write(MANIFEST, [manifest_text(course_id, printable(source.stem)).encode()])
         deck.copy_media(changes.scratch, pictures)
         _write_files(merge, changes)
+        skipped += merge.skipped
+        record_was_damaged = merge.record_is_damaged
+        # Indexing needs its memory.
+        del merge
         events.finish()
         if target.displaced:
             vacate(collection, target.displaced)
         add_course(collection, root, course_id)
         remember_origin(collection, target, source)
     remarks = deck.remarks + target.remarks + _missing(root, pictures) + history.advice(gaps_days)
-    if merge.record_is_damaged:
+    if record_was_damaged:
         remarks.append(
             f"{root / RECORD} was damaged, and has been written anew. No card was changed or "
             "removed, but any that you had deleted are back."
         )
-    return Imported(course_id, str(root), cards, reviews, skipped + merge.skipped, remarks)
+    return Imported(course_id, str(root), cards, reviews, skipped, remarks)
 
 
 def _write_files(merge: Merge, changes: FileChanges) -> None:
