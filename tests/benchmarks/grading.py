@@ -146,7 +146,8 @@ def in_the_interface(folder, solution):
         terminal.rest(0.3)
         terminal.until(r"return|select", f"\x1b[200~{solution}\x1b[201~")
         for _ in range(ROUNDS):
-            terminal.rest(0.7)
+            # The least that a learner takes to write an answer.
+            terminal.rest(2)
             times.append(terminal.until("Right on all", "\x13"))
             terminal.rest(0.2)
             terminal.until("Submit", "u")

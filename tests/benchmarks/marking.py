@@ -56,6 +56,7 @@ def measure(folder, solution, students):
     for seat in key.seats:
         answers = ["0.1"] * 5 + [f"{solution}# {seat.token}"] * 5
         submission = Submission(seat.student.id, seat.token, answers, build=key.build, title="e")
+        submission.finished = True
         save(folder / "in" / f"{seat.student.id}.json", submission, durable=False)
     started = time.perf_counter()
     marking = subprocess.Popen(
