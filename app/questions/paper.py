@@ -7,8 +7,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from rung.app.common.digest import digest
-from rung.app.questions.code.on_paper import PaperExercise, Task
-from rung.app.questions.code.question import CodeQuestion
+from rung.app.questions.code.on_paper import Task, task_for
 from rung.app.questions.inputs import ChoicesInput, CodeInput, Input, RevealInput, TextInput
 from rung.app.questions.kinds import RunnerMaker, pose
 from rung.app.questions.question import Question
@@ -36,7 +35,7 @@ class Item(Struct, omit_defaults=True):
     def input(self, runner: RunnerMaker) -> Input:
         """What the student responds with."""
         if self.task:
-            return PaperExercise(self.task, runner()).input
+            return self.task.input(runner())
         if self.kind == "choice":
             return ChoicesInput(
                 instruction=self.instruction, entries=self.choices, multiple=self.multiple
@@ -56,8 +55,7 @@ class Item(Struct, omit_defaults=True):
         """Of what was asked. A fix to the answer or the tolerance leaves it the same."""
         asked: list[object] = [self.prompt, self.choices, self.unit]
         if self.task:
-            case, _ = self.task.known()
-            asked += [self.task.card.function, case.arguments, case.tables]
+            asked += self.task.asked()
         return digest(repr(asked), *(data for _, data in self.figures))
 
 
@@ -80,8 +78,7 @@ def item_for(question: Question, points: float, folder: str = "") -> Item:
             item.kind, item.multiple = "choice", wanted.multiple
             item.choices = list(map(without_comments, wanted.entries))
         case CodeInput():
-            assert isinstance(question, CodeQuestion)
-            item.kind, item.task = "code", Task.of(question.exercise.suite)
+            item.kind, item.task = "code", task_for(question)
         case _:
             assert_never(wanted)
     return item

@@ -9,6 +9,9 @@ from rung.content.model.scripts import DEFAULT_TIMEOUT_SECONDS, Script
 
 CardKind = Literal["recall", "cloze", "type", "choice", "predict", "code"]
 KINDS: tuple[CardKind, ...] = get_args(CardKind)
+# What the answer to a code card is: a function to call, a script to run, a module for the card's
+# driver or for its tests, or a query.
+Shape = Literal["function", "script", "driver", "tests", "query"]
 
 
 class Tolerance(Struct, frozen=True):
@@ -54,6 +57,15 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     language: str = ""
     # The name of the function under test, in Python.
     function: str = ""
+    # The variables that a script must set.
+    results: tuple[str, ...] = ()
+    # The name under which a card's tests import the answer.
+    module: str = "solution"
+    # Keywords and names that the answer must not use, and that it must.
+    forbid: tuple[str, ...] = ()
+    require: tuple[str, ...] = ()
+    # Whether container types and dtypes count.
+    types: bool = False
     tolerance: Tolerance | None = None
     unit: str = ""
     raises: str = ""
@@ -74,6 +86,17 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     def is_prediction(self) -> bool:
         """Whether its reference computes the answer and fills in its placeholders."""
         return self.kind == "predict"
+
+    @property
+    def shape(self) -> Shape:
+        """Of a code card."""
+        if self.language == "sql":
+            return "query"
+        if self.script("tests"):
+            return "tests"
+        if self.script("driver"):
+            return "driver"
+        return "function" if self.function else "script"
 
     def upgraded(self) -> "Card":
         """For a card in a key or on a paper from before 0.3, which did not store its language."""

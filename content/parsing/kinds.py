@@ -8,13 +8,12 @@ from msgspec.structs import replace
 
 from rung.content.model.cards import Card, CardKind, Choice
 from rung.content.model.problems import Fault
-from rung.content.model.scripts import Script
+from rung.content.parsing import code_cards
 from rung.content.parsing.cloze import Cloze
 from rung.content.parsing.options import read_options
-from rung.content.parsing.parts import Parts, split_parts
+from rung.content.parsing.parts import Parts, require_language, split_parts
 from rung.content.parsing.placeholders import placeholders
 from rung.content.parsing.scan import Div
-from rung.content.parsing.starters import top_level_functions
 from rung.content.parsing.warnings import warnings_about
 
 MAX_CARD_CHARACTERS = 100_000
@@ -171,7 +170,7 @@ def _predict(card: Card, parts: Parts) -> list[Card]:
     if not card.script("reference") and not card.script("shown"):
         raise Fault(card.line, 'a predict card needs a "python reference" or "python shown" fence')
     for script in card.scripts:
-        _require_language(script, "python")
+        require_language(script, "python")
     if items := _listed(parts, "Choices"):
         if any(_TASK.fullmatch(item) for item in items):
             raise Fault(card.line, "a predict card's choices are a plain list: `answer` picks one")
@@ -182,34 +181,6 @@ def _predict(card: Card, parts: Parts) -> list[Card]:
     if fields and not card.script("reference"):
         raise Fault(card.line, f"{{{{ {fields[0]} }}}} needs a reference script to set it")
     return [card]
-
-
-def _code(card: Card, parts: Parts) -> list[Card]:
-    reference, starter = card.script("reference"), card.script("starter")
-    if not reference or not card.script("cases"):
-        missing = "cases" if reference else "reference"
-        raise Fault(card.line, f"a code card needs a {missing} script")
-    for script in card.scripts:
-        if script.role not in ("shown", "figure"):
-            in_python = script.role in ("cases", "check")
-            _require_language(script, "python" if in_python else reference.language)
-    if reference.language == "sql":
-        if card.raises or card.printed or card.arguments:
-            raise Fault(card.line, "raises, printed and arguments are for Python cards")
-        return [replace(card, language="sql")]
-    if card.ordered:
-        raise Fault(card.line, "ordered is for SQL cards; a Python list is always ordered")
-    if not starter:
-        raise Fault(card.line, "a code card needs a starter script, which names the function")
-    functions = top_level_functions(starter.source)
-    if not functions:
-        raise Fault(starter.line, "the starter defines no function for the learner to write")
-    return [replace(card, language="python", function=functions[-1])]
-
-
-def _require_language(script: Script, language: str) -> None:
-    if script.language != language:
-        raise Fault(script.line, f"this {script.role} script must be {language}")
 
 
 class _Rules(Struct, frozen=True):
@@ -236,11 +207,6 @@ _RULES: dict[str, _Rules] = {
             attributes=("tolerance", "unit", "shuffle", "timeout"),
             roles=("reference", "shown"),
         ),
-        _Rules(
-            "code",
-            _code,
-            attributes=("tolerance", "raises", "ordered", "printed", "arguments", "timeout"),
-            roles=("starter", "shown", "reference", "cases", "mistake", "check"),
-        ),
+        _Rules("code", code_cards.build, (), code_cards.ATTRIBUTES, code_cards.ROLES),
     )
 }

@@ -46,7 +46,19 @@ def _exception_name(text: str) -> str:
     return text.rpartition(".")[2]
 
 
-_FLAGS = ("reverse", "write", "review", "ordered", "printed", "arguments", "shuffle")
+def _names(text: str) -> tuple[str, ...]:
+    names = tuple(dict.fromkeys(words(text)))
+    if not names or not all(name.isidentifier() for name in names):
+        raise ValueError
+    return names
+
+
+def _one_name(text: str) -> str:
+    [name] = _names(text)
+    return name
+
+
+_FLAGS = ("reverse", "write", "review", "ordered", "printed", "arguments", "types", "shuffle")
 # attribute: (field, reader, what it takes)
 _READERS: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "tags": ("tags", words, "words"),
@@ -55,6 +67,10 @@ _READERS: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "timeout": ("timeout_seconds", _seconds, f"seconds, up to {MAX_TIMEOUT_SECONDS}"),
     "unit": ("unit", str.strip, "text"),
     "raises": ("raises", _exception_name, "the name of an exception, such as ValueError"),
+    "results": ("results", _names, 'the names of variables, such as "total mean"'),
+    "module": ("module", _one_name, "the name of a module, such as leap_year"),
+    "forbid": ("forbid", _names, 'keywords or names without dots, such as "for sort"'),
+    "require": ("require", _names, 'keywords or names without dots, such as "while tile"'),
 }
 
 

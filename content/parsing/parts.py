@@ -16,7 +16,7 @@ from rung.content.parsing.options import require_known, whole_number
 from rung.content.parsing.scan import Div, Prose
 
 LABELS = ("Answer", "Points", "Choices", "Hint", "Why")
-ROLES = ("starter", "shown", "reference", "cases", "mistake", "check", "figure")
+ROLES = ("starter", "shown", "reference", "cases", "mistake", "check", "figure", "driver", "tests")
 FIGURE_ROWS = 14
 LABEL = re.compile(rf"({'|'.join(LABELS)}) ?:(?!:)\s*", re.IGNORECASE)
 
@@ -127,6 +127,11 @@ def read_script(fence: Fence, roles: tuple[str, ...] = ROLES) -> Script | None:
     if role_name == "mistake" and not re.fullmatch(r"\".+\"|'.+'", rest):
         raise Fault(fence.line, 'a mistake needs its message in quotes: python mistake "…"')
     return Script(role_name, language, fence.source, fence.line, unquoted(rest))
+
+
+def require_language(script: Script, language: str) -> None:
+    if script.language != language:
+        raise Fault(script.line, f"this {script.role} script must be {language}")
 
 
 def _figure(fence: Fence, language: str, attributes: str) -> Script:

@@ -4,9 +4,12 @@ from msgspec import Struct, msgpack
 
 from rung.app.questions.code import feedback
 from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.code.question import CodeQuestion
 from rung.app.questions.code.suite import Suite
 from rung.app.questions.comparing.closeness import Closeness
 from rung.app.questions.comparing.noise import ANY_TINY_VALUE, Noise
+from rung.app.questions.inputs import CodeInput
+from rung.app.questions.question import Question
 from rung.app.questions.verdict import Verdict
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.worker.messages import Case, Failure, Outcome
@@ -59,6 +62,19 @@ class Task(Struct):
 
     def known(self) -> tuple[Case, Outcome]:
         return msgpack.decode(self.example, type=tuple[Case, Outcome])
+
+    def input(self, runner: Runner) -> CodeInput:
+        return PaperExercise(self, runner).input
+
+    def asked(self) -> list[object]:
+        """What it adds to its item's fingerprint."""
+        case, _ = self.known()
+        return [self.card.function, case.arguments, case.tables]
+
+
+def task_for(question: Question) -> Task:
+    assert isinstance(question, CodeQuestion)
+    return Task.of(question.exercise.suite)
 
 
 class PaperExercise(Exercise):
