@@ -76,7 +76,43 @@ def code(reference, *extra, cases="yield (int(rng.integers(1, 1000)),)", attribu
     )
 
 
+def exercise(attributes, *extra, name="c", **scripts):
+    """A code card with a Python script for each role that is given."""
+    fences = (fence(f"python {role}", source) for role, source in scripts.items())
+    return div(f".code #{name} {attributes}", "Write it.", *fences, *extra)
+
+
 DOUBLE = "def f(x):\n    return 2 * x"
+DOUBLE_TESTS = """
+import pytest
+from solution import f
+
+def test_two():
+    assert f(2) == 4
+
+@pytest.mark.parametrize("n", [3, -1])
+def test_other(n):
+    # SECRET
+    assert f(n) == 2 * n
+"""
+TALLY = """class Tally:
+    def __init__(self): self.words = []
+    def add(self, word): self.words.append(word)
+    def count(self, word): return self.words.count(word)
+"""
+TALLY_CARD = exercise(
+    "",
+    starter="class Tally:\n    ...",
+    reference=TALLY,
+    cases="def cases(rng):\n    yield (rng.choice(['a', 'b', 'c'], 6).tolist(),)",
+    driver="""
+    def drive(solution, words):
+        tally = solution.Tally()  # SECRET
+        for word in words:
+            tally.add(word)
+        return {word: tally.count(word) for word in "abz"}
+    """,
+)
 
 
 def burn(seconds):

@@ -40,6 +40,8 @@ def check_card(course_runner: CourseRunner, card: Card, seeds: range) -> list[Fa
                 )
             if card.is_prediction:
                 predictions.append(question)
+            if not question.varies:
+                break
     if _is_given_away(predictions):
         return [*found.values(), Fault(card.line, "the prompt gives the answer away")]
     return list(found.values())

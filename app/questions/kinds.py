@@ -67,6 +67,6 @@ def _prediction(card: Card, seed: int, runner: RunnerMaker) -> Question:
 
 
 def _exercise(card: Card, seed: int, runner: RunnerMaker) -> Question:
-    from rung.app.questions.code.question import CodeQuestion  # noqa: PLC0415 (numpy, the sandbox)
+    from rung.app.questions.code.question import pose_code  # noqa: PLC0415 (numpy, the sandbox)
 
-    return CodeQuestion.of(card, seed, runner())
+    return pose_code(card, seed, runner())

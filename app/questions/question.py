@@ -134,6 +134,11 @@ class Question(ABC):
         return ()
 
     @property
+    def varies(self) -> bool:
+        """Whether another seed could show anything new."""
+        return True
+
+    @property
     def filled_texts(self) -> list[str]:
         """Each text that may hold a script's values."""
         return [self.prompt, self.why, *self.hints]

@@ -91,10 +91,13 @@ class Runner:
     def run_script(self, worker: Worker, script: Script, job: Job) -> Reply:
         """Run one of the author's scripts; its failure is theirs."""
         reply = worker.run(job)
-        self.observations.append(Observation(script, reply.seconds, reply.warnings))
+        self.observe(script, reply)
         if reply.failure:
             raise script_failed(script, reply.failure)
         return reply
+
+    def observe(self, script: Script, reply: Reply) -> None:
+        self.observations.append(Observation(script, reply.seconds, reply.warnings))
 
     def _may_run_in(self, worker: Worker) -> bool:
         if self._trusted or (not worker.unconfined() and self._confinement_holds()):

@@ -62,7 +62,10 @@ def _function_under_test(card: Card) -> str:
     starter, reference = card.script("starter"), card.scripts_of("reference")[0]
     if not starter:
         if top_level_functions(reference.source):
-            raise Fault(card.line, "a code card needs a starter script, which names the function")
+            wanted = "a starter script, which names the function"
+            if not card.script("cases"):
+                wanted = f"a cases script and {wanted}"
+            raise Fault(card.line, f"a code card needs {wanted}")
         return ""
     functions = top_level_functions(starter.source)
     if not functions and _CLASS.search(starter.source):

@@ -8,7 +8,7 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 def top_level_functions(starter: str) -> list[str]:
-    module = _parsed(starter)
+    module = parsed(starter)
     if not module:
         # A starter may be unfinished on purpose.
         return re.findall(r"^def\s+(\w+)", starter, re.MULTILINE)
@@ -16,13 +16,13 @@ def top_level_functions(starter: str) -> list[str]:
 
 
 def parameters_of(function: str, starter: str) -> list[str]:
-    node = _functions(starter).get(function)
+    node = functions_in(starter).get(function)
     return [argument.arg for argument in node.args.posonlyargs + node.args.args] if node else []
 
 
 def unfinished_functions(starter: str, reference: str) -> list[str]:
     """Those that the starter does not give whole. A method is named `Class.method`."""
-    given, finished = _functions(starter), _functions(reference)
+    given, finished = functions_in(starter), functions_in(reference)
     if not given:
         return top_level_functions(starter)
     return [
@@ -32,7 +32,7 @@ def unfinished_functions(starter: str, reference: str) -> list[str]:
     ]
 
 
-def _parsed(source: str) -> ast.Module | None:
+def parsed(source: str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(source)
@@ -40,8 +40,8 @@ def _parsed(source: str) -> ast.Module | None:
         return None
 
 
-def _functions(source: str) -> dict[str, _Function]:
-    module = _parsed(source)
+def functions_in(source: str) -> dict[str, _Function]:
+    module = parsed(source)
     found = {}
     for node in module.body if module else []:
         if isinstance(node, _Function):

@@ -16,6 +16,7 @@ class CustomCheck:
         assert script
         self._script, self._seconds = script, card.timeout_seconds
         self._seed, self._runner = seed, runner
+        self._by_name = bool(card.results)
         self._only_asserts = False
 
     def calibrate(self, cases: list[Case], expected: list[Outcome]) -> None:
@@ -60,6 +61,7 @@ class CustomCheck:
             return results
         triples = [(got[at].value, expected[at].value, cases[at].pickled) for at in returned]
         job = RunCheck(self._script.source, self._seed, self._seconds, triples, enough)
+        job.by_name = self._by_name
         with self._runner.worker(self._script.source) as worker:
             outcomes = outcomes_in(self._runner.run_script(worker, self._script, job))
         for at, outcome in zip(returned, outcomes, strict=False):

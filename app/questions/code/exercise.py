@@ -2,7 +2,6 @@
 
 import threading
 from collections import defaultdict
-from contextlib import suppress
 from statistics import fmean
 from typing import NamedTuple
 
@@ -10,10 +9,10 @@ from msgspec.structs import replace
 
 from rung.app.common.words import counted
 from rung.app.questions.code import feedback
+from rung.app.questions.code.base import BaseExercise
 from rung.app.questions.code.judge import Judge
 from rung.app.questions.code.reference import Reference
-from rung.app.questions.code.suite import Suite, hold_job
-from rung.app.questions.inputs import CodeInput
+from rung.app.questions.code.suite import Suite, hold_job, inputs_of, solve_job
 from rung.app.questions.verdict import Detail, Verdict
 from rung.app.sandbox.errors import CannotGrade
 from rung.app.sandbox.runner import Runner
@@ -32,7 +31,6 @@ from rung.app.sandbox.workers import Worker
 from rung.content.model.cards import Card
 from rung.content.model.scripts import Script
 
-MAX_CODE_CHARACTERS = 200_000
 _LEAST_SECONDS_FOR_A_CASE = 0.02
 _NOT_REACHED = Outcome(failure=Failure("exit", "It was stopped before this input."))
 
@@ -41,6 +39,7 @@ class Attempt(NamedTuple):
     """What some code did on a suite."""
 
     suite: Suite
+    code: str
     # One for each case that was tried.
     outcomes: list[Outcome]
     # Why each is wrong; None where it is right.
@@ -66,7 +65,7 @@ class Attempt(NamedTuple):
         return fmean(map(fmean, passes.values()))
 
 
-class Exercise:
+class Exercise(BaseExercise):
     """A code card's cases for one seed, on which answers can be tried.
 
     Making one runs the reference on the core cases, unless their `suite` is given. The further
@@ -74,16 +73,12 @@ class Exercise:
     """
 
     def __init__(self, card: Card, seed: int, runner: Runner, suite: Suite | None = None) -> None:
-        self.card, self.seed, self.runner = card, seed, runner
+        super().__init__(card, seed, runner)
         # Marking replaces this with one that has only the files that the students had.
         self.learners_runner = runner
         # Slow code is spared the rest of the further cases once they have taken this long.
         self.further_seconds = card.timeout_seconds
-        reference, starter = card.script("reference"), card.script("starter")
-        self.solution = reference.source if reference else ""
-        self.starter = starter.source + "\n" if starter else ""
         self._widening = threading.Lock()
-        self._warming = threading.Lock()
         self._running_mistakes = threading.Lock()
         self._mistakes: tuple[Suite, list[tuple[Script, list[Outcome]]]] | None = None
         self._described: dict[bytes, Case] = {}
@@ -101,41 +96,28 @@ class Exercise:
             if self._reference and self.suite.further_tried is None:
                 self.suite = self._reference.widened(self.suite, count)
 
-    def warm_up(self) -> None:
-        """Do in the background whatever a verdict needs, short of running the answer."""
-        threading.Thread(target=self._warm_up, name="warm-up", daemon=True).start()
-
     @property
     def example(self) -> tuple[Detail, ...]:
-        suite = self.suite
-        return *feedback.inputs(self.card, suite.cases[0]), *feedback.expected(suite, 0)
+        return feedback.example(self.suite)
 
-    @property
-    def input(self) -> CodeInput:
-        language = self.card.language
-        return CodeInput(language=language, starter=self.starter, example=self.example, runner=self)
-
-    def cancel(self) -> None:
-        self.runner.cancel()
-
-    def is_untouched(self, code: str) -> bool:
-        return code.strip() in ("", self.starter.strip())
-
-    def run(self, code: str) -> Verdict:
-        """Try the visible example only."""
+    def _run_example(self, code: str) -> Verdict:
         attempt = self.attempt(code, example_only=True)
-        if not attempt.passed:
+        if attempt.failure or (attempt.outcomes[0].failure and not attempt.passed):
             return self._explain(attempt, show_inputs=False)
         details = feedback.got(attempt.suite, attempt.outcomes[0], attempt.printed)
+        if not attempt.suite.has_inputs:
+            return Verdict(True, "It runs. That does not yet say whether it is right.", details)
+        if not attempt.passed:
+            return self._explain(attempt, show_inputs=False)
         return Verdict(True, "The example passes. Submit to try fresh inputs.", details)
 
-    def submit(self, code: str) -> Verdict:
-        if self.is_untouched(code):
-            return Verdict(False, "Write your answer first.", ask_again=True)
+    def _grade(self, code: str) -> Verdict:
         self.widen()
         return self.verdict_on(self.attempt(code))
 
     def verdict_on(self, attempt: Attempt) -> Verdict:
+        if attempt.passed and not attempt.suite.has_inputs:
+            return Verdict.of(True)
         if attempt.passed:
             return Verdict(True, f"Right on all {counted(len(attempt.outcomes), 'case')}.")
         judge = self.judge(attempt.suite)
@@ -149,9 +131,6 @@ class Exercise:
     def attempt(self, code: str, example_only: bool = False, backwards: bool = False) -> Attempt:
         """Run code in a worker of its own on the cases drawn so far, and judge each result."""
         suite = self.suite
-        if len(code) > MAX_CODE_CHARACTERS:
-            failure = Failure("size", f"It is over {MAX_CODE_CHARACTERS:,} characters long.")
-            return Attempt(suite, [], [], failure, "")
         hold = hold_job(self.card, suite.cases, backwards=True) if backwards else suite.hold
         job = self._solve(code, suite, 1 if example_only else suite.core)
         return self._attempt(suite, hold, job, go_further=not example_only)
@@ -180,34 +159,34 @@ class Exercise:
             return self._mistakes[1]
 
     def _run_mistake(self, script: Script, suite: Suite) -> list[Outcome]:
-        with self.runner.worker(script.source, *self._sources_of("cases")) as worker:
+        with self.runner.worker(script.source, *self._helpers) as worker:
             job = self._solve(script.source, suite, suite.core)
             return self._run(worker, suite.hold, job, len(suite.cases))[0]
 
     def _warm_up(self) -> None:
-        # Whatever fails here fails again, and is reported, when it is needed.
-        with self._warming, suppress(CannotGrade):
-            self.widen()
-            sources = [script.source for script in self.card.scripts]
-            self.runner.keep_ready(sources, self.suite.hold)
-            self.mistakes()
-            # For the check, or to write out the input that an answer fails on.
-            self.runner.keep_ready(sources)
+        self.widen()
+        sources = [script.source for script in self.card.scripts]
+        self.runner.keep_ready(sources, self.suite.hold)
+        self.mistakes()
+        # For the check, or to write out the input that an answer fails on.
+        self.runner.keep_ready(sources)
 
     def _attempt(self, suite: Suite, hold: Hold, job: Solve, go_further: bool) -> Attempt:
-        sources = job.source, *self._sources_of("cases")
+        sources = job.source, *self._helpers
         with self.learners_runner.worker(*sources, alone=True, holding=hold) as worker:
             stop = len(suite.cases) if go_further else job.stop
             outcomes, failure, printed = self._run(worker, hold, job, stop)
-        return Attempt(suite, outcomes, self.judge(suite).faults(outcomes), failure, printed)
+        faults = self.judge(suite).faults(outcomes)
+        return Attempt(suite, job.source, outcomes, faults, failure, printed)
 
-    def _sources_of(self, role: str) -> list[str]:
-        return [script.source for script in self.card.scripts_of(role)]
+    @property
+    def _helpers(self) -> list[str]:
+        """The scripts whose libraries any run may need."""
+        return [script.source for script in self.card.scripts if script.role in ("cases", "driver")]
 
     def _solve(self, source: str, suite: Suite, stop: int) -> Solve:
-        job = Solve(source, self.seed, self.card.timeout_seconds, self.card.function, 0, stop)
+        job = solve_job(self.card, source, self.seed, stop)
         job.arguments = "always" if suite.counts_arguments else "never"
-        job.with_forms = bool(self.card.script("check"))
         return job
 
     def _explain(self, attempt: Attempt, show_inputs: bool) -> Verdict:
@@ -217,18 +196,31 @@ class Exercise:
         wrong = [at for at, fault in enumerate(attempt.faults) if fault]
         reached = [at for at in wrong if attempt.outcomes[at] is not _NOT_REACHED] or wrong
         smallest = min(reached, key=lambda at: len(cases[at].pickled))
-        given = feedback.inputs(self.card, self._describe(cases[smallest])) if show_inputs else ()
+        given: tuple[Detail, ...] = ()
+        if show_inputs:
+            given = feedback.inputs(attempt.suite, self._describe(cases[smallest]))
         fault, got = str(attempt.faults[smallest]), attempt.outcomes[smallest]
+        if self.card.shape == "driver" and smallest and not got.is_fatal:
+            got = replace(got, calls=self._calls_on(smallest, attempt))
         return feedback.wrong(attempt.suite, smallest, fault, got, given, attempt.printed)
+
+    def _calls_on(self, position: int, attempt: Attempt) -> list[str]:
+        """Tracing is slow, so it has a run of its own, with the cases that came before."""
+        suite, runner = attempt.suite, self.learners_runner
+        job = self._solve(attempt.code, suite, position + 1)
+        job.traced, job.seconds = position, job.seconds * 2
+        with runner.worker(attempt.code, *self._helpers, alone=True) as worker:
+            outcomes, _, _ = self._run(worker, suite.hold, job, job.stop)
+        return outcomes[position].calls
 
     def _describe(self, case: Case) -> Case:
         """Writing out every input ahead of need would take longer than running them all."""
         if case.arguments or case.tables:
             return case
         if case.pickled not in self._described:
-            seconds, is_sql = self.card.timeout_seconds, self.card.language == "sql"
-            with self.runner.worker(*self._sources_of("cases")) as worker:
-                result = worker.run(DescribeCase("", 0, seconds, case.pickled, is_sql)).result
+            seconds, inputs = self.card.timeout_seconds, inputs_of(self.card)
+            with self.runner.worker(*self._helpers) as worker:
+                result = worker.run(DescribeCase("", 0, seconds, case.pickled, inputs)).result
             self._described[case.pickled] = result.cases[0] if isinstance(result, Cases) else case
         return self._described[case.pickled]
 

@@ -1,18 +1,54 @@
 """Whether a code card is fair: its cases tell right from wrong, and an exam's files suit it."""
 
 import ast
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from rung.app.common.errors import RungError
+from rung.app.questions.code import rules
+from rung.app.questions.code.base import BaseExercise
 from rung.app.questions.code.exercise import Exercise
 from rung.app.questions.code.judge import undecided_error
+from rung.app.questions.code.tested import TestedExercise
 from rung.app.questions.given_files import GivenFiles, data_paths_in
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
+from rung.content.parsing.starters import functions_in
 
 _SHORTEST_TELLING_SOLUTION = 20
+# After a solution, this has each public function and method give its first result ever after.
+_FROZEN = """
+
+def _freeze(owner, running=[]):
+    import functools, inspect
+
+    def frozen(function):
+        results = []
+
+        @functools.wraps(function)
+        def constant(*arguments, **options):
+            if running:
+                return function(*arguments, **options)
+            if not results:
+                running.append(function)
+                try:
+                    results.append(function(*arguments, **options))
+                finally:
+                    running.clear()
+            return results[0]
+
+        return constant
+
+    for name, thing in list(vars(owner).items()):
+        if not name.startswith("_") and getattr(thing, "__module__", "") == __name__:
+            if inspect.isfunction(thing):
+                setattr(owner, name, frozen(thing))
+            elif inspect.isclass(thing) and inspect.ismodule(owner):
+                _freeze(thing)
+
+_freeze(__import__("sys").modules[__name__])
+"""
 
 
 def flaws_of(exercise: Exercise, thorough: bool) -> Iterator[Fault]:
@@ -26,21 +62,49 @@ def flaws_of(exercise: Exercise, thorough: bool) -> Iterator[Fault]:
     if exercise.suite.undecided is not None:
         error = undecided_error(exercise.suite)
         yield Fault(error.line, str(error))
-    reference, starter = card.script("reference"), card.script("starter")
+    reference = card.script("reference")
     if reference and card.ordered and not exercise.attempt(reference.source, backwards=True).passed:
         yield Fault(
             reference.line, "rows tie in this order, so a right answer may sort them otherwise"
         )
-    if thorough and starter and exercise.attempt(starter.source).passed:
+    if thorough:
+        yield from _flaws_of_any_shape(exercise, lambda code: exercise.attempt(code).passed)
+
+
+def flaws_of_tests(exercise: TestedExercise) -> Iterator[Fault]:
+    yield from _flaws_of_any_shape(exercise, lambda code: exercise.attempt(code).passed)
+    if _takes_inputs(exercise.solution) and exercise.attempt(exercise.solution + _FROZEN).passed:
+        yield Fault(exercise.script.line, "the tests are so weak that a constant passes")
+    for script, trial in exercise.mistakes:
+        if trial.passed:
+            yield Fault(script.line, "the tests cannot tell this mistake from the reference")
+        elif trial.failure:
+            message = f"this mistake can never match an answer: {trial.failure.message}"
+            yield Fault(script.line, message)
+
+
+def _flaws_of_any_shape(exercise: BaseExercise, passes: Callable[[str], bool]) -> Iterator[Fault]:
+    card = exercise.card
+    if breach := rules.breach_in(exercise.solution, card):
+        line = card.scripts_of("reference")[0].line + (breach.line or 0)
+        yield Fault(line, f"the reference breaks the card's own rule. {breach.message}")
+    # A starter that breaks a rule is there to be rewritten, and may well work.
+    starter = card.script("starter")
+    if starter and not exercise.refusal(starter.source) and passes(starter.source):
         yield Fault(starter.line, "the starter already passes")
+
+
+def _takes_inputs(source: str) -> bool:
+    """Code with no public function or method that has parameters is right to be constant."""
+    signatures = (node for name, node in functions_in(source).items() if "._" not in f".{name}")
+    return any(ast.unparse(node.args) for node in signatures)
 
 
 def _weaknesses(exercise: Exercise) -> Iterator[Fault]:
     suite = exercise.suite
     judge = exercise.judge(suite)
-    if not any(judge.faults([suite.expected[0]] * len(suite.expected))):
-        cases = exercise.card.script("cases")
-        assert cases
+    cases = exercise.card.script("cases")
+    if cases and not any(judge.faults([suite.expected[0]] * len(suite.expected))):
         yield Fault(cases.line, "the cases are so weak that a constant passes")
     for script, outcomes in exercise.mistakes():
         stopped = [outcome.failure for outcome in outcomes if outcome.is_fatal]
@@ -65,6 +129,12 @@ def limit_to(given: GivenFiles, exercise: Exercise) -> None:
 
 
 def require_no_solution(given: GivenFiles, exercise: Exercise) -> None:
+    driver = exercise.card.script("driver")
+    if driver and _holds(driver.source, exercise.solution):
+        raise RungError(
+            f"The driver of #{exercise.card.id} has the solution in it, and goes onto the papers "
+            "so that students can run their code. Have it only call theirs."
+        )
     for name, data in given.files.items():
         if _solves(name, data.decode("utf-8-sig", "replace"), exercise):
             raise RungError(
@@ -73,9 +143,13 @@ def require_no_solution(given: GivenFiles, exercise: Exercise) -> None:
             )
 
 
+def _holds(text: str, solution: str) -> bool:
+    solution = " ".join(solution.split())
+    return len(solution) >= _SHORTEST_TELLING_SOLUTION and solution in " ".join(text.split())
+
+
 def _solves(name: str, text: str, exercise: Exercise) -> bool:
-    solution = " ".join(exercise.solution.split())
-    if len(solution) >= _SHORTEST_TELLING_SOLUTION and solution in " ".join(text.split()):
+    if _holds(text, exercise.solution):
         return True
     for answer in _answers_made_of(name, text, exercise.card):
         # An answer that the author has yet to rule on is no solution.
@@ -99,6 +173,8 @@ def _answers_made_of(name: str, text: str, card: Card) -> list[str]:
     if card.language == "sql":
         constants = [node.value for node in ast.walk(module) if isinstance(node, ast.Constant)]
         return [each for each in constants if isinstance(each, str) and "select" in each.lower()]
+    if not card.function:
+        return [text] if module.body else []
     start = f"{text}\n{card.function} = "
     if name.startswith("lib/"):
         path = name.removeprefix("lib/").removesuffix(".py").removesuffix("/__init__")

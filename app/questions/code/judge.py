@@ -1,5 +1,6 @@
 """Holds what some code did on each case against what the reference did."""
 
+import re
 from itertools import zip_longest
 
 from rung.app.questions.code.custom_check import CustomCheck
@@ -10,7 +11,7 @@ from rung.app.questions.comparing.compare import Comparison
 from rung.app.questions.output import output_lines
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.worker.messages import Outcome
-from rung.app.sandbox.worker.values import Items, Value
+from rung.app.sandbox.worker.values import Items, Pairs, Value
 
 
 class Judge:
@@ -43,6 +44,7 @@ class Judge:
             kinds = [outcome.failure.types if outcome.failure else () for outcome in (ours, theirs)]
             return bool(kinds[0]) and kinds[0] == kinds[1]
         unlike = _difference(self._strict, ours.value, theirs.value)
+        unlike = unlike or _type_fault(ours, theirs, ())
         return not (unlike or self._side_effect_fault(ours, theirs, self._strict))
 
     def _fault(self, got: Outcome, expected: Outcome, comparison: Comparison) -> str | None:
@@ -55,7 +57,18 @@ class Judge:
         if got.failure:
             return got.failure.message
         fault = self._side_effect_fault(got, expected, comparison)
-        return fault if fault or self._check else _difference(comparison, got.value, expected.value)
+        if not fault and not self._check:
+            fault = self._value_fault(got.value, expected.value, comparison)
+        return fault or _type_fault(got, expected, self._suite.card.results)
+
+    def _value_fault(self, got: Value, expected: Value, comparison: Comparison) -> str | None:
+        difference = _difference(comparison, got, expected)
+        if difference and self._suite.card.results and isinstance(got, Pairs):
+            assert isinstance(expected, Pairs)
+            for (_, ours), (name, theirs) in zip(got.pairs, expected.pairs, strict=False):
+                if unlike := _difference(comparison, ours, theirs):
+                    return f"{name} is not as it should be. {unlike}"
+        return difference
 
     def _side_effect_fault(
         self, got: Outcome, expected: Outcome, comparison: Comparison
@@ -67,7 +80,7 @@ class Judge:
         ours, theirs = (
             o.arguments.items if isinstance(o.arguments, Items) else [] for o in (got, expected)
         )
-        names = argument_names(self._suite.card, len(theirs))
+        names = argument_names(self._suite, len(theirs))
         for name, after, wanted in zip_longest(names, ours[: len(theirs)], theirs):
             if difference := _difference(comparison, after, wanted):
                 return f"After the call, {name} is not as it should be. {difference}"
@@ -86,6 +99,15 @@ def _difference(comparison: Comparison, got: Value, expected: Value) -> str | No
     except RecursionError:
         return "The result is nested too deeply."
     return str(difference) if difference else None
+
+
+def _type_fault(got: Outcome, expected: Outcome, results: tuple[str, ...]) -> str | None:
+    for path, wanted in expected.types.items():
+        if (actual := got.types.get(path, wanted)) != wanted:
+            # A script's results are in a dict, which its writer has never seen.
+            part = re.sub(r"^\['(\w+)'\]", r"\1", path) if results else f"the result{path}"
+            return f"The type of {part} must be {wanted}, and is {actual}."
+    return None
 
 
 def _printing_fault(got: Outcome, expected: Outcome) -> str | None:

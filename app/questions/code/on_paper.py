@@ -1,11 +1,15 @@
 """A code card on an exam paper, where there is an example to run and no reference."""
 
+import ast
+
 from msgspec import Struct, msgpack
+from msgspec.structs import replace
 
 from rung.app.questions.code import feedback
 from rung.app.questions.code.exercise import Exercise
-from rung.app.questions.code.question import CodeQuestion
+from rung.app.questions.code.question import CodeQuestion, TestedQuestion
 from rung.app.questions.code.suite import Suite
+from rung.app.questions.code.tested import TestedExercise
 from rung.app.questions.comparing.closeness import Closeness
 from rung.app.questions.comparing.noise import ANY_TINY_VALUE, Noise
 from rung.app.questions.inputs import CodeInput
@@ -19,7 +23,7 @@ from rung.content.model.cards import Card
 class Task(Struct):
     """As much of a code card as a student may have."""
 
-    # Only its starter and how results are compared.
+    # Only what running the example takes, and how results are compared.
     card: Card
     # The visible case and its result, as MessagePack, since JSON has no NaN.
     example: bytes
@@ -30,51 +34,72 @@ class Task(Struct):
     def __post_init__(self) -> None:
         self.card = self.card.upgraded()
 
-    @classmethod
-    def of(cls, suite: Suite) -> "Task":
-        """Built from a list of what may be shown, so that a new field of Card cannot leak."""
-        card, expected = suite.card, suite.expected[0]
-        shown = Card(
-            id="",
-            note="",
-            kind="code",
-            line=0,
-            prompt="",
-            scripts=tuple(script.wherever() for script in card.scripts_of("starter")),
-            language=card.language,
-            function=card.function,
-            tolerance=card.tolerance,
-            raises=card.raises,
-            ordered=card.ordered,
-            printed=suite.counts_printing,
-            arguments=suite.counts_arguments,
-            timeout_seconds=card.timeout_seconds,
-        )
-        # Not the reference's traceback, nor what it printed only to debug.
-        outcome = Outcome(
-            expected.value,
-            expected.failure and Failure("exception", card.raises, types=(card.raises,)),
-            expected.printed if suite.counts_printing else "",
-            expected.arguments if suite.counts_arguments else None,
-        )
-        example = msgpack.encode((suite.cases[0], outcome))
-        return cls(shown, example, bool(card.script("check")), suite.lenient_closeness.noise)
-
     def known(self) -> tuple[Case, Outcome]:
         return msgpack.decode(self.example, type=tuple[Case, Outcome])
 
     def input(self, runner: Runner) -> CodeInput:
+        if self.card.shape == "tests":
+            return TestedExercise(self.card, 0, runner).input
         return PaperExercise(self, runner).input
 
     def asked(self) -> list[object]:
         """What it adds to its item's fingerprint."""
-        case, _ = self.known()
-        return [self.card.function, case.arguments, case.tables]
+        card = self.card
+        case = self.known()[0] if self.example else Case(b"")
+        rules = [*card.results, *card.forbid, *card.require]
+        return [card.function, case.arguments, case.tables, *rules]
 
 
 def task_for(question: Question) -> Task:
+    """Tests get this far only in a practice test: a class exam refuses them."""
+    if isinstance(question, TestedQuestion):
+        return Task(_shown(question.card), b"", open_ended=False)
     assert isinstance(question, CodeQuestion)
-    return Task.of(question.exercise.suite)
+    suite = question.exercise.suite
+    card = replace(_shown(suite.card), printed=suite.counts_printing)
+    card = replace(card, arguments=suite.counts_arguments)
+    example = msgpack.encode((suite.cases[0], _expected(suite) if suite.has_inputs else Outcome()))
+    return Task(card, example, bool(suite.card.script("check")), suite.lenient_closeness.noise)
+
+
+def _shown(card: Card) -> Card:
+    """Built from a list of what may be shown, so that a new field of Card cannot leak."""
+    scripts = [script.wherever() for script in card.scripts if script.role in ("starter", "tests")]
+    if driver := card.script("driver"):
+        # Without its comments.
+        scripts.append(replace(driver.wherever(), source=ast.unparse(ast.parse(driver.source))))
+    return Card(
+        id="",
+        note="",
+        kind="code",
+        line=0,
+        prompt="",
+        scripts=tuple(scripts),
+        language=card.language,
+        function=card.function,
+        results=card.results,
+        module=card.module,
+        forbid=card.forbid,
+        require=card.require,
+        types=card.types,
+        tolerance=card.tolerance,
+        raises=card.raises,
+        ordered=card.ordered,
+        timeout_seconds=card.timeout_seconds,
+    )
+
+
+def _expected(suite: Suite) -> Outcome:
+    """Not the reference's traceback, nor what it printed only to debug."""
+    expected, raises = suite.expected[0], suite.card.raises
+    return Outcome(
+        expected.value,
+        expected.failure and Failure("exception", raises, types=(raises,)),
+        expected.printed if suite.counts_printing else "",
+        expected.arguments if suite.counts_arguments else None,
+        types=expected.types,
+        calls=expected.calls,
+    )
 
 
 class PaperExercise(Exercise):
@@ -86,12 +111,14 @@ class PaperExercise(Exercise):
         super().__init__(task.card, 0, runner, Suite(task.card, [case], [expected], 1, closeness))
         self._open_ended = task.open_ended
 
-    def run(self, code: str) -> Verdict:
+    def _run_example(self, code: str) -> Verdict:
         """Shows the result, and leaves comparing it to the student where many are right."""
+        if not self.suite.has_inputs:
+            return super()._run_example(code)
         attempt = self.attempt(code)
         if self._open_ended and not attempt.failure and not attempt.outcomes[0].failure:
-            got = feedback.result("Got", attempt.outcomes[0])
-            return Verdict(True, "It runs. Many results are right here.", (got,))
+            got = feedback.got(self.suite, attempt.outcomes[0], attempt.printed)
+            return Verdict(True, "It runs. Many results are right here.", got)
         return (
             Verdict(True, "It matches the example.") if attempt.passed else self.verdict_on(attempt)
         )

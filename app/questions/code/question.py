@@ -1,19 +1,25 @@
 """Questions that are answered with Python or SQL."""
 
-from collections.abc import Iterator
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import Generic, TypeVar
 
 from msgspec import structs
 
+from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.questions.code import fairness
+from rung.app.questions.code.base import BaseExercise
 from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.code.tested import TestedExercise
 from rung.app.questions.given_files import GivenFiles
 from rung.app.questions.inputs import CodeInput
 from rung.app.questions.question import Question
 from rung.app.questions.score import Score
 from rung.app.questions.verdict import Detail, Verdict
+from rung.app.sandbox.errors import CannotGrade
 from rung.app.sandbox.runner import Runner
 from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
@@ -22,21 +28,20 @@ from rung.content.model.problems import Fault
 _PATIENCE_IN_MARKING = 30
 
 
-@dataclass
-class CodeQuestion(Question):
-    """A question that is graded by running the answer beside a reference."""
+Tried = TypeVar("Tried", bound=BaseExercise)
 
-    exercise: Exercise
+
+@dataclass
+class BaseCodeQuestion(Question, Generic[Tried]):
+    """A question whose answer is code to be run."""
+
+    exercise: Tried
 
     can_be_fixed = True
 
     def __post_init__(self) -> None:
         # Slow code gets through more cases on an idle machine, so equal code is run only once.
-        self._score_of = lru_cache(maxsize=1000)(self._run_for_score)
-
-    @classmethod
-    def of(cls, card: Card, seed: int, runner: Runner) -> "CodeQuestion":
-        return cls(card, seed, Exercise(card, seed, runner))
+        self._score_of = lru_cache(maxsize=1000)(self._score)
 
     @property
     def input(self) -> CodeInput:
@@ -56,8 +61,57 @@ class CodeQuestion(Question):
     def reference_title(self) -> str:
         return "A solution"
 
+    @property
+    def varies(self) -> bool:
+        scripts = self.card.scripts
+        return any(script.role == "cases" or "random" in script.source for script in scripts)
+
     def score(self, response: str, as_built: Card) -> Score:
         return structs.replace(self._score_of(response))
+
+    @abstractmethod
+    def _run_for_score(self, code: str, score: Score) -> None:
+        """Fill in `score`, which starts at nothing."""
+
+    def _score(self, code: str) -> Score:
+        score = Score.of(0.0, self.prompt, code, self.exercise.solution)
+        if self.exercise.is_untouched(code):
+            return score
+        if refusal := self.exercise.refusal(code):
+            score.feedback = refusal.summary
+        else:
+            self._run_for_score(code, score)
+        return score
+
+
+class TestedQuestion(BaseCodeQuestion[TestedExercise]):
+    """A question that is graded by the card's own tests."""
+
+    def require_fair(self, given: GivenFiles) -> None:
+        raise RungError(
+            f"#{self.card.id} is graded by tests, which share a process with the answer, so a "
+            "student's code could read or change them. For a class exam, give it cases and a "
+            "driver instead, or leave it out of the draw."
+        )
+
+    def prepare_for_class(self, given: GivenFiles | None, cases: int | None) -> int:
+        """The card may have been given tests since the exam was built."""
+        if given:
+            raise CannotGrade("It now has tests, which a class exam cannot use.")
+        return 0
+
+    def flaws(self, thorough: bool) -> Iterable[Fault]:
+        return fairness.flaws_of_tests(self.exercise) if thorough else ()
+
+    def _run_for_score(self, code: str, score: Score) -> None:
+        trial = self.exercise.attempt(code)
+        verdict = self.exercise.verdict_on(trial)
+        score.share = trial.passes / trial.wanted
+        score.feedback, score.mistake = verdict.feedback, verdict.advice
+
+
+class CodeQuestion(BaseCodeQuestion[Exercise]):
+    """A question that is graded by running the answer beside a reference."""
 
     def require_fair(self, given: GivenFiles) -> None:
         fairness.limit_to(given, self.exercise)
@@ -84,11 +138,8 @@ class CodeQuestion(Question):
         judge = again.exercise.judge(replace(theirs, closeness=theirs.lenient_closeness))
         return judge.same_results(ours.expected[: ours.core], theirs.expected[: ours.core])
 
-    def _run_for_score(self, code: str) -> Score:
+    def _run_for_score(self, code: str, score: Score) -> None:
         exercise = self.exercise
-        score = Score.of(0.0, self.prompt, code, exercise.solution)
-        if exercise.is_untouched(code):
-            return score
         attempt = exercise.attempt(code)
         verdict = exercise.verdict_on(attempt)
         attempt = exercise.case_by_case(code, attempt)
@@ -102,4 +153,9 @@ class CodeQuestion(Question):
             score.feedback += f" {verdict.feedback}"
         if tried < len(attempt.suite.cases):
             score.flag = f"it was too slow to meet more than {tried} of the hidden inputs"
-        return score
+
+
+def pose_code(card: Card, seed: int, runner: Runner) -> Question:
+    if card.shape == "tests":
+        return TestedQuestion(card, seed, TestedExercise(card, seed, runner))
+    return CodeQuestion(card, seed, Exercise(card, seed, runner))

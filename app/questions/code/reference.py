@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import structs
 
 from rung.app.questions.code.custom_check import CustomCheck
-from rung.app.questions.code.suite import Suite, hold_job
+from rung.app.questions.code.suite import Suite, hold_job, inputs_of, solve_job
 from rung.app.questions.comparing import noise
 from rung.app.questions.comparing.closeness import Closeness, closeness_for
 from rung.app.questions.comparing.compare import Comparison, find_opaque, floats_in
@@ -21,6 +22,7 @@ from rung.app.sandbox.worker.messages import (
     Cases,
     DrawFurther,
     Enough,
+    Failure,
     MakeCases,
     Outcome,
     Outcomes,
@@ -40,6 +42,8 @@ _ENOUGH_DRAWING_SECONDS = 0.5
 _ENOUGH = Enough(seconds=0.2, wall_seconds=5, items=100_000, size=4 * 2**20)
 # Beyond any seed that is shown, so no visible example is another showing's hidden input.
 _SEED_STEP = 2**32
+_NO_INPUTS = "def cases(rng): yield {}"
+_RUN_TOGETHER = ("reference", "cases", "driver")
 
 
 class Reference:
@@ -47,9 +51,11 @@ class Reference:
 
     def __init__(self, card: Card, seed: int, runner: Runner) -> None:
         self._card, self._seed, self._runner = card, seed, runner
-        reference, cases = card.script("reference"), card.script("cases")
-        assert reference and cases
-        self._script, self._cases_script = reference, cases
+        self._script = card.scripts_of("reference")[0]
+        self._cases_script = card.script("cases") or Script(
+            "cases", "python", _NO_INPUTS, card.line
+        )
+        self._sources = [script.source for script in card.scripts if script.role in _RUN_TOGETHER]
         self.check = CustomCheck(card, seed, runner) if card.script("check") else None
 
     def core_suite(self) -> Suite:
@@ -60,15 +66,18 @@ class Reference:
         if starter and not self._is_sql:
             unfinished = unfinished_functions(starter.source, self._script.source)
             watched = [name for name in unfinished if name != card.function]
-        with runner.worker(script.source, self._script.source) as worker:
-            seeds = [self._seed, self._seed + _SEED_STEP]
-            job = MakeCases(script.source, self._seed, card.timeout_seconds, seeds, self._is_sql)
+        with runner.worker(*self._sources) as worker:
+            seeds = [self._seed, self._seed + _SEED_STEP] if card.script("cases") else [self._seed]
+            job = MakeCases(script.source, self._seed, card.timeout_seconds, seeds, inputs_of(card))
             made = runner.run_script(worker, script, job).result
             if not isinstance(made, Cases) or not made.cases:
                 raise ScriptFailed(script.line, "the cases script gave no result")
             cases = made.cases
             runner.run_script(worker, script, hold_job(card, cases))
-            reply = runner.run_script(worker, self._script, self._solve(len(cases), watched))
+            reply = worker.run(self._solve(len(cases), watched))
+        runner.observe(self._script, reply)
+        if reply.failure:
+            raise self._blame(reply.failure)
         expected = list(map(self._without_solution, outcomes_in(reply)))
         for outcome in expected:
             if flaw := self._flaw(outcome):
@@ -78,6 +87,12 @@ class Reference:
         if self.check:
             self.check.calibrate(cases, expected)
         suite = Suite(card, cases, expected, len(cases), Closeness(card.tolerance))
+        is_silent = card.shape == "script" and not (card.results or self.check or card.raises)
+        if is_silent and not suite.counts_printing and not suite.counts_arguments:
+            raise ScriptFailed(
+                self._script.line,
+                'this script prints nothing, so name the variables that it sets: results="…"',
+            )
         return self._with_closeness(replace(suite, unreached=_unreached(watched, reply)))
 
     def widened(self, core: Suite, count: int | None = None) -> Suite:
@@ -123,7 +138,7 @@ class Reference:
             self._seed,
             self._card.timeout_seconds + _ENOUGH_DRAWING_SECONDS,
             seeds=[self._seed + step * _SEED_STEP for step in range(2, 2 + WANTED_CASES)],
-            sql=self._is_sql,
+            inputs=inputs_of(self._card),
             known=known,
             wanted=WANTED_CASES - len(known) if count is None else count,
             enough_seconds=_ENOUGH_DRAWING_SECONDS if count is None else 0,
@@ -146,9 +161,8 @@ class Reference:
             return Reply()
         job = self._solve(len(cases), list(watched))
         job.enough, job.rounding = enough, rounding
-        sources = self._script.source, self._cases_script.source
         # What a library caches while the processor rounds another way must not outlast the run.
-        with self._runner.worker(*sources, alone=bool(rounding)) as worker:
+        with self._runner.worker(*self._sources, alone=bool(rounding)) as worker:
             worker.run(hold_job(self._card, cases, backwards))
             return worker.run(job)
 
@@ -173,22 +187,32 @@ class Reference:
 
     def _solve(self, stop: int, watched: list[str]) -> Solve:
         card = self._card
-        job = Solve(self._script.source, self._seed, card.timeout_seconds, card.function, 0, stop)
-        if card.arguments is not False:
-            job.arguments = "always" if card.arguments else "if None"
-        job.with_forms, job.watched = bool(self.check), watched
+        job = solve_job(card, self._script.source, self._seed, stop)
+        job.watched = watched
+        if card.arguments:
+            job.arguments = "always"
+        elif card.arguments is None and card.shape == "function":
+            job.arguments = "if None"
         return job
+
+    def _blame(self, failure: Failure) -> ScriptFailed:
+        """The reference, or the driver where none of the reference's lines was running."""
+        driver = self._card.script("driver")
+        if driver and failure.driver_line and not failure.line:
+            return script_failed(driver, structs.replace(failure, line=failure.driver_line))
+        return script_failed(self._script, failure)
 
     def _flaw(self, outcome: Outcome) -> ScriptFailed | None:
         """Why this result of the reference cannot be what an answer is held to."""
         if outcome.failure:
             is_wanted = self._card.raises in outcome.failure.types
-            return None if is_wanted else script_failed(self._script, outcome.failure)
+            return None if is_wanted else self._blame(outcome.failure)
         if opaque := find_opaque(outcome.value):
+            source = self._card.script("driver") or self._script
             return ScriptFailed(
-                self._script.line,
-                f"the reference returns a {opaque.type_name}, which cannot be compared: "
-                "return numbers, text, containers, arrays or tables",
+                source.line,
+                f"the {source.role} gives a {opaque.type_name}, which cannot be compared: "
+                "give numbers, text, containers, arrays or tables",
             )
         if len(outcome.printed) > KEPT_OUTPUT_CHARACTERS and self._card.printed is not False:
             return ScriptFailed(
@@ -209,11 +233,11 @@ class Reference:
 
     def _never_called(self, function: str) -> ScriptFailed:
         starter: Script = self._card.script("starter") or self._script
-        return ScriptFailed(
-            starter.line,
-            f"no case reaches {function}, so any answer would do for it: cases call only "
-            f"{self._card.function}, so have that call it, or give it a card of its own",
-        )
+        advice = "have the driver call it" if self._card.shape == "driver" else "call it"
+        if called := self._card.function:
+            advice = f"cases call only {called}, so have that call it, or give it a card of its own"
+        message = f"no case reaches {function}, so any answer would do for it: {advice}"
+        return ScriptFailed(starter.line, message)
 
     def _with_closeness(self, suite: Suite) -> Suite:
         """With what its results show about how close an answer's floats must be."""

@@ -6,7 +6,18 @@ from functools import cached_property
 from rung.app.questions.comparing.closeness import Closeness
 from rung.app.questions.comparing.noise import NEAR_ZERO, Noise
 from rung.app.sandbox.errors import ScriptFailed
-from rung.app.sandbox.worker.messages import Case, Hold, Outcome
+from rung.app.sandbox.worker.messages import (
+    AsFunction,
+    AsModule,
+    AsQuery,
+    AsScript,
+    Case,
+    Hold,
+    Inputs,
+    Outcome,
+    Solve,
+    Use,
+)
 from rung.content.model.cards import Card
 
 # Unpacking cases is no part of anybody's answer, so it has a limit of its own.
@@ -38,6 +49,11 @@ class Suite:
         """The visible example's inputs, as they are shown."""
         return self.cases[0].arguments, self.cases[0].tables
 
+    @property
+    def has_inputs(self) -> bool:
+        """A script without any has one right result, so showing that would give it away."""
+        return self.card.shape != "script" or bool(self.cases[0].names)
+
     @cached_property
     def hold(self) -> Hold:
         """The one job that gives a worker these cases, by which a waiting worker is known."""
@@ -68,3 +84,27 @@ class Suite:
 def hold_job(card: Card, cases: list[Case], backwards: bool = False) -> Hold:
     pickled = [case.pickled for case in cases]
     return Hold("", 0, _UNPACKING_SECONDS, pickled, card.language == "sql", backwards)
+
+
+def inputs_of(card: Card) -> Inputs:
+    if card.shape == "query":
+        return "tables"
+    return "variables" if card.shape == "script" else "arguments"
+
+
+def solve_job(card: Card, source: str, seed: int, stop: int) -> Solve:
+    """Tries a solution on the first `stop` cases."""
+    job = Solve(source, seed, card.timeout_seconds, _use_of(card), 0, stop, with_types=card.types)
+    job.with_forms = bool(card.script("check"))
+    # The example, whose calls are always shown.
+    job.traced = 0 if card.shape == "driver" else None
+    return job
+
+
+def _use_of(card: Card) -> Use:
+    if driver := card.script("driver"):
+        return AsModule(driver.source)
+    if card.shape == "script":
+        is_output_checked = bool(card.script("check")) and not card.results
+        return AsScript(list(card.results), is_output_checked)
+    return AsQuery() if card.shape == "query" else AsFunction(card.function)

@@ -9,11 +9,20 @@ from typing import Any
 
 import cloudpickle
 import numpy as np
+from msgspec.structs import replace
 
 from rung.app.sandbox.worker import sql
 from rung.app.sandbox.worker.convert import Encoder
-from rung.app.sandbox.worker.display import argument_text
-from rung.app.sandbox.worker.messages import Case, Cases, DescribeCase, DrawFurther, MakeCases
+from rung.app.sandbox.worker.display import argument_text, input_text
+from rung.app.sandbox.worker.messages import (
+    STDIN,
+    Case,
+    Cases,
+    DescribeCase,
+    DrawFurther,
+    Inputs,
+    MakeCases,
+)
 from rung.app.sandbox.worker.script import Run, describe, execute, function_named, seed_globals
 
 MAX_CASES = 1000
@@ -28,8 +37,8 @@ Maker = Callable[[np.random.Generator], Iterable[Any]]
 def make_cases(job: MakeCases) -> Cases:
     """Every case of these seeds, with the first one described."""
     make = _maker(job)
-    cases = [case for seed in job.seeds for case in _draw(make, seed, job.sql)]
-    cases[0] = _described(cases[0], job.sql)
+    cases = [case for seed in job.seeds for case in _draw(make, seed, job.inputs)]
+    cases[0] = _described(cases[0], job.inputs)
     return Cases(cases)
 
 
@@ -46,7 +55,7 @@ def draw_further(job: DrawFurther, run: Run) -> Cases:
         if len(further.cases) >= job.wanted or is_late:
             break
         try:
-            cases = _draw(make, seed, job.sql)
+            cases = _draw(make, seed, job.inputs)
         except Exception as error:
             further.failure = further.failure or describe(error)
             continue
@@ -66,7 +75,7 @@ def draw_further(job: DrawFurther, run: Run) -> Cases:
 
 
 def describe_case(job: DescribeCase) -> Cases:
-    return Cases([_described(Case(job.case), job.sql)])
+    return Cases([_described(Case(job.case), job.inputs)])
 
 
 def _maker(job: MakeCases) -> Maker:
@@ -76,30 +85,47 @@ def _maker(job: MakeCases) -> Maker:
     return make
 
 
-def _draw(make: Maker, seed: int, is_sql: bool) -> list[Case]:
+def _draw(make: Maker, seed: int, inputs: Inputs) -> list[Case]:
     seed_globals(seed)
-    yielded = islice(make(np.random.default_rng(seed)), MAX_CASES + 1)
-    cases = [Case(_pickled(case, is_sql), place=place) for place, case in enumerate(yielded)]
+    cases = []
+    for place, case in enumerate(islice(make(np.random.default_rng(seed)), MAX_CASES + 1)):
+        pickled = _pickled(case, inputs)
+        cases.append(Case(pickled, place=place, names=list(case) if inputs == "variables" else []))
     if not 0 < len(cases) <= MAX_CASES:
         raise ValueError(f"cases(rng) must yield between 1 and {MAX_CASES} cases")
     return cases
 
 
-def _pickled(case: Any, is_sql: bool) -> bytes:
-    if is_sql:
+def _pickled(case: Any, inputs: Inputs) -> bytes:
+    if inputs == "tables":
         return pickle.dumps(sql.plain_tables(case))
-    if not isinstance(case, tuple):
+    if inputs == "variables":
+        _require_variables(case)
+    elif not isinstance(case, tuple):
         raise TypeError("each case is a tuple of arguments; for one argument, write `yield (x,)`")
     pickled: bytes = cloudpickle.dumps(case)
     return pickled
 
 
-def _described(case: Case, is_sql: bool) -> Case:
-    inputs = pickle.loads(case.pickled)
-    if not is_sql:
-        return Case(case.pickled, list(map(argument_text, inputs)), {}, case.place)
+def _require_variables(case: Any) -> None:
+    if not isinstance(case, dict) or not all(type(k) is str and k.isidentifier() for k in case):
+        raise TypeError(
+            "the starter defines no function, so this is a script, and each of its cases is a "
+            'dict of variables, as in `yield {"n": 3}`'
+        )
+    if not isinstance(case.get(STDIN, ""), str):
+        raise TypeError(f'"{STDIN}" is the text on standard input, so it must be a string')
+
+
+def _described(case: Case, inputs: Inputs) -> Case:
+    held = pickle.loads(case.pickled)
+    if inputs == "arguments":
+        return replace(case, arguments=list(map(argument_text, held)))
+    if inputs == "variables":
+        texts = [input_text(v) if name == STDIN else argument_text(v) for name, v in held.items()]
+        return replace(case, arguments=texts, names=list(held))
     tables = {
         name: sql.as_rows(list(table), zip(*table.values(), strict=True), Encoder())
-        for name, table in inputs.items()
+        for name, table in held.items()
     }
-    return Case(case.pickled, [], tables, case.place)
+    return replace(case, tables=tables)

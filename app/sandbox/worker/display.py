@@ -60,6 +60,15 @@ def argument_text(argument: Any) -> str:
         text = getattr(argument, "__name__", None) or repr(as_python(argument))
         # An address would differ from one run to the next.
         text = re.sub(r" at 0x[0-9A-Fa-f]+", "", text)
+    return _cut_to_size(text)
+
+
+def input_text(text: str) -> str:
+    """A program's standard input, as it would be typed."""
+    return _cut_to_size(text.removesuffix("\n")) or "(nothing)"
+
+
+def _cut_to_size(text: str) -> str:
     if len(text) > _MAX_ARGUMENT_CHARACTERS:
         text = text[:_MAX_ARGUMENT_CHARACTERS] + " …"
     return clean(text)

@@ -16,12 +16,14 @@ from rung.app.sandbox.worker.messages import (
     DrawFurther,
     Drawing,
     Hold,
+    HoldTests,
     Job,
     MakeCases,
     MakeVariant,
     Reply,
     RunCell,
     RunCheck,
+    RunTests,
     Solve,
     Variant,
 )
@@ -59,6 +61,8 @@ def _dispatch(job: Job, run: Run, solver: Solver) -> None:
             run.reply.result = case_making.make_cases(job)
         case DescribeCase():
             run.reply.result = case_making.describe_case(job)
+        case HoldTests() | RunTests():
+            _test(job, run)
         case Hold():
             solver.hold(job)
         case Solve():
@@ -68,6 +72,15 @@ def _dispatch(job: Job, run: Run, solver: Solver) -> None:
             run_check(job, run)
         case _:
             execute(job.source, "__main__", job.seed)
+
+
+def _test(job: HoldTests | RunTests, run: Run) -> None:
+    from rung.app.sandbox.worker import testing  # noqa: PLC0415 (pytest)
+
+    if isinstance(job, HoldTests):
+        testing.hold(job)
+    else:
+        testing.run_tests(job, run)
 
 
 def _variant(job: MakeVariant) -> Variant:

@@ -17,8 +17,10 @@ _SUBMODULES = {
         neighbors pipeline preprocessing svm tree""",
     "statsmodels": "api formula.api stats.outliers_influence stats.stattools",
 }
-PRELOADABLE = frozenset(
-    [*_SUBMODULES, *(f"{top}.{sub}" for top, subs in _SUBMODULES.items() for sub in subs.split())]
+# Our own way into pytest, which a worker can no longer read once it is confined.
+TESTING = "rung.app.sandbox.worker.testing"
+PRELOADABLE = frozenset([TESTING, *_SUBMODULES]).union(
+    f"{top}.{sub}" for top, subs in _SUBMODULES.items() for sub in subs.split()
 )
 
 _IMPORT = re.compile(r"^[ \t]*(?:from +([\w.]+) +)?import +\(?([\w., ]*)", re.MULTILINE)

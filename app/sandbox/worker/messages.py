@@ -30,6 +30,8 @@ class Failure(Struct):
     line: int | None = None
     # The exception's class and its bases.
     types: tuple[str, ...] = ()
+    # The line of a card's driver that was running.
+    driver_line: int | None = None
 
 
 def timed_out(seconds: float) -> Failure:
@@ -38,8 +40,14 @@ def timed_out(seconds: float) -> Failure:
     )
 
 
+# What a case holds: a tuple of arguments, a script's starting variables, or SQL tables.
+Inputs = Literal["arguments", "variables", "tables"]
+# The one among a script's variables that is its standard input instead.
+STDIN = "stdin"
+
+
 class Case(Struct):
-    """The inputs of one call or query."""
+    """The inputs of one call, script or query."""
 
     # Opaque to the app: only workers unpickle.
     pickled: bytes
@@ -48,6 +56,8 @@ class Case(Struct):
     tables: dict[str, Rows] = {}
     # Which of its seed's cases it is, from 0.
     place: int = 0
+    # For a script, the variable that each argument is.
+    names: list[str] = []
 
 
 class Outcome(Struct, omit_defaults=True):
@@ -59,6 +69,10 @@ class Outcome(Struct, omit_defaults=True):
     # As they are after the call, if that was asked for.
     arguments: Value = None
     changed_arguments: bool = False
+    # The type of each part of the result, by its path, if that was asked for.
+    types: dict[str, str] = {}
+    # Those that a driver made, as text, if this case was traced.
+    calls: list[str] = []
 
     @property
     def is_fatal(self) -> bool:
@@ -131,7 +145,7 @@ class MakeCases(Job):
     """Run a `cases` script on these seeds."""
 
     seeds: list[int]
-    sql: bool
+    inputs: Inputs
 
 
 class DrawFurther(MakeCases):
@@ -147,7 +161,7 @@ class DescribeCase(Job):
     """Write out a case's inputs."""
 
     case: bytes
-    sql: bool
+    inputs: Inputs
 
 
 class Hold(Job):
@@ -159,16 +173,57 @@ class Hold(Job):
     backwards: bool = False
 
 
+class HoldTests(Hold):
+    """Get pytest ready for the tests in `source`."""
+
+
+class RunTests(Job):
+    """Run the held tests on a solution, which they import as `module`."""
+
+    module: str
+    # Stop after the first one that is not skipped.
+    only_first: bool = False
+
+
+class AsFunction(Tagged):
+    """The solution has a function to call."""
+
+    name: str
+
+
+class AsScript(Tagged):
+    """The solution is run afresh on each case, and gives these variables."""
+
+    results: list[str]
+    # It gives what it printed, in their place.
+    gives_output: bool = False
+
+
+class AsModule(Tagged):
+    """The solution is handed to the `drive` of this script."""
+
+    driver: str
+
+
+class AsQuery(Tagged):
+    """The solution is SQL."""
+
+
+Use = AsFunction | AsScript | AsModule | AsQuery
+
+
 class Solve(Job):
     """Try a solution on the held cases from `start` up to `stop`. It is loaded only at 0."""
 
-    # The one to call, unless the cases are for SQL.
-    function: str
+    use: Use
     start: int
     stop: int
     # When to report the arguments after the call.
     arguments: Literal["never", "if None", "always"] = "never"
     with_forms: bool = False
+    with_types: bool = False
+    # The position of the case whose calls are to be listed.
+    traced: int | None = None
     enough: Enough | None = None
     # If set, each case has this long, and the others are tried whatever it does.
     seconds_each: float = 0.0
@@ -184,6 +239,8 @@ class RunCheck(Job):
     # got, expected, pickled arguments
     triples: list[tuple[Value, Value, bytes]]
     enough: Enough | None = None
+    # The results are a script's, in a dict.
+    by_name: bool = False
 
 
 Request = (
@@ -197,6 +254,8 @@ Request = (
     | DrawFurther
     | DescribeCase
     | Hold
+    | HoldTests
+    | RunTests
     | Solve
     | RunCheck
 )
@@ -238,6 +297,27 @@ class Outcomes(Tagged):
     reached: list[str] = []
 
 
+class OneTest(Struct):
+    """What came of one test."""
+
+    name: str
+    status: Literal["passed", "failed", "skipped"]
+    # Why it did not pass. The line and traceback are the solution's.
+    failure: Failure | None = None
+    # The test's own code, as far as the statement that failed, and that statement's line.
+    code: str = ""
+    line: int = 0
+    printed: str = ""
+
+
+class Tested(Tagged):
+    """What came of a card's tests."""
+
+    tests: list[OneTest]
+    # How many there were to run.
+    collected: int = 0
+
+
 class Drawing(Tagged):
     """The figure that a script described."""
 
@@ -247,7 +327,7 @@ class Drawing(Tagged):
 class Reply(Struct):
     """All that a worker sends back for one request."""
 
-    result: Ready | Variant | Cases | Outcomes | Drawing | None = None
+    result: Ready | Variant | Cases | Outcomes | Tested | Drawing | None = None
     failure: Failure | None = None
     printed: str = ""
     warnings: list[Failure] = []

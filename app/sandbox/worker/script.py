@@ -12,7 +12,7 @@ from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
-from types import FrameType, ModuleType, SimpleNamespace
+from types import CodeType, FrameType, ModuleType, SimpleNamespace
 from typing import Any, NoReturn
 
 import numpy as np
@@ -30,6 +30,8 @@ from rung.app.sandbox.worker.values import MAX_BYTES, MAX_ITEMS
 # Each script has a name of its own, and errors are told in terms of the latest.
 _file_names = deque(["<script>"] * 2, maxlen=2)
 _script_numbers = count()
+DRIVER_FILE = "<driver>"
+SOLUTION = "solution"
 MAX_OUTPUT_CHARACTERS = 50 * 10**6
 _MAX_MESSAGE_CHARACTERS = 1000
 _MAX_FRAMES = 6
@@ -77,7 +79,7 @@ class Output(io.TextIOBase):
         return clean(text)
 
 
-class _NoInput(io.TextIOBase):
+class NoInput(io.TextIOBase):
     """Standard input for code that has no keyboard."""
 
     def read(self, size: int | None = -1) -> NoReturn:
@@ -103,7 +105,7 @@ class Run:
     @contextmanager
     def guarded(self) -> Iterator[None]:
         """Whatever the block raises becomes the reply's failure."""
-        sys.stdin, sys.stdout, sys.stderr = _NoInput(), self.output, Output()
+        sys.stdin, sys.stdout, sys.stderr = NoInput(), self.output, Output()
         started = time.process_time()
         with warnings.catch_warnings(record=True, action="default") as caught:
             warnings.filterwarnings("ignore", "FigureCanvasAgg is non-interactive")
@@ -174,10 +176,19 @@ def execute(source: str, name: str, seed: int, /, **given: Any) -> dict[str, Any
 
 
 def execute_in(variables: dict[str, Any], source: str) -> None:
+    exec(compiled(source), variables)
+
+
+def compiled(source: str, file: str = "") -> CodeType:
+    """From now on, errors are told in terms of this script."""
     linecache.cache.pop(_file_names[0], None)
-    _file_names.append(file := f"<script {next(_script_numbers)}>")
+    _file_names.append(file := file or f"<script {next(_script_numbers)}>")
     linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
-    exec(compile(source, file, "exec", dont_inherit=True), variables)
+    return compile(source, file, "exec", dont_inherit=True)
+
+
+def is_in_latest_script(frame: FrameType) -> bool:
+    return frame.f_code.co_filename == _file_names[-1]
 
 
 def function_named(name: str, variables: dict[str, Any]) -> Callable[..., Any]:
@@ -188,14 +199,17 @@ def function_named(name: str, variables: dict[str, Any]) -> Callable[..., Any]:
 
 
 def describe(error: BaseException) -> Failure:
-    frames = [
-        (frame.f_code.co_name, line)
-        for frame, line in traceback.walk_tb(error.__traceback__)
-        if frame.f_code.co_filename == _file_names[-1] and line
-    ]
     failure = _failure(error)
+    frames = []
+    for frame, line in traceback.walk_tb(error.__traceback__):
+        if frame.f_code.co_filename == DRIVER_FILE:
+            failure.driver_line = line
+        elif is_in_latest_script(frame) and line:
+            frames.append((frame.f_code.co_name, line))
     failure.message = clean(failure.message[:_MAX_MESSAGE_CHARACTERS])
-    if isinstance(error, SyntaxError) and not frames:
+    if isinstance(error, SyntaxError) and error.filename == DRIVER_FILE:
+        failure.driver_line = error.lineno
+    elif isinstance(error, SyntaxError) and not frames:
         text = (error.text or "").rstrip()
         indent = len(text) - len(text.lstrip())
         caret = " " * max(0, (error.offset or 1) - 1 - indent) + "^"
@@ -228,6 +242,8 @@ def _failure(error: BaseException) -> Failure:
             return Failure("size", f"The result is too large: over {limits}.")
         case RecursionError():
             return Failure("exception", "RecursionError: it calls itself too deeply.", types=types)
+        case AttributeError(obj=ModuleType() as module) if module.__name__ == SOLUTION:
+            return Failure("exception", f"It must define {error.name}.", types=types)
         case SyntaxError():
             return Failure("exception", f"{types[0]}: {error.msg}", types=types)
     summary = traceback.format_exception_only(error)[0].strip()

@@ -12,8 +12,11 @@ from types import FrameType
 from typing import Any
 
 from rung.app.sandbox.worker import sql
+from rung.app.sandbox.worker.calls import listing_calls
 from rung.app.sandbox.worker.convert import ArgumentEncoder, Encoder, clean
+from rung.app.sandbox.worker.loading import Solution, arguments_of, load
 from rung.app.sandbox.worker.messages import (
+    AsQuery,
     Enough,
     Failure,
     Hold,
@@ -30,8 +33,10 @@ from rung.app.sandbox.worker.script import (
     describe,
     execute,
     function_named,
+    is_in_latest_script,
     seed_globals,
 )
+from rung.app.sandbox.worker.type_names import type_names
 
 
 class Solver:
@@ -42,11 +47,10 @@ class Solver:
         self._pickled: list[bytes] = []
         self._cases: list[Any] = []
         self._checksums: list[int] = []
-        self._is_sql = False
-        self._function: Callable[..., Any] = _no_function
+        self._solution: Solution = _no_solution
 
     def hold(self, job: Hold) -> None:
-        self._pickled, self._is_sql = job.cases, job.sql
+        self._pickled = job.cases
         self._checksums = list(map(zlib.crc32, job.cases))
         self._cases = [pickle.loads(case) for case in job.cases]
         if job.sql:
@@ -55,15 +59,21 @@ class Solver:
     def solve(self, job: Solve, run: Run) -> None:
         result = Outcomes([])
         encoder, argument_encoder = Encoder(job.with_forms), ArgumentEncoder()
+        calls: list[str] = []
 
         def query(position: int) -> Outcome:
             return Outcome(sql.query(job.source, self._cases[position], run, encoder))
 
         def call(position: int) -> Outcome:
+            case = self._cases[position]
+            with listing_calls(calls) if position == job.traced else nullcontext():
+                returned = self._solution(case, run.output)
             # Encoded at once, since a later call may change what this one returned.
-            outcome = Outcome(encoder.encode(self._function(*self._cases[position])))
+            outcome = Outcome(encoder.encode(returned))
+            if job.with_types:
+                outcome.types = type_names(returned)
             if job.arguments == "always" or (job.arguments == "if None" and outcome.value is None):
-                outcome.arguments = argument_encoder.encode(self._cases[position])
+                outcome.arguments = argument_encoder.encode(arguments_of(case))
                 if job.arguments == "if None":
                     before = ArgumentEncoder().encode(pickle.loads(self._pickled[position]))
                     # By repr, under which NaN equals NaN.
@@ -75,24 +85,29 @@ class Solver:
                 self._load(job, run)
             run.reply.result = result
             positions = _until(job.enough, range(job.start, job.stop), [encoder, argument_encoder])
-            attempt = query if self._is_sql else call
-            there_at_first = set(os.listdir(self._scratch))
+            attempt = query if isinstance(job.use, AsQuery) else call
+            there_at_first, drawn_at_first = set(os.listdir(self._scratch)), _open_figures()
             for position in positions:
                 # By its inputs, since a case's position changes when another is left out.
                 seed_globals(job.seed + self._checksums[position])
                 outcome = _outcome_of(attempt, position, run, job.seconds_each)
+                if position == job.traced:
+                    outcome.calls = calls
                 result.outcomes.append(outcome)
                 # Or what one call may write would shrink with the number of cases.
                 remove_new_entries(self._scratch, there_at_first)
+                # Or the next call would draw over this one's plot.
+                for number in _open_figures() - drawn_at_first:
+                    sys.modules["matplotlib.pyplot"].close(number)
                 if outcome.is_fatal and not job.seconds_each:
                     return
 
     def _load(self, job: Solve, run: Run) -> None:
-        if not self._is_sql:
-            self._function = function_named(job.function, execute(job.source, "solution", job.seed))
-            run.reply.printed = run.output.take()
-        else:
+        if isinstance(job.use, AsQuery):
             sql.require_query(job.source, self._cases[0])
+        else:
+            self._solution = load(job.source, job.use, job.seed)
+            run.reply.printed = run.output.take()
 
 
 def run_check(job: RunCheck, run: Run) -> None:
@@ -100,8 +115,10 @@ def run_check(job: RunCheck, run: Run) -> None:
 
     def judge(position: int) -> Outcome:
         got, expected, arguments = job.triples[position]
-        theirs = revive(expected)
-        result = check(shaped_like(revive(got), theirs), theirs, pickle.loads(arguments))
+        ours, theirs = revive(got), revive(expected)
+        if job.by_name:
+            ours = {name: shaped_like(ours[name], value) for name, value in theirs.items()}
+        result = check(shaped_like(ours, theirs), theirs, pickle.loads(arguments))
         if isinstance(result, str):
             return Outcome(clean(result))
         return Outcome(None if result is None else bool(result))
@@ -146,7 +163,7 @@ def _noting_calls(watched: list[str], reached: list[str]) -> Iterator[None]:
 
     def note(frame: FrameType, event: str, _argument: object) -> None:
         name = frame.f_code.co_qualname
-        if event == "call" and name in waiting and frame.f_globals.get("__name__") == "solution":
+        if event == "call" and name in waiting and is_in_latest_script(frame):
             waiting.discard(name)
             reached.append(name)
         if not waiting:
@@ -162,5 +179,10 @@ def _noting_calls(watched: list[str], reached: list[str]) -> Iterator[None]:
         threading.setprofile(None)
 
 
-def _no_function(*_arguments: object) -> None:
+def _open_figures() -> set[int]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return set(pyplot.get_fignums()) if pyplot else set()
+
+
+def _no_solution(_case: object, _output: object) -> None:
     raise Stop(Failure("missing", "No solution has been loaded."))

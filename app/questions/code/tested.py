@@ -1,0 +1,145 @@
+"""A code card that is graded by its own pytest or unittest tests."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from rung.app.common.words import counted
+from rung.app.questions.code import feedback
+from rung.app.questions.code.base import BaseExercise
+from rung.app.questions.verdict import Detail, Verdict
+from rung.app.sandbox.errors import ScriptFailed
+from rung.app.sandbox.runner import Runner, script_failed
+from rung.app.sandbox.worker.libraries import TESTING
+from rung.app.sandbox.worker.messages import Failure, HoldTests, OneTest, Reply, RunTests, Tested
+from rung.content.model.cards import Card
+from rung.content.model.scripts import Script
+
+_SETTING_UP_SECONDS = 60
+
+
+class Trial(NamedTuple):
+    """What some code did on the tests that count."""
+
+    tests: list[OneTest]
+    # How many it had to pass.
+    wanted: int
+    # What stopped it as a whole.
+    failure: Failure | None
+    printed: str
+
+    @property
+    def unpassed(self) -> list[OneTest]:
+        return [test for test in self.tests if test.status != "passed"]
+
+    @property
+    def passes(self) -> int:
+        return len(self.tests) - len(self.unpassed)
+
+    @property
+    def passed(self) -> bool:
+        return not self.failure and self.passes >= self.wanted
+
+
+class TestedExercise(BaseExercise):
+    """A card's tests, on which answers can be tried.
+
+    Making one runs them on the reference, if the card has one: an exam paper's has not.
+    """
+
+    def __init__(self, card: Card, seed: int, runner: Runner) -> None:
+        super().__init__(card, seed, runner)
+        self.script = card.scripts_of("tests")[0]
+        self._hold = HoldTests(self.script.source, seed, _SETTING_UP_SECONDS, [], False)
+        # The tests that even the reference skips. They neither pass an answer nor fail it.
+        self._left_out: set[str] = set()
+        self._count = 1
+        if reference := card.script("reference"):
+            self._calibrate(reference)
+
+    def attempt(self, code: str, only_first: bool = False) -> Trial:
+        reply = self._run(code, only_first)
+        tested = reply.result if isinstance(reply.result, Tested) else Tested([])
+        tests = [test for test in tested.tests if test.name not in self._left_out]
+        if only_first:
+            return Trial(tests[-1:], 1, reply.failure, reply.printed)
+        wanted = max(self._count, tested.collected - len(self._left_out))
+        return Trial(tests, wanted, reply.failure, reply.printed)
+
+    def verdict_on(self, trial: Trial) -> Verdict:
+        if trial.passed:
+            return Verdict(True, f"Right on all {counted(trial.passes, 'test')}.")
+        failing = [test.name for test in trial.unpassed]
+        mistakes = self.mistakes if failing and not trial.failure else []
+        advice = (s.message for s, its in mistakes if [t.name for t in its.unpassed] == failing)
+        return _explanation(trial, with_count=True)._replace(advice=next(advice, ""))
+
+    @cached_property
+    def mistakes(self) -> list[tuple[Script, Trial]]:
+        """What each known wrong solution does."""
+        return [(each, self.attempt(each.source)) for each in self.card.scripts_of("mistake")]
+
+    def _run_example(self, code: str) -> Verdict:
+        trial = self.attempt(code, only_first=True)
+        if not trial.passed:
+            return _explanation(trial, with_count=False)
+        output = feedback.printed(trial.printed + trial.tests[0].printed)
+        return Verdict(True, "The first test passes. Submit to run them all.", output)
+
+    def _grade(self, code: str) -> Verdict:
+        return self.verdict_on(self.attempt(code))
+
+    def _warm_up(self) -> None:
+        self.mistakes  # noqa: B018 (computed once)
+        self.runner.keep_ready(self._sources(self.starter, self.solution), self._hold)
+
+    def _sources(self, *solutions: str) -> list[str]:
+        return [f"import {TESTING}", self.script.source, *solutions]
+
+    def _run(self, code: str, only_first: bool) -> Reply:
+        job = RunTests(code, self.seed, self.card.timeout_seconds, self.card.module, only_first)
+        with self.runner.worker(*self._sources(code), alone=True, holding=self._hold) as worker:
+            if failure := worker.hold(self._hold):
+                raise script_failed(self.script, failure)
+            return worker.run(job)
+
+    def _calibrate(self, reference: Script) -> None:
+        reply = self._run(reference.source, only_first=False)
+        self.runner.observe(self.script, reply)
+        tests = reply.result.tests if isinstance(reply.result, Tested) else []
+        if failure := reply.failure:
+            if failure.line:
+                raise script_failed(reference, failure)
+            raise script_failed(self.script, replace(failure, line=failure.driver_line))
+        for test in tests:
+            if test.status == "failed":
+                reason = test.failure.message.split("\n")[0] if test.failure else "it should fail"
+                message = f"the reference fails {test.name}: {reason}"
+                raise ScriptFailed(self.script.line + test.line, message)
+        self._left_out = {test.name for test in tests if test.status == "skipped"}
+        self._count = len(tests) - len(self._left_out)
+        if not self._count:
+            found = "every test is skipped" if tests else "there is no test here"
+            message = f"{found}: pytest runs functions and methods whose names start with test"
+            raise ScriptFailed(self.script.line, message)
+
+
+def _explanation(trial: Trial, with_count: bool) -> Verdict:
+    if trial.failure and not trial.unpassed:
+        return feedback.stopped(trial.failure, trial.printed)
+    if not trial.unpassed:
+        return Verdict(False, f"Only {trial.passes} of {counted(trial.wanted, 'test')} ran.")
+    test = trial.unpassed[-1 if trial.failure else 0]
+    failure = test.failure or trial.failure or Failure("exception", "It was expected to fail.")
+    name = test.name.rpartition("::")[2]
+    summary = f"{name} fails." if test.status == "failed" else f"{name} was skipped."
+    if with_count:
+        summary += f" {trial.passes} of {counted(trial.wanted, 'test')} passed."
+    details = (
+        Detail("Error", failure.message.removeprefix("AssertionError: ")),
+        *feedback.where(failure),
+        *([Detail("Test", test.code)] if test.code else []),
+        *feedback.printed(trial.printed + test.printed),
+    )
+    return Verdict(False, summary, details, line=failure.line)
