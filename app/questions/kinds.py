@@ -30,7 +30,7 @@ class Way(NamedTuple):
 
 def way_of(kind: CardKind) -> Way:
     match kind:
-        case "recall" | "cloze":
+        case "recall" | "cloze" | "order" | "match":
             return Way(lambda card, seed, _: RecallQuestion(card, seed))
         case "type":
             return Way(lambda card, seed, _: TextQuestion.of(card, seed))

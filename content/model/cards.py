@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rung.content.model.scripts import DEFAULT_TIMEOUT_SECONDS, Script
 
-CardKind = Literal["recall", "cloze", "type", "choice", "predict", "code"]
+CardKind = Literal["recall", "cloze", "type", "choice", "order", "match", "predict", "code"]
 KINDS: tuple[CardKind, ...] = get_args(CardKind)
 # What the answer to a code card is: a function to call, a script to run, a module for the card's
 # driver or for its tests, or a query.
@@ -32,6 +32,13 @@ class Choice(Struct, frozen=True):
     right: bool = False
 
 
+class Pair(Struct, frozen=True):
+    """Two sides that belong together on a match card."""
+
+    left: str
+    right: str
+
+
 class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     """One thing to be asked and scheduled. Its texts are Markdown, and hold no hidden script."""
 
@@ -49,6 +56,11 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     accepted: tuple[str, ...] = ()
     points: tuple[str, ...] = ()
     choices: tuple[Choice, ...] = ()
+    # In the right order.
+    steps: tuple[str, ...] = ()
+    pairs: tuple[Pair, ...] = ()
+    # Steps, or right sides, that belong nowhere.
+    decoys: tuple[str, ...] = ()
     hints: tuple[str, ...] = ()
     why: str = ""
     tags: tuple[str, ...] = ()

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from rung.content.model.cards import Card, CardKind, Choice
 from rung.content.model.problems import Fault
-from rung.content.parsing import code_cards
+from rung.content.parsing import arranged, code_cards
 from rung.content.parsing.cloze import Cloze
 from rung.content.parsing.options import read_options
 from rung.content.parsing.parts import Parts, require_language, split_parts
@@ -20,7 +20,6 @@ MAX_CARD_CHARACTERS = 100_000
 MAX_CLOZE_NUMBERS = 200
 
 _TASK = re.compile(r"\[([ xX])\]\s+(.+)", re.DOTALL)
-_LIKE_A_LABEL = re.compile(r"[^\W\d]+:(?= |$)")
 _SIBLING_SUFFIX = re.compile(r":(reverse|c\d+)$")
 
 
@@ -78,23 +77,9 @@ def _check_parts(rules: "_Rules", parts: Parts, line: int) -> None:
         seen.add(script.role)
 
 
-def _listed(parts: Parts, label: str) -> list[str]:
-    part = parts.labelled.get(label)
-    if not part:
-        return []
-    items = part.items()
-    if not items or not all(items):
-        raise Fault(part.line, f'"{label}:" takes a list, with "- " and some text on each line')
-    for line, text in enumerate(part.lines[1:], part.line + 1) if label == "Choices" else ():
-        if own_label := _LIKE_A_LABEL.match(text):
-            message = f'"{own_label[0]}" would show in the last choice: write "Why:", or indent it'
-            raise Fault(line, message)
-    return items
-
-
 def _recall(card: Card, parts: Parts) -> list[Card]:
     if "Points" in parts.labelled:
-        return [replace(card, points=tuple(_listed(parts, "Points")))]
+        return [replace(card, points=tuple(parts.listed("Points")))]
     if card.answer is None:
         raise Fault(card.line, 'a recall card needs an "Answer:"')
     return [card]
@@ -156,7 +141,7 @@ def _choices(card: Card, texts: list[Choice]) -> Card:
 
 def _choice(card: Card, parts: Parts) -> list[Card]:
     choices = []
-    for item in _listed(parts, "Choices"):
+    for item in parts.listed("Choices"):
         task = _TASK.fullmatch(item)
         choices.append(Choice(task[2], task[1] != " ") if task else Choice(item))
     card = _choices(card, choices)
@@ -171,7 +156,7 @@ def _predict(card: Card, parts: Parts) -> list[Card]:
         raise Fault(card.line, 'a predict card needs a "python reference" or "python shown" fence')
     for script in card.scripts:
         require_language(script, "python")
-    if items := _listed(parts, "Choices"):
+    if items := parts.listed("Choices"):
         if any(_TASK.fullmatch(item) for item in items):
             raise Fault(card.line, "a predict card's choices are a plain list: `answer` picks one")
         card = _choices(card, [Choice(item) for item in items])
@@ -200,6 +185,8 @@ _RULES: dict[str, _Rules] = {
         _Rules("cloze", _cloze),
         _Rules("type", _type, ("Answer",)),
         _Rules("choice", _choice, ("Choices",), ("shuffle",)),
+        _Rules("order", arranged.build_order, ("Steps", "Decoys")),
+        _Rules("match", arranged.build_match, ("Pairs", "Decoys")),
         _Rules(
             "predict",
             _predict,

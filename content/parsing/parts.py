@@ -16,10 +16,14 @@ from rung.content.parsing.options import require_known, whole_number
 from rung.content.parsing.scan import Div, Prose
 
 LABELS = ("Answer", "Points", "Choices", "Hint", "Why")
+# Labels on order and match cards alone. On any other, a line such as "Steps:" is ordinary text.
+ARRANGING_LABELS = ("Steps", "Pairs", "Decoys")
 ROLES = ("starter", "shown", "reference", "cases", "mistake", "check", "figure", "driver", "tests")
 FIGURE_ROWS = 14
 LABEL = re.compile(rf"({'|'.join(LABELS)}) ?:(?!:)\s*", re.IGNORECASE)
 
+_ANY_LABEL = re.compile(rf"({'|'.join(LABELS + ARRANGING_LABELS)}) ?:(?!:)\s*", re.IGNORECASE)
+_OWN_LABEL = re.compile(r"[^\W\d]+:(?= |$)")
 _LABEL_LIKE = re.compile(r" ?[*_]{0,2}([A-Za-z]{3,8})[*_]{0,2}:(?![:/])")
 _ROLE_WORD = re.compile(rf"\b({'|'.join(ROLES)})\b", re.IGNORECASE)
 _SCRIPT_INFO = re.compile(r"(?P<language>\w+)\s+(?P<role>\S+)\s*(?P<rest>.*)")
@@ -58,11 +62,29 @@ class Parts(Struct, gc=False):
     labelled: dict[str, Part]
     scripts: list[Script]
 
+    def listed(self, label: str) -> list[str]:
+        """The entries under a label that takes a list, or none if the label is missing."""
+        part = self.labelled.get(label)
+        if not part:
+            return []
+        items = part.items()
+        if not items or not all(items):
+            raise Fault(part.line, f'"{label}:" takes a list, with "- " and some text on each line')
+        # Points show only with the answer, so what trails them gives nothing away.
+        for line, text in enumerate(part.lines[1:], part.line + 1) if label != "Points" else ():
+            if own_label := _OWN_LABEL.match(text):
+                entry = label.lower().removesuffix("s")
+                message = f'"{own_label[0]}" would show in the last {entry}'
+                raise Fault(line, f'{message}: write "Why:", or indent it')
+        return items
+
 
 def split_parts(card: Div, warnings: list[Fault]) -> Parts:
     """`warnings` collects what is worth reporting but leaves the card usable."""
     part = Part("", card.line, [])
     parts = Parts([part], {}, [])
+    arranges = "order" in card.attributes.classes or "match" in card.attributes.classes
+    labels, pattern = (LABELS + ARRANGING_LABELS, _ANY_LABEL) if arranges else (LABELS, LABEL)
     for node in _flattened(card):
         if isinstance(node, Fence):
             script = read_script(node)
@@ -79,13 +101,13 @@ def split_parts(card: Div, warnings: list[Fault]) -> Parts:
             # Most lines have no colon where a label's would be, and this is quicker than a match.
             if ":" not in text or ":" not in text[:13]:
                 part.lines.append(text)
-            elif label := LABEL.match(text):
+            elif label := pattern.match(text):
                 part = Part(label[1].capitalize(), line, [text[label.end() :]])
                 parts.in_order.append(part)
                 parts.labelled.setdefault(part.label, part)
             else:
                 part.lines.append(text)
-                if meant := label_meant_by(text):
+                if meant := label_meant_by(text, labels):
                     written = text.partition(":")[0]
                     message = f'"{written}:" is not a label; did you mean "{meant}:"?'
                     warnings.append(Fault(line, f"{message} (Indent ordinary text by two spaces.)"))
@@ -95,13 +117,13 @@ def split_parts(card: Div, warnings: list[Fault]) -> Parts:
 
 
 @lru_cache(maxsize=256)
-def _nearest_label(word: str) -> str | None:
-    return closest(word, LABELS, 0.8)
+def _nearest_label(word: str, labels: tuple[str, ...]) -> str | None:
+    return closest(word, labels, 0.8)
 
 
-def label_meant_by(line: str) -> str | None:
+def label_meant_by(line: str, labels: tuple[str, ...] = LABELS) -> str | None:
     word = _LABEL_LIKE.match(line)
-    return _nearest_label(word[1]) if word else None
+    return _nearest_label(word[1], labels) if word else None
 
 
 def read_script(fence: Fence, roles: tuple[str, ...] = ROLES) -> Script | None:
