@@ -20,6 +20,7 @@ from rung.content.model.problems import Fault, Problem
 from rung.content.parsing.course import GLOSSARY, Course, load_document, shared_glossary
 from rung.content.parsing.course_files import SHARED_FOLDERS
 from rung.content.parsing.document import Document
+from rung.content.parsing.front_matter import FOREIGN_PREFIX
 from rung.content.parsing.links import definition, linked_file
 from rung.content.parsing.placeholders import placeholders
 from rung.content.parsing.spans import Spans
@@ -39,6 +40,7 @@ def text_problems(course: Course, only: str | None) -> Iterator[Problem]:
             faults += [] if has_values else drawing_faults(text, line)
             yield from (fault.in_file(document.file) for fault in faults)
         faults = [*_missing_data(course.root, document), *_unset_placeholders(document.lesson)]
+        faults += _unknown_keys(document)
         yield from (fault.in_file(document.file) for fault in faults)
     yield from (p for p in _prerequisites(course) if only in (None, p.file))
     if not only and course.root.is_dir():
@@ -112,6 +114,12 @@ def _require_target(course: Course, document: Document, link: Link) -> None:
         raise RungError(
             f'{path.name} has no section "#{link.anchor}"{did_you_mean(link.anchor, anchors)}'
         )
+
+
+def _unknown_keys(document: Document) -> Iterator[Fault]:
+    for key, line in document.front_matter.unknown:
+        advice = f'remove it, or call it "{FOREIGN_PREFIX}{key}" if it is for another tool'
+        yield Fault(line, f'unknown key "{key}" has no effect in this {document.role}: {advice}')
 
 
 def _missing_data(root: Path, document: Document) -> Iterator[Fault]:

@@ -18,3 +18,5 @@ class FrontMatter(NamedTuple):
     plan: ExamPlan | None = None
     # How many lines of the file it takes.
     length: int = 0
+    # Each key that has no effect, with its line.
+    unknown: tuple[tuple[str, int], ...] = ()

@@ -10,10 +10,12 @@ _KEYS = ("lesson", "exam", "title", "tags", "after", "version")
 _EXAM_KEYS = ("minutes", "draw", "files")
 # Where a lesson stands in its course, in the order shown.
 PLACING_KEYS = ("week", "part", "track", "depth")
+# Marks a key as another tool's.
+FOREIGN_PREFIX = "x-"
 
 
 def read_front_matter(lines: list[str]) -> FrontMatter:
-    """Keys that Rung does not know are left to other tools, unless they look like a typo."""
+    """A key that Rung does not know is only noted, unless it looks like a typo."""
     start = next((index for index, text in enumerate(lines) if text), 0)
     # As in Pandoc, a rule followed by a blank line is only a rule.
     if lines[start] != "---" or not any(lines[start + 1 : start + 2]):
@@ -43,6 +45,8 @@ def read_front_matter(lines: list[str]) -> FrontMatter:
     for key in values.keys() - known:
         if (meant := closest(key, known, 0.8)) and meant not in values:
             raise Fault(line_of(key), f'unknown key "{key}"; did you mean "{meant}"?')
+    used = known + PLACING_KEYS if "lesson" in values else known
+    unused = [key for key in values if key not in used and not key.startswith(FOREIGN_PREFIX)]
     if "lesson" in values and "exam" in values:
         raise Fault(line_of("exam"), "a file is a lesson or an exam, not both")
     return FrontMatter(
@@ -55,6 +59,7 @@ def read_front_matter(lines: list[str]) -> FrontMatter:
         placing=tuple((k, text(k)) for k in PLACING_KEYS if k in values and "lesson" in values),
         plan=read_plan(values, listed("files"), line_of) if "exam" in values else None,
         length=end + 1,
+        unknown=tuple((key, line_of(key)) for key in unused),
     )
 
 

@@ -61,6 +61,13 @@ class BaseExercise(ABC):
     def cancel(self) -> None:
         self.runner.cancel()
 
+    def accepts(self, code: str) -> bool:
+        """Whether a submission would pass, without the work of saying why not."""
+        return not self.refusal(code) and self._passes(code)
+
+    @abstractmethod
+    def _passes(self, code: str) -> bool: ...
+
     @abstractmethod
     def _run_example(self, code: str) -> Verdict: ...
 

@@ -111,6 +111,10 @@ class Exercise(BaseExercise):
             return self._explain(attempt, show_inputs=False)
         return Verdict(True, "The example passes. Submit to try fresh inputs.", details)
 
+    def _passes(self, code: str) -> bool:
+        self.widen()
+        return self.attempt(code).passed
+
     def _grade(self, code: str) -> Verdict:
         self.widen()
         return self.verdict_on(self.attempt(code))

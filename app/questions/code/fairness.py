@@ -1,7 +1,7 @@
 """Whether a code card is fair: its cases tell right from wrong, and an exam's files suit it."""
 
 import ast
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 
 from rung.app.common.errors import RungError
@@ -68,11 +68,11 @@ def flaws_of(exercise: Exercise, thorough: bool) -> Iterator[Fault]:
             reference.line, "rows tie in this order, so a right answer may sort them otherwise"
         )
     if thorough:
-        yield from _flaws_of_any_shape(exercise, lambda code: exercise.attempt(code).passed)
+        yield from _flaws_of_any_shape(exercise)
 
 
 def flaws_of_tests(exercise: TestedExercise) -> Iterator[Fault]:
-    yield from _flaws_of_any_shape(exercise, lambda code: exercise.attempt(code).passed)
+    yield from _flaws_of_any_shape(exercise)
     if _takes_inputs(exercise.solution) and exercise.attempt(exercise.solution + _FROZEN).passed:
         yield Fault(exercise.script.line, "the tests are so weak that a constant passes")
     for script, trial in exercise.mistakes:
@@ -83,14 +83,13 @@ def flaws_of_tests(exercise: TestedExercise) -> Iterator[Fault]:
             yield Fault(script.line, message)
 
 
-def _flaws_of_any_shape(exercise: BaseExercise, passes: Callable[[str], bool]) -> Iterator[Fault]:
+def _flaws_of_any_shape(exercise: BaseExercise) -> Iterator[Fault]:
     card = exercise.card
     if breach := rules.breach_in(exercise.solution, card):
         line = card.scripts_of("reference")[0].line + (breach.line or 0)
         yield Fault(line, f"the reference breaks the card's own rule. {breach.message}")
-    # A starter that breaks a rule is there to be rewritten, and may well work.
     starter = card.script("starter")
-    if starter and not exercise.refusal(starter.source) and passes(starter.source):
+    if starter and exercise.accepts(starter.source):
         yield Fault(starter.line, "the starter already passes")
 
 
@@ -154,10 +153,7 @@ def _solves(name: str, text: str, exercise: Exercise) -> bool:
     for answer in _answers_made_of(name, text, exercise.card):
         # An answer that the author has yet to rule on is no solution.
         with suppress(ScriptFailed):
-            if (
-                exercise.attempt(answer, example_only=True).passed
-                and exercise.submit(answer).correct
-            ):
+            if exercise.attempt(answer, example_only=True).passed and exercise.accepts(answer):
                 return True
     return False
 

@@ -155,7 +155,7 @@ class CodeQuestion(BaseCodeQuestion[Exercise]):
             score.flag = f"it was too slow to meet more than {tried} of the hidden inputs"
 
 
-def pose_code(card: Card, seed: int, runner: Runner) -> Question:
+def pose_code(card: Card, seed: int, runner: Runner) -> TestedQuestion | CodeQuestion:
     if card.shape == "tests":
         return TestedQuestion(card, seed, TestedExercise(card, seed, runner))
     return CodeQuestion(card, seed, Exercise(card, seed, runner))

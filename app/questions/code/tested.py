@@ -87,6 +87,9 @@ class TestedExercise(BaseExercise):
         output = feedback.printed(trial.printed + trial.tests[0].printed)
         return Verdict(True, "The first test passes. Submit to run them all.", output)
 
+    def _passes(self, code: str) -> bool:
+        return self.attempt(code).passed
+
     def _grade(self, code: str) -> Verdict:
         return self.verdict_on(self.attempt(code))
 

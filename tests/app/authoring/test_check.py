@@ -28,6 +28,10 @@ def problems(rung, tmp_path):
 
 PLANTED = {
     "unclosed": ("::: {.recall #a}\nQ\nAnswer: A", "deck.md:1: this card is never closed"),
+    "front matter": (
+        "---\nx-by: me\nweek: 3\n---\n" + recall("a"),
+        'deck.md:3: unknown key "week"',
+    ),
     "duplicate": (recall("a") * 2, "deck.md:6: the id #a is already used"),
     "label": (div(".recall #a", "Q", "Answer: A", "Hnt: x"), 'did you mean "Hint:"'),
     "placeholder": (predict("answer = slope = 1", "{{ slop }}"), 'did you mean "slope"'),
@@ -90,7 +94,7 @@ def test_a_planted_fault_is_found(problems, name):
 def test_a_new_course_has_every_kind_and_no_problems(rung, tmp_path):
     root = tmp_path / "my new course"
     assert rung("new", root).status == 0
-    assert rung("check", root).out == "8 cards, no problems.\n"
+    assert rung("check", root).out == "12 cards, no problems.\n"
     assert rung("add", root, "--json").json["course"] == "my-new-course"
     kinds = {card["kind"] for card in rung("cards", "course:my-new-course", "--json").json}
     assert len(kinds) == 6 and rung("learn", "--json").json[-1]["id"] == "my-new-course/averages"
