@@ -63,8 +63,8 @@ class Judge:
 
     def _value_fault(self, got: Value, expected: Value, comparison: Comparison) -> str | None:
         difference = _difference(comparison, got, expected)
-        if difference and self._suite.card.results and isinstance(got, Pairs):
-            assert isinstance(expected, Pairs)
+        are_results = difference and self._suite.card.results
+        if are_results and isinstance(got, Pairs) and isinstance(expected, Pairs):
             for (_, ours), (name, theirs) in zip(got.pairs, expected.pairs, strict=False):
                 if unlike := _difference(comparison, ours, theirs):
                     return f"{name} is not as it should be. {unlike}"
