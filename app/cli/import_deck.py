@@ -14,7 +14,7 @@ from rung.content.formats.tables import TableOptions
 
 
 @click.command("import")
-@click.argument("file", type=click.Path(path_type=Path))
+@click.argument("path", type=click.Path(path_type=Path))
 @click.option("--into", type=click.Path(path_type=Path), help="The course's folder.")
 @click.option("--front", multiple=True, help="A table's column, by heading or number. Repeatable.")
 @click.option("--back", multiple=True, help="Likewise; by default, all the other columns.")
@@ -22,7 +22,7 @@ from rung.content.formats.tables import TableOptions
 @click.option("--separator", help="A table's separator: comma, semicolon, tab or a character.")
 @json_option
 def command(
-    file: Path,
+    path: Path,
     into: Path | None,
     front: tuple[str, ...],
     back: tuple[str, ...],
@@ -30,7 +30,7 @@ def command(
     separator: str | None,
     as_json: bool,
 ) -> None:
-    """Convert FILE to course files and study them. Importing it again updates them.
+    """Convert a file or folder to course files and study them. Importing it again updates them.
 
     Reads Anki packages with their history, CSV, TSV, Anki's text export, and the Markdown of
     hashcards, repeater and Obsidian.
@@ -42,14 +42,20 @@ def command(
     """
     with (
         progress_bar("Importing") as progress,
-        open_deck(file, TableOptions(front, back, header, separator)) as deck,
+        open_deck(path, TableOptions(front, back, header, separator)) as deck,
         open_collection() as collection,
     ):
-        result = import_deck(collection, deck, file, into, progress)
+        result = import_deck(collection, deck, path, into, progress)
     if as_json:
-        emit(result._asdict() | {"skipped": [skipped._asdict() for skipped in result.skipped]})
+        report = result._asdict() | {"skipped": [skipped._asdict() for skipped in result.skipped]}
+        if not result.lessons:
+            del report["lessons"]
+        emit(report)
         return
     for where, reason in result.skipped:
         say(f"Skipped {where}: {reason}")
-    what = f"{counted(result.cards, 'card')} and {counted(result.reviews, 'review')}"
+    besides = (
+        counted(result.lessons, "lesson") if result.lessons else counted(result.reviews, "review")
+    )
+    what = f"{counted(result.cards, 'card')} and {besides}"
     say("\n".join([f"Studying {result.course}: {what}, in {result.path}", *result.remarks]))

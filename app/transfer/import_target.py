@@ -16,16 +16,21 @@ from rung.app.collection.collection import Collection
 from rung.app.collection.courses import OWN_COURSE, id_for, indexed_sides, is_missing, unused_id
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
-from rung.content.formats.card_ids import contested_stems, settle_ids, stem_of
-from rung.content.formats.merging import RECORD, digest_of, recorded_decks
-from rung.content.formats.notes import Deck, Note
+from rung.content.formats.card_ids import DIGEST_ID, contested_stems, settle_ids, stem_of
+from rung.content.formats.merging import (
+    RECORD,
+    digest_of,
+    digest_of_file,
+    recorded_decks,
+    recorded_files,
+)
+from rung.content.formats.notes import AnyNote, Deck, Skipped, is_course_text
 from rung.content.model.likeness import Overlap, Sides, overlap, sides_by_id
 from rung.content.parsing.course import read_course
 from rung.content.parsing.course_files import MANIFEST, course_files, is_bundled
-from rung.content.parsing.writing import card_text
+from rung.content.parsing.document import read_document
 from rung.db.courses import CourseRow, all_courses
 
-_IMPORTED_ID = re.compile(r"[0-9a-f]{12}(-.+)?")
 # What a browser or a file manager adds to the name of a second copy.
 _COPY_MARK = re.compile(r"( ?\(\d+\)|( -)? copy( \d+)?)+$")
 _CARDS_COMPARED = 200
@@ -146,7 +151,10 @@ def _decks_in(holder: _Holder, thorough: bool) -> Iterator[_Earlier]:
     if holder.decks and not thorough:
         return
     unrecorded = set(holder.sides).difference(*holder.decks.values())
-    cards = {id_: "" for id_ in holder.sides if id_ in unrecorded and _IMPORTED_ID.fullmatch(id_)}
+    cards = {id_: "" for id_ in holder.sides if id_ in unrecorded and DIGEST_ID.fullmatch(id_)}
+    if not cards and not holder.decks and holder.origins:
+        # Cards that kept the names that their source gave them.
+        cards = dict.fromkeys(holder.sides, "")
     if cards:
         origins = [Path(path) for name, path in holder.origins.items() if name not in holder.decks]
         names = {_plain_name(name) for name in (holder.root.name, *(path.stem for path in origins))}
@@ -173,7 +181,9 @@ def _earlier_version(
     entries = {stem_of(deck.id_of(entry)): entry for entry in deck.entries}
     matches, warnings = [], []
     for earlier in candidates:
-        shared = _overlap(earlier, deck, entries)
+        shared = _overlap(earlier, deck, entries).plus(_lesson_overlap(earlier, deck))
+        if not shared.old or not shared.new:
+            continue
         is_namesake, root = name in earlier.names, earlier.holder.root
         # Without --into, a folder that the learner chose takes only a deck that is plainly its own.
         is_expected = root == into or root.parent == _imported_folder(collection)
@@ -212,7 +222,7 @@ def _overlap(earlier: _Earlier, deck: Deck, entries: dict[str, Any]) -> Overlap:
     old, new = {}, {}
     for stem in sample:
         for note in _notes(deck, [entries[stem]])[:1]:
-            new[stem] = Sides(note.prompt, note.answer)
+            new[stem] = note.sides
             old[stem] = _as_it_was(earlier, old_ids[stem], note)
     found, scale = overlap(old, new), len(shared) / len(sample)
     return Overlap(
@@ -220,13 +230,32 @@ def _overlap(earlier: _Earlier, deck: Deck, entries: dict[str, Any]) -> Overlap:
     )
 
 
-def _as_it_was(earlier: _Earlier, ids: list[str], note: Note) -> Sides:
+def _lesson_overlap(earlier: _Earlier, deck: Deck) -> Overlap:
+    """Lessons count as cards do, and are known by the names of their files."""
+    root, lessons = earlier.holder.root, deck.lessons
+    old = {}
+    for name, digest in recorded_files(root, earlier.name_in_record or "").items():
+        if name in lessons and digest == digest_of_file(lessons[name]):
+            old[name] = _lesson_sides(lessons[name])
+        elif name in lessons and (root / name).is_file():
+            old[name] = _lesson_sides((root / name).read_bytes())
+        elif is_course_text(name):
+            old[name] = Sides("", "")
+    return overlap(old, {name: _lesson_sides(data) for name, data in lessons.items()})
+
+
+def _lesson_sides(data: bytes) -> Sides:
+    title = read_document("lesson", data).front_matter.title
+    return Sides(title, data.decode(errors="replace"))
+
+
+def _as_it_was(earlier: _Earlier, ids: list[str], note: AnyNote) -> Sides:
     """Of the earlier cards with these ids, the sides of the one that is most like the note."""
-    sides = Sides(note.prompt, note.answer)
+    sides = note.sides
     for identity in ids:
         # The digest knows a card that the learner has since edited or deleted.
         with suppress(RungError):
-            text, _ = card_text(identity, note.prompt, note.answer, note.reverse, note.tags)
+            text, _ = note.written(identity)
             if digest_of(text.split("\n")) == earlier.cards[identity]:
                 return sides
     held = [earlier.holder.sides.get(identity, Sides("", "")) for identity in ids]
@@ -258,11 +287,11 @@ def _new_ids(deck: Deck, own: dict[str, str], holder: _Holder) -> dict[str, str]
     return settle_ids(_notes(deck, contested), own, holder.sides)
 
 
-def _notes(deck: Deck, entries: Iterable[Any]) -> list[Note]:
+def _notes(deck: Deck, entries: Iterable[Any]) -> list[AnyNote]:
     # One by one, since a reader may take a batch for a run of neighbours.
-    notes: list[Note] = []
+    notes: list[AnyNote] = []
     for entry in entries:
-        notes += [note for note in deck.notes_of([entry]) if isinstance(note, Note)]
+        notes += [note for note in deck.notes_of([entry]) if not isinstance(note, Skipped)]
     return notes
 
 
@@ -286,8 +315,12 @@ def _numbered(name: str) -> Iterator[str]:
     return chain([name], (f"{name}-{number}" for number in count(2)))
 
 
+def name_of(source: Path) -> str:
+    return printable(source.name if source.is_dir() else source.stem)
+
+
 def _course_name(source: Path) -> str:
-    words = unicodedata.normalize("NFC", printable(source.stem)).split()
+    words = unicodedata.normalize("NFC", name_of(source)).split()
     return "-".join(words).strip(".") or "imported"
 
 

@@ -17,12 +17,14 @@ from rung.app.common.parallel import map_in_forks
 from rung.app.common.safe_text import printable
 from rung.app.common.words import counted
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
-from rung.app.transfer.import_target import Target, find_target, remember_origin
+from rung.app.transfer.import_target import Target, find_target, name_of, remember_origin
 from rung.app.transfer.imported_history import ImportedHistory
-from rung.content.formats.merging import RECORD, Merge, digest_of
-from rung.content.formats.notes import Deck, Progress, Skipped
+from rung.content.formats.merging import RECORD, Merge, digest_of, is_inside
+from rung.content.formats.notes import Deck, Note, Progress, Skipped
 from rung.content.parsing.course_files import MANIFEST
-from rung.content.parsing.writing import card_text, manifest_text
+from rung.content.parsing.document import read_document
+from rung.content.parsing.manifest import read_manifest
+from rung.content.parsing.writing import manifest_text
 from rung.db.event_merge import EventMerge, IncomingEvents
 
 _ENTRIES_AT_ONCE = 1000
@@ -39,6 +41,7 @@ class Imported(NamedTuple):
     reviews: int
     skipped: list[Skipped]
     remarks: list[str]
+    lessons: int
 
 
 class _Converted(NamedTuple):
@@ -63,9 +66,13 @@ def import_deck(
     progress: Callable[[int, int], None],
 ) -> Imported:
     """Import into the course that holds an earlier version of the deck, or else a new one."""
+    if source.is_dir():
+        # So that "." has a name.
+        source = source.resolve()
+    lessons, cards = _drop_unusable_files(deck)
     target = find_target(collection, deck, source, into)
     root, course_id = target.root, target.course_id
-    cards = reviews = 0
+    reviews = 0
     skipped: list[Skipped] = []
     gaps_days: Counter[int] = Counter()
     pictures: set[str] = set()
@@ -84,13 +91,12 @@ def import_deck(
             gaps_days += part.gaps_days
             pictures |= part.pictures
         skipped = deck.skipped + skipped
-        if not cards:
+        if not cards and not lessons:
             reasons = "".join(f"\n{where}: {reason}" for where, reason in skipped[:10])
             raise RungError(f"{source} is empty: it has no cards to import.{reasons}")
-        if not (root / MANIFEST).exists():
-            changes.write(MANIFEST, [manifest_text(course_id, printable(source.stem)).encode()])
+        _write_manifest(deck, course_id, printable(deck.title) or name_of(source), changes)
         deck.copy_media(changes.scratch, pictures)
-        _write_files(merge, changes)
+        _write_files(deck, merge, changes)
         skipped += merge.skipped
         record_was_damaged = merge.record_is_damaged
         # Indexing needs its memory.
@@ -106,10 +112,48 @@ def import_deck(
             f"{root / RECORD} was damaged, and has been written anew. No card was changed or "
             "removed, but any that you had deleted are back."
         )
-    return Imported(course_id, str(root), cards, reviews, skipped, remarks)
+    return Imported(course_id, str(root), cards, reviews, skipped, remarks, lessons)
 
 
-def _write_files(merge: Merge, changes: FileChanges) -> None:
+def _drop_unusable_files(deck: Deck) -> tuple[int, int]:
+    """List each as skipped, and count the lessons and cards in those that remain."""
+    lessons = cards = 0
+    for name in [name for name in deck.files if not is_inside(name) or name == MANIFEST]:
+        del deck.files[name]
+        deck.skipped.append(Skipped(name, "a course cannot have a file of that name"))
+    for name, data in deck.lessons.items():
+        document = read_document(name, data)
+        if document.problems:
+            del deck.files[name]
+            deck.skipped.append(Skipped(name, document.problems[0].message))
+        else:
+            lessons += document.role == "lesson"
+            cards += len(document.cards)
+    return lessons, cards
+
+
+def _write_manifest(deck: Deck, course_id: str, title: str, changes: FileChanges) -> None:
+    """Write course.toml, or add the deck's requirements to one that is as an import left it."""
+    path = changes.root / MANIFEST
+    if not path.exists():
+        changes.write(MANIFEST, [manifest_text(course_id, title, deck.requires).encode()])
+        return
+    old = read_manifest(changes.root)
+    if not (added := [need for need in deck.requires if need not in old.requires]):
+        return
+    if path.read_bytes() == manifest_text(old.id, old.title, old.requires).encode():
+        text = manifest_text(old.id, old.title, [*old.requires, *added])
+        changes.write(MANIFEST, [text.encode()])
+    else:
+        deck.remarks.append(f"You have edited {path}, so add to its requires: {', '.join(added)}")
+
+
+def _write_files(deck: Deck, merge: Merge, changes: FileChanges) -> None:
+    for name, data in deck.files.items():
+        if merge.takes_file(name, data):
+            changes.write(name, [data])
+    for name in merge.dropped_files():
+        changes.remove(name)
     for media in sorted(changes.scratch.glob("data/*")):
         name = f"data/{media.name}"
         if merge.takes_media(name, media):
@@ -135,7 +179,7 @@ def _convert(
             continue
         identity = target.new_ids.get(note.id, note.id)
         try:
-            text, endings = card_text(identity, note.prompt, note.answer, note.reverse, note.tags)
+            text, endings = note.written(identity)
         except RungError as error:
             skipped.append(Skipped(note.where, str(error)))
             continue
@@ -143,7 +187,9 @@ def _convert(
         cards += len(endings)
         if "![" in text:
             pictures.update(_PICTURE.findall(text))
-        for ending, standing in (note.progress or {}).items():
+        if not isinstance(note, Note) or not note.progress:
+            continue
+        for ending, standing in note.progress.items():
             if ending in endings:
                 progress[identity + ending] = standing
             else:

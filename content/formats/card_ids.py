@@ -9,15 +9,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, count
 
-from rung.content.formats.notes import Note
+from rung.content.formats.notes import AnyNote
 from rung.content.model.likeness import Sides
 
+# The id of a card that had no name of its own in its source.
+DIGEST_ID = re.compile(r"([0-9a-f]{12})(-.+)?")
 _REPEAT = re.compile(r"-again\d+")
 
 
 def stem_of(identity: str) -> str:
-    """The part of an imported card's id that comes from its guid or its front."""
-    return identity.partition("-")[0]
+    """The part of an imported card's id that comes from its guid, its front or its name."""
+    if "-" not in identity:
+        return identity
+    digest = DIGEST_ID.fullmatch(identity)
+    return digest[1] if digest else _REPEAT.sub("", identity)
 
 
 def contested_stems(new: Iterable[str], own: Collection[str], held: Collection[str]) -> set[str]:
@@ -31,10 +36,10 @@ def contested_stems(new: Iterable[str], own: Collection[str], held: Collection[s
 
 
 def settle_ids(
-    notes: Iterable[Note], own: Collection[str], held: Mapping[str, Sides]
+    notes: Iterable[AnyNote], own: Collection[str], held: Mapping[str, Sides]
 ) -> dict[str, str]:
     """The id that each note is to have in the course, by the id that it came with."""
-    families: dict[str, list[Note]] = defaultdict(list)
+    families: dict[str, list[AnyNote]] = defaultdict(list)
     for note in notes:
         families[_REPEAT.sub("", note.id)].append(note)
     places: dict[str, list[str]] = defaultdict(list)
@@ -49,7 +54,7 @@ def settle_ids(
 
 def _settle_family(
     family: str,
-    notes: list[Note],
+    notes: list[AnyNote],
     places: list[str],
     own: Collection[str],
     held: Mapping[str, Sides],
@@ -62,7 +67,7 @@ def _settle_family(
         if place in held:
             by_words[held[place].in_words()].append(place)
     for note in notes:
-        if equals := by_words.get(Sides(note.prompt, note.answer).in_words()):
+        if equals := by_words.get(note.sides.in_words()):
             settled[note.id] = equals.pop(0)
 
     # The others are edits of the deck's remaining cards, in order, or else new.

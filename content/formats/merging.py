@@ -20,7 +20,8 @@ from rung.content.parsing.course_files import course_files
 from rung.content.parsing.scan import divs_in
 
 # What was imported into a course. The key "name", which a deck's file first had, holds a digest of
-# each of its cards as last written. The key "name/" holds the size and time of each picture.
+# each of its cards as last written. The key "name/" holds the size and time of each picture, and
+# the key "name/files/" a digest of each whole file, such as a lesson.
 RECORD = ".imported.json"
 Record = dict[str, dict[str, str]]
 # Stands in for a line that is to go, so that the other cards' places stay true.
@@ -32,6 +33,11 @@ _CARDS_IN_A_FILE = 1000
 def recorded_decks(root: Path) -> Record:
     """The cards of each deck that was imported into a course. Empty if the record is lost."""
     return _decks(read_side_file(root / RECORD, Record) or {})
+
+
+def recorded_files(root: Path, source: str) -> dict[str, str]:
+    """The digest of each whole file that one deck brought into a course."""
+    return (read_side_file(root / RECORD, Record) or {}).get(f"{source}/files/", {})
 
 
 def _decks(record: Record) -> Record:
@@ -52,6 +58,8 @@ class Merge:
         decks = _decks(self._record)
         self._other_decks = [cards for name, cards in decks.items() if name != source]
         self._media = self._record.get(f"{source}/", {})
+        self._files_before = self._record.get(f"{source}/files/", {})
+        self._files_after: dict[str, str] = {}
         self._before = self._record.get(source, {})
         self._after: dict[str, str] = {}
         self.skipped: list[Skipped] = []
@@ -91,20 +99,43 @@ class Merge:
         if path.exists():
             if filecmp.cmp(path, new, shallow=False):
                 return False
-            if self._other_decks and self._source not in self._record:
-                raise RungError(
-                    f"{self._root} has a different {name}, from another deck. "
-                    "Import this one into a folder of its own."
-                )
-            # An empty one is what a power cut can leave.
-            if _stamp(path) != self._media.get(name) and path.stat().st_size:
-                reason = (
-                    "it differs from the one in the course, which is kept; delete that to take this"
-                )
-                self.skipped.append(Skipped(name, reason))
+            if not self._may_replace(name, is_edited=_stamp(path) != self._media.get(name)):
                 return False
         self._media[name] = _stamp(new)
         return True
+
+    def takes_file(self, name: str, data: bytes) -> bool:
+        """Whether to put a whole file, such as a lesson, in the course under this name."""
+        path, was = self._root / name, self._files_before.get(name, "")
+        self._files_after[name] = digest_of_file(data)
+        if not path.exists():
+            # So that no new file of cards takes its name.
+            self._lines.setdefault(name, [])
+            return True
+        current = digest_of_file(path.read_bytes())
+        if current == self._files_after[name]:
+            return False
+        if self._may_replace(name, is_edited=current != was):
+            return True
+        self._files_after[name] = was
+        return False
+
+    def dropped_files(self) -> Iterator[str]:
+        """The unedited files that the source no longer has. Call it after the last `takes_file`."""
+        in_use = set(self._files_after).union(
+            *(
+                files
+                for key, files in self._record.items()
+                if key.endswith("/") and key != f"{self._source}/files/"
+            )
+        )
+        for name, digest in self._files_before.items():
+            path = self._root / name
+            if name in in_use or not is_inside(name) or not path.is_file():
+                continue
+            if digest_of_file(path.read_bytes()) == digest:
+                self.skipped.append(Skipped(name, "it is no longer in the source, and was removed"))
+                yield name
 
     def files(self) -> Iterator[tuple[str, bytes]]:
         """Each file to write. Call it after the last `take`."""
@@ -134,7 +165,25 @@ class Merge:
         record = self._record | {self._source: self._after}
         if self._media:
             record[f"{self._source}/"] = self._media
+        if self._files_before or self._files_after:
+            record[f"{self._source}/files/"] = self._files_after
         return msgspec.json.encode(record)
+
+    def _may_replace(self, name: str, is_edited: bool) -> bool:
+        """Of a file in the course that differs from the source's."""
+        if self._other_decks and self._source not in self._record:
+            raise RungError(
+                f"{self._root} has a different {name}, from another deck. "
+                "Import this one into a folder of its own."
+            )
+        # An empty one is what a power cut can leave.
+        if is_edited and (self._root / name).stat().st_size:
+            reason = (
+                "it differs from the one in the course, which is kept; delete that to take this"
+            )
+            self.skipped.append(Skipped(name, reason))
+            return False
+        return True
 
     def _update(self, identity: str, where: str, text: str, current: str) -> None:
         """Replace a card that has changed in the source, unless it has been edited here."""
@@ -171,6 +220,15 @@ def _stamp(path: Path) -> str:
     """A file's size and time, which show an edit far sooner than a digest would."""
     status = path.stat()
     return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def is_inside(name: str) -> bool:
+    """Whether a file of this name would be in the course, and not hidden, on any system."""
+    return all(step and step[0] != "." and not {"\\", ":"} & set(step) for step in name.split("/"))
+
+
+def digest_of_file(data: bytes) -> str:
+    return blake2b(data.replace(b"\r\n", b"\n"), digest_size=8).hexdigest()
 
 
 def digest_of(lines: list[str]) -> str:

@@ -13,9 +13,13 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
+from rung.app.common.errors import RungError
 from rung.app.common.safe_text import safe_file_name
+from rung.content.model.likeness import Sides, sides_by_id
 from rung.content.parsing.cloze import OPENING
+from rung.content.parsing.course_files import SHARED_FOLDERS
 from rung.content.parsing.placeholders import escaped
+from rung.content.parsing.writing import card_text, read_back
 
 _BLOCK_START = re.compile(r"(?:#+|[-+]|(\d+)[.)])(?= |$)|>|[-=][-= ]*$|\[(?=.*\]:)|:(?= )")
 _SUFFIX = re.compile(r"(?<=[^/])\.[A-Za-z0-9]{1,5}\Z")
@@ -59,6 +63,39 @@ class Note(Struct, gc=False):
     def is_cloze(self) -> bool:
         return bool(OPENING.search(self.prompt))
 
+    @property
+    def sides(self) -> Sides:
+        return Sides(self.prompt, self.answer)
+
+    def written(self, identity: str) -> tuple[str, list[str]]:
+        """Its text under this id, and the endings of its cards' ids. Raises if it is no card."""
+        return card_text(identity, self.prompt, self.answer, self.reverse, self.tags)
+
+
+class WrittenCard(Struct, gc=False):
+    """A card of any kind, as `write_card` wrote it with this id."""
+
+    id: str
+    where: str
+    deck: str
+    text: str
+
+    @property
+    def sides(self) -> Sides:
+        try:
+            [sides] = sides_by_id(read_back(self.text)).values()
+        except RungError:
+            return Sides("", "")
+        return sides
+
+    def written(self, identity: str) -> tuple[str, list[str]]:
+        """As `Note.written`."""
+        text = self.text.replace(f"#{self.id}", f"#{identity}", 1)
+        return text, [card.id.removeprefix(card.note) for card in read_back(text)]
+
+
+AnyNote = Note | WrittenCard
+
 
 class Skipped(NamedTuple):
     """Something that was not imported, and why."""
@@ -69,12 +106,12 @@ class Skipped(NamedTuple):
 
 @dataclass
 class Deck:
-    """An opened file of another tool: its raw entries, and the means to make notes of them."""
+    """An opened file or folder: its raw entries, and the means to make notes of them."""
 
     # Quick to read and to pickle, such as a table's rows.
     entries: Iterable[Any] = ()
     # The slow part. It changes nothing, so other processes can each do it for some entries.
-    notes_of: Callable[[list[Any]], Iterable[Note | Skipped]] = iter
+    notes_of: Callable[[list[Any]], Iterable[AnyNote | Skipped]] = iter
     # The id of an entry's first note, found without the slow part.
     id_of: Callable[[Any], str] = attrgetter("id")
     # Whether its ids come from guids, which no unrelated deck has.
@@ -87,6 +124,21 @@ class Deck:
     remarks: list[str] = field(default_factory=list)
     # Writes pictures and sounds into a folder, given the paths of the pictures that notes show.
     copy_media: Callable[[Path, set[str]], None] = lambda folder, shown: None
+    # Whole files by their paths in the course, such as lessons, "lib/tools.py" or "data/x.csv".
+    files: dict[str, bytes] = field(default_factory=dict)
+    # For course.toml. By default the title is the source's name.
+    title: str = ""
+    requires: tuple[str, ...] = ()
+
+    @property
+    def lessons(self) -> dict[str, bytes]:
+        return {name: data for name, data in self.files.items() if is_course_text(name)}
+
+
+def is_course_text(name: str) -> bool:
+    """Whether a file of this name is read as part of the course."""
+    in_shared_folder = name.partition("/")[0] in SHARED_FOLDERS
+    return name.endswith(".md") and not in_shared_folder and name.lower() != "readme.md"
 
 
 class Ids:

@@ -1,10 +1,10 @@
-"""Opens a file of another tool with the reader that it needs."""
+"""Opens a file or folder of another tool with the reader that it needs."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import read_text
@@ -17,30 +17,60 @@ from rung.content.model.links import PICTURE_SUFFIXES
 MAX_TEXT_BYTES = 2**29
 
 
+_Opener = Callable[[Path, TableOptions], AbstractContextManager[Deck]]
+
+
+class _Reader(NamedTuple):
+    """One kind of source that can be imported."""
+
+    # For the message that lists them all.
+    what: str
+    # Whether it takes a file or folder that exists.
+    takes: Callable[[Path], bool]
+    open: _Opener
+
+
 @contextmanager
 def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
-    if not path.is_file():
-        raise RungError(f"There is no file {path}.")
-    suffix = path.suffix.lower()
-    if suffix in (".apkg", ".colpkg"):
-        with open_anki(path) as deck:
-            yield deck
-        return
-    if suffix not in (".csv", ".tsv", ".txt", ".md", ".markdown"):
-        raise RungError(
-            f"Rung imports .apkg, .colpkg, .csv, .tsv, .txt and .md files, not {path.name}."
-        )
+    """Open a file or folder with the first reader that takes it."""
+    if not path.is_file() and not path.is_dir():
+        raise RungError(f"There is no file or folder {path}.")
+    reader = next((reader for reader in _READERS if reader.takes(path)), None)
+    if not reader:
+        known = "".join(f"\n  {reader.what}" for reader in _READERS)
+        what = f"the folder {path}" if path.is_dir() else path.name
+        raise RungError(f"Cannot import {what}. Rung imports:{known}")
+    with reader.open(path, options) as deck:
+        yield deck
+
+
+def _named(*suffixes: str) -> Callable[[Path], bool]:
+    return lambda path: path.suffix.lower() in suffixes and path.is_file()
+
+
+def _by_path(read: Callable[[Path], Deck]) -> _Opener:
+    """For a reader that takes no options, keeps nothing open, and names the path in its errors."""
+    return lambda path, options: nullcontext(read(path))
+
+
+@contextmanager
+def _open_markdown(path: Path, options: TableOptions) -> Iterator[Deck]:
+    yield _from_text(path, lambda text: read_markdown_deck(text, path))
+
+
+@contextmanager
+def _open_table(path: Path, options: TableOptions) -> Iterator[Deck]:
+    deck = _from_text(path, lambda text: read_table(text, options))
+    deck.copy_media = partial(_bring_pictures, path.parent)
+    yield deck
+
+
+def _from_text(path: Path, read: Callable[[str], Deck]) -> Deck:
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise RungError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MB.")
     text = read_text(path)
     with _naming(path):
-        if suffix in (".md", ".markdown"):
-            deck = read_markdown_deck(text, path)
-        else:
-            deck = read_table(text, options)
-            deck.copy_media = partial(_bring_pictures, path.parent)
-    # It would otherwise stay in memory for the whole import.
-    del text
+        deck = read(text)
     unread = deck.entries
 
     def entries() -> Iterator[Any]:
@@ -48,7 +78,7 @@ def open_deck(path: Path, options: TableOptions) -> Iterator[Deck]:
             yield from unread
 
     deck.entries = entries()
-    yield deck
+    return deck
 
 
 def _bring_pictures(beside: Path, folder: Path, shown: set[str]) -> None:
@@ -71,3 +101,14 @@ def _naming(path: Path) -> Iterator[None]:
         yield
     except RungError as error:
         raise RungError(f"Cannot import {path}: {str(error).rstrip('.')}") from error
+
+
+_READERS = (
+    _Reader(
+        "Anki packages (.apkg, .colpkg)",
+        _named(".apkg", ".colpkg"),
+        lambda path, _: open_anki(path),
+    ),
+    _Reader("Markdown decks (.md)", _named(".md", ".markdown"), _open_markdown),
+    _Reader("tables (.csv, .tsv, .txt)", _named(".csv", ".tsv", ".txt"), _open_table),
+)

@@ -38,6 +38,9 @@ class Overlap(NamedTuple):
     # With the same id, and alike on at least one side.
     related: int
 
+    def plus(self, other: "Overlap") -> "Overlap":
+        return Overlap(*(ours + theirs for ours, theirs in zip(self, other, strict=True)))
+
     def keeps_half(self) -> bool:
         """Whether the new deck has half of the old one's cards, much as they were."""
         return self.same > 0 and 2 * self.same >= self.old

@@ -4,12 +4,14 @@ import json
 import re
 import shutil
 import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from secrets import token_hex
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.common.safe_text import printable
+from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
 from rung.content.parsing.cloze import OPENING
 from rung.content.parsing.course_files import MANIFEST
@@ -17,7 +19,8 @@ from rung.content.parsing.document import read_document
 from rung.content.parsing.fences import FENCE_OPENING, FenceFinder, could_hold_fence
 from rung.content.parsing.kinds import MAX_CARD_CHARACTERS
 from rung.content.parsing.manifest import id_fault
-from rung.content.parsing.parts import LABEL, label_meant_by
+from rung.content.parsing.parts import LABEL, ROLES, label_meant_by
+from rung.content.parsing.spans import Spans
 
 _TEMPLATE = Path(__file__).parents[1] / "template"
 _WORDS_IN_AN_ID = 4
@@ -34,9 +37,11 @@ def new_id(prompt: str) -> str:
     return unicodedata.normalize("NFC", f"{stem}-{token_hex(2)}")
 
 
-def manifest_text(course_id: str, title: str) -> str:
-    # A JSON string is also a TOML string.
-    values = {"id": course_id, "title": title, "version": "1"}
+def manifest_text(course_id: str, title: str, requires: Sequence[str] = ()) -> str:
+    # A JSON string, or a list of them, is also TOML.
+    values: dict[str, object] = {"id": course_id, "title": title, "version": "1"}
+    if requires:
+        values["requires"] = list(requires)
     return "".join(f"{k} = {json.dumps(text, ensure_ascii=False)}\n" for k, text in values.items())
 
 
@@ -80,12 +85,7 @@ def card_text(
     attributes = " reverse=true" if reverse else ""
     if tags:
         attributes += f' tags="{printable(" ".join(tags))}"'
-    if "\n" in answer or answer.startswith(("`", "~", " ", ":")):
-        back = f"\n{label}:\n{_inert(answer)}\n"
-    elif answer:
-        back = f"\n{label}: {answer}\n"
-    else:
-        back = ""
+    back = _labelled(label, answer) if answer else ""
     text = f"::: {{.{kind} #{identity}{attributes}}}\n{_inert(prompt)}\n{back}:::\n"
     # Reading it back is slow, and nothing can be wrong with a card as simple as this.
     if kind == "recall" and len(text) < MAX_CARD_CHARACTERS and not could_hold_fence(text):
@@ -94,6 +94,101 @@ def card_text(
     if not document.cards or any(card.note != identity for card in document.cards):
         raise RungError(document.problems[0].message if document.problems else "it holds a card")
     return text, [card.id.removeprefix(identity) for card in document.cards]
+
+
+def write_card(
+    kind: str,
+    identity: str,
+    prompt: str,
+    *,
+    attributes: Mapping[str, str] | None = None,
+    parts: Iterable[tuple[str, str | Sequence[str]]] = (),
+    scripts: Iterable[tuple[str, str]] = (),
+) -> str:
+    """A card of any kind, in which text from elsewhere stays text. `read_back` checks it.
+
+    A part is a label with its Markdown, or with the entries of its list. A script is its fence's
+    words, such as "python tests", with its source. Empty attributes and parts are left out.
+    """
+
+    def text_of(markdown: str) -> str:
+        markdown = _cleaned(_with_unix_lines(markdown))
+        is_filled_in = kind == "predict"
+        return without_placeholders(markdown) if is_filled_in else markdown
+
+    given = [f"{name}={_quoted(value)}" for name, value in (attributes or {}).items() if value]
+    opening = " ".join([f".{kind}", f"#{identity}", *given])
+    pieces = [f"::: {{{opening}}}\n{_inert(text_of(prompt))}\n"]
+    pieces += [f"\n{fenced(info, source)}\n" for info, source in scripts]
+    for label, content in parts:
+        if isinstance(content, str):
+            if text := text_of(content):
+                pieces.append(_labelled(label, text))
+        elif content:
+            pieces.append(f"\n{label}:\n")
+            pieces += [_list_entry(text_of(entry)) for entry in content]
+    return "".join([*pieces, ":::\n"])
+
+
+def read_back(text: str) -> list[Card]:
+    """The cards that one written note makes. Raises at anything that the parser would report."""
+    document = read_document("card", text.encode())
+    if document.problems:
+        raise RungError(document.problems[0].message)
+    if len({card.note for card in document.cards}) != 1:
+        raise RungError("it does not make one card")
+    return document.cards
+
+
+def fenced(info: str, source: str) -> str:
+    """A code fence that no run of backticks in the source can close."""
+    source = _cleaned(_with_unix_lines(source))
+    mark = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", source))])
+    return f"{mark}{info}\n{source}\n{mark}"
+
+
+def lesson_prose(markdown: str) -> str:
+    """Text from elsewhere, changed so that it opens no card, script or placeholder in a lesson."""
+    return _inert(without_placeholders(_cleaned(_with_unix_lines(markdown))))
+
+
+def without_placeholders(markdown: str) -> str:
+    """Text that shows the same, but in which `{{ name }}` is not filled in."""
+    if "{{" not in markdown:
+        return markdown
+    spans = Spans(markdown)
+
+    def inert(braces: re.Match[str]) -> str:
+        if spans.at(braces.start()) == "prose":
+            return "{\\" * (len(braces[1]) - 1) + "{" + braces[2]
+        # A backslash would show in code and maths, and a no-break space looks like a space.
+        return braces[0].replace(" ", "\N{NO-BREAK SPACE}")
+
+    return re.sub(r"(\{{2,})( ?)", inert, markdown)
+
+
+def _labelled(label: str, text: str) -> str:
+    if "\n" in text or text.startswith(("`", "~", " ", ":")):
+        return f"\n{label}:\n{_inert(text)}\n"
+    return f"\n{label}: {text}\n"
+
+
+def _list_entry(text: str) -> str:
+    first, *rest = _inert(text).split("\n")
+    return "".join([f"- {first}\n", *(f"  {line}\n" if line else "\n" for line in rest)])
+
+
+def _quoted(value: str) -> str:
+    value = printable(" ".join(value.split()))
+    return (
+        value
+        if re.fullmatch(r"true|false|[\d.]+", value)
+        else '"' + value.replace('"', '\\"') + '"'
+    )
+
+
+def _with_unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _cleaned(text: str) -> str:
@@ -124,8 +219,11 @@ def _inert(markdown: str) -> str:
 def _without_role(line: str) -> str:
     """A word after a fence's language would be taken for a script's role."""
     opening = FENCE_OPENING.match(line)
-    wordy = _LANGUAGE_AND_MORE.fullmatch(opening["info"]) if opening else None
-    return line[: opening.start("info")] + wordy[1] if opening and wordy else line
+    if not opening:
+        return line
+    wordy = _LANGUAGE_AND_MORE.fullmatch(opening["info"])
+    language = wordy[1] if wordy else opening["info"]
+    return line[: opening.start("info")] + ("" if language.lower() in ROLES else language)
 
 
 def _could_be_syntax(line: str) -> bool:
