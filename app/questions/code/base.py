@@ -30,9 +30,8 @@ class BaseExercise(ABC):
 
     @property
     def input(self) -> CodeInput:
-        shown = (*rules.stated(self.card), *self.example)
         language = self.card.language
-        return CodeInput(language=language, starter=self.starter, example=shown, runner=self)
+        return CodeInput(language=language, starter=self.starter, example=self.example, runner=self)
 
     def run(self, code: str) -> Verdict:
         """Try the visible example only. Unfinished code may be run, so rules come second."""

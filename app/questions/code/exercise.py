@@ -32,6 +32,7 @@ from rung.content.model.cards import Card
 from rung.content.model.scripts import Script
 
 _LEAST_SECONDS_FOR_A_CASE = 0.02
+_LEFT_OVER = " It is right on this input alone, so something is left over from an earlier one."
 _NOT_REACHED = Outcome(failure=Failure("exit", "It was stopped before this input."))
 
 
@@ -204,18 +205,26 @@ class Exercise(BaseExercise):
         if show_inputs:
             given = feedback.inputs(attempt.suite, self._describe(cases[smallest]))
         fault, got = str(attempt.faults[smallest]), attempt.outcomes[smallest]
-        if self.card.shape == "driver" and smallest and not got.is_fatal:
-            got = replace(got, calls=self._calls_on(smallest, attempt))
-        return feedback.wrong(attempt.suite, smallest, fault, got, given, attempt.printed)
+        is_right_alone = False
+        if self.card.shape == "driver" and not got.is_fatal:
+            calls, is_right_alone = self._calls_on(smallest, attempt)
+            got = replace(got, calls=calls)
+        verdict = feedback.wrong(attempt.suite, smallest, fault, got, given, attempt.printed)
+        return verdict._replace(summary=verdict.summary + _LEFT_OVER) if is_right_alone else verdict
 
-    def _calls_on(self, position: int, attempt: Attempt) -> list[str]:
-        """Tracing is slow, so it has a run of its own, with the cases that came before."""
-        suite, runner = attempt.suite, self.learners_runner
-        job = self._solve(attempt.code, suite, position + 1)
-        job.traced, job.seconds = position, job.seconds * 2
-        with runner.worker(attempt.code, *self._helpers, alone=True) as worker:
-            outcomes, _, _ = self._run(worker, suite.hold, job, job.stop)
-        return outcomes[position].calls
+    def _calls_on(self, position: int, attempt: Attempt) -> tuple[list[str], bool]:
+        """The driver's calls on one case, and whether only the cases before it make it fail.
+
+        Tracing is slow, and calls the answer's `__repr__`, so it is kept out of graded runs.
+        """
+        for first in (position, 0):
+            suite = attempt.suite.narrowed(slice(first, position + 1))
+            job = self._solve(attempt.code, suite, suite.core)
+            job.traced, job.seconds = suite.core - 1, 2 * job.seconds
+            traced = self._attempt(suite, suite.hold, job, go_further=False)
+            if traced.faults[-1]:
+                return traced.outcomes[-1].calls, first != position
+        return [], False
 
     def _describe(self, case: Case) -> Case:
         """Writing out every input ahead of need would take longer than running them all."""

@@ -46,8 +46,7 @@ class Task(Struct):
         """What it adds to its item's fingerprint."""
         card = self.card
         case = self.known()[0] if self.example else Case(b"")
-        rules = [*card.results, *card.forbid, *card.require]
-        return [card.function, case.arguments, case.tables, *rules]
+        return [card.function, case.arguments, case.tables, *card.results]
 
 
 def task_for(question: Question) -> Task:
@@ -55,11 +54,11 @@ def task_for(question: Question) -> Task:
     if isinstance(question, TestedQuestion):
         return Task(_shown(question.card), b"", open_ended=False)
     assert isinstance(question, CodeQuestion)
-    suite = question.exercise.suite
-    card = replace(_shown(suite.card), printed=suite.counts_printing)
-    card = replace(card, arguments=suite.counts_arguments)
+    suite = question.exercise.suite.narrowed(slice(1))
     example = msgpack.encode((suite.cases[0], _expected(suite) if suite.has_inputs else Outcome()))
-    return Task(card, example, bool(suite.card.script("check")), suite.lenient_closeness.noise)
+    return Task(
+        _shown(suite.card), example, bool(suite.card.script("check")), suite.closeness.noise
+    )
 
 
 def _shown(card: Card) -> Card:
@@ -85,6 +84,8 @@ def _shown(card: Card) -> Card:
         tolerance=card.tolerance,
         raises=card.raises,
         ordered=card.ordered,
+        printed=card.printed,
+        arguments=card.arguments,
         timeout_seconds=card.timeout_seconds,
     )
 

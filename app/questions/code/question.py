@@ -3,14 +3,14 @@
 from abc import abstractmethod
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Generic, TypeVar
 
 from msgspec import structs
 
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
-from rung.app.questions.code import fairness
+from rung.app.questions.code import fairness, rules
 from rung.app.questions.code.base import BaseExercise
 from rung.app.questions.code.exercise import Exercise
 from rung.app.questions.code.tested import TestedExercise
@@ -42,6 +42,11 @@ class BaseCodeQuestion(Question, Generic[Tried]):
     def __post_init__(self) -> None:
         # Slow code gets through more cases on an idle machine, so equal code is run only once.
         self._score_of = lru_cache(maxsize=1000)(self._score)
+
+    @cached_property
+    def prompt(self) -> str:
+        stated = " ".join(rules.stated(self.card))
+        return f"{self.card.prompt}\n\n{stated}" if stated else self.card.prompt
 
     @property
     def input(self) -> CodeInput:

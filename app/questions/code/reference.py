@@ -189,6 +189,8 @@ class Reference:
         card = self._card
         job = solve_job(card, self._script.source, self._seed, stop)
         job.watched = watched
+        # For the example.
+        job.traced = 0 if card.shape == "driver" else None
         if card.arguments:
             job.arguments = "always"
         elif card.arguments is None and card.shape == "function":

@@ -7,7 +7,6 @@ import re
 import tokenize
 from typing import NamedTuple
 
-from rung.app.questions.verdict import Detail
 from rung.content.model.cards import Card
 from rung.content.parsing.starters import parsed
 
@@ -31,9 +30,14 @@ class _Use(NamedTuple):
     is_own: bool = False
 
 
-def stated(card: Card) -> tuple[Detail, ...]:
-    rules = (("Do not use", card.forbid), ("Must use", card.require))
-    return tuple(Detail(label, ", ".join(words)) for label, words in rules if words)
+def stated(card: Card) -> list[str]:
+    """A sentence of Markdown for each rule."""
+    rules = (("Do not use", " or ", card.forbid), ("You must use", " and ", card.require))
+    return [
+        f"{start} {joint.join(f'`{word}`' for word in words)}."
+        for start, joint, words in rules
+        if words
+    ]
 
 
 def breach_in(code: str, card: Card) -> Breach | None:

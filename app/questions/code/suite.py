@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from msgspec import structs
+
 from rung.app.questions.comparing.closeness import Closeness
 from rung.app.questions.comparing.noise import NEAR_ZERO, Noise
 from rung.app.sandbox.errors import ScriptFailed
@@ -72,6 +74,13 @@ class Suite:
         returns_nothing = all(outcome.value is None for outcome in self.expected)
         return returns_nothing and any(outcome.changed_arguments for outcome in self.expected)
 
+    def narrowed(self, span: slice) -> "Suite":
+        """Some of its cases, to be judged by the rules that all of them gave."""
+        card = structs.replace(self.card, printed=self.counts_printing)
+        card = structs.replace(card, arguments=self.counts_arguments)
+        cases = self.cases[span]
+        return Suite(card, cases, self.expected[span], len(cases), self.lenient_closeness)
+
     @property
     def lenient_closeness(self) -> Closeness:
         """With any undecided value taken for noise."""
@@ -96,8 +105,6 @@ def solve_job(card: Card, source: str, seed: int, stop: int) -> Solve:
     """Tries a solution on the first `stop` cases."""
     job = Solve(source, seed, card.timeout_seconds, _use_of(card), 0, stop, with_types=card.types)
     job.with_forms = bool(card.script("check"))
-    # The example, whose calls are always shown.
-    job.traced = 0 if card.shape == "driver" else None
     return job
 
 

@@ -33,7 +33,9 @@ def test_feedback_shows_the_calls_on_a_later_case_whose_fault_an_earlier_one_lef
     shared = TALLY.replace("def __init__(self): self.words = []", "words = []")
     question = ask(TALLY_CARD)
     assert question.input.runner.run(shared).correct
-    details = dict(question.grade(shared).details)
+    verdict = question.grade(shared)
+    assert "left over from an earlier one" in verdict.summary
+    details = dict(verdict.details)
     counts = [line.rpartition(" ")[2] for line in details["Calls"].split("\n")[-3:]]
     assert details["Got"] == "{{'a': {}, 'b': {}, 'z': {}}}".format(*counts)
 

@@ -60,7 +60,7 @@ def test_no_text_breaks_the_reading(source):
 def test_a_breach_is_asked_again_and_earns_nothing(ask):
     reference = "def f(x):\n    return min(x)"
     question = ask(code(reference, cases=LIST, attributes='forbid="sorted sort"'))
-    assert question.input.example[0] == ("Do not use", "sorted, sort")
+    assert question.prompt.endswith("Do not use `sorted` or `sort`.")
     answer = "def f(x):\n    return sorted(x)[0]"
     for verdict in (question.grade(answer), question.input.runner.run(answer)):
         assert (verdict.correct, verdict.ask_again, verdict.line) == (False, True, 2)
