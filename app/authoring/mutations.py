@@ -75,6 +75,10 @@ def python_mutants(source: str, types_count: bool = False) -> Iterator[Mutant]:
         for changed in _changes_to(node, modules, types_count):
             before, after = ast.unparse(node), ast.unparse(changed)
             text = f"({after})" if isinstance(node, ast.expr) else after
+            if isinstance(node, ast.Constant):
+                # A bare "1 → 2" would not say which one.
+                before = lines[node.lineno - 1].decode()
+                after = _spliced(lines, node, after).split("\n")[node.lineno - 1]
             yield Mutant(node.lineno, _described(before, after), _spliced(lines, node, text))
 
 

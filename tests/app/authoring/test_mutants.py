@@ -22,11 +22,11 @@ def test_python_changes():
         (5, "xs.sort(reverse=True) → pass"),
         (5, "xs.sort(reverse=True) → xs.sort()"),
         (5, "xs.sort(reverse=True) → xs"),
-        (5, "True → False"),
+        (5, "xs.sort(reverse=True) → xs.sort(reverse=False)"),
         (6, "np.abs(xs).max() // 2 → np.abs(xs).max() / 2"),
         (6, "np.abs(xs).max() → np.abs(xs)"),
         (6, "np.abs(xs) → xs"),
-        (6, "2 → 3"),
+        (6, "return float(np.abs(xs).max() // 2) → return float(np.abs(xs).max() // 3)"),
     ]
 
 
