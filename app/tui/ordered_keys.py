@@ -59,6 +59,8 @@ class OrderedKeysApp(App[None]):
         self._key_arrived = asyncio.Event()
         self._key_run = KeyRun()
         self._run_gave_a_command = False
+        # The name of the last key's action.
+        self._action = ""
 
     async def on_event(self, event: events.Event) -> None:
         if isinstance(event, events.Key | events.Paste) and not event.is_forwarded:
@@ -90,14 +92,20 @@ class OrderedKeysApp(App[None]):
 
     def _command_for(self, event: events.Key) -> str | None:
         """The name of the key's action, unless it types, edits text, moves or does nothing."""
+        # Looking up a binding lays the screen out again, which is too slow for each scrolled line.
+        if not (self._key_run.may_be_held and self._action == "scroll_pane"):
+            self._action = self._action_of(event)
+        # Enter may move to a question where it types.
+        only_moves = self._action in _MOVEMENTS and event.key != "enter"
+        return None if only_moves else self._action or None
+
+    def _action_of(self, event: events.Key) -> str:
         if self.focused and self.focused.check_consume_key(event.key, event.character):
-            return None
+            return ""
         active = self.screen.active_bindings.get(event.key)
         if not active or takes_typing(active.node):
-            return None
-        name = active.binding.action.partition("(")[0]
-        # Enter may move to a question where it types.
-        return None if name in _MOVEMENTS and event.key != "enter" else name
+            return ""
+        return active.binding.action.partition("(")[0]
 
     async def _wait_for_a_repeat(self) -> None:
         if len(self._keys) == 1:
