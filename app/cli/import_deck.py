@@ -32,8 +32,8 @@ def command(
 ) -> None:
     """Convert a file or folder to course files and study them. Importing it again updates them.
 
-    Reads Anki packages with their history, CSV, TSV, Anki's text export, and the Markdown of
-    hashcards, repeater and Obsidian.
+    Reads Anki packages with their history, CSV, TSV, Anki's text export, the Markdown of
+    hashcards, repeater and Obsidian, and Moodle's GIFT and XML question banks.
 
     \b
     Examples:

@@ -16,11 +16,12 @@ from rung.app.common.errors import RungError
 from rung.app.common.parallel import map_in_forks
 from rung.app.common.safe_text import printable
 from rung.app.common.words import counted
+from rung.app.transfer.drawable import with_drawable_maths
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
 from rung.app.transfer.import_target import Target, find_target, name_of, remember_origin
 from rung.app.transfer.imported_history import ImportedHistory
 from rung.content.formats.merging import RECORD, Merge, digest_of, is_inside
-from rung.content.formats.notes import Deck, Note, Progress, Skipped
+from rung.content.formats.notes import Deck, Note, Progress, Skipped, WrittenCard
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.document import read_document
 from rung.content.parsing.manifest import read_manifest
@@ -183,6 +184,9 @@ def _convert(
         except RungError as error:
             skipped.append(Skipped(note.where, str(error)))
             continue
+        if isinstance(note, WrittenCard):
+            text, undrawn = with_drawable_maths(text)
+            skipped += [Skipped(f"part of {note.where}", why) for why in (*note.losses, *undrawn)]
         texts.append((identity, note.where, note.deck, text, digest_of(text.split("\n"))))
         cards += len(endings)
         if "![" in text:

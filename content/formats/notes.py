@@ -79,6 +79,8 @@ class WrittenCard(Struct, gc=False):
     where: str
     deck: str
     text: str
+    # What its source had that it lacks. Each is listed with what was skipped.
+    losses: tuple[str, ...] = ()
 
     @property
     def sides(self) -> Sides:

@@ -10,6 +10,7 @@ from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.anki import open_anki
 from rung.content.formats.markdown_decks import read_markdown_deck
+from rung.content.formats.moodle.bank import is_bank, read_bank
 from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_table
 from rung.content.model.links import PICTURE_SUFFIXES
@@ -65,6 +66,13 @@ def _open_table(path: Path, options: TableOptions) -> Iterator[Deck]:
     yield deck
 
 
+def _open_bank(path: Path, options: TableOptions) -> AbstractContextManager[Deck]:
+    # A table's options settle a .txt file that could be either.
+    if options != TableOptions() and _named(".txt")(path):
+        return _open_table(path, options)
+    return nullcontext(read_bank(path))
+
+
 def _from_text(path: Path, read: Callable[[str], Deck]) -> Deck:
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise RungError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MB.")
@@ -110,5 +118,6 @@ _READERS = (
         lambda path, _: open_anki(path),
     ),
     _Reader("Markdown decks (.md)", _named(".md", ".markdown"), _open_markdown),
+    _Reader("Moodle question banks (.gift, .txt, .xml), or a folder of them", is_bank, _open_bank),
     _Reader("tables (.csv, .tsv, .txt)", _named(".csv", ".tsv", ".txt"), _open_table),
 )

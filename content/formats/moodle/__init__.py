@@ -1,0 +1,1 @@
+"""Moodle's question banks, in GIFT and in XML."""
