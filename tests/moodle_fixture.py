@@ -10,7 +10,9 @@ def text(tag, html, inside="", attributes=""):
 
 
 def question(kind, prompt, *parts, files=""):
-    return f'<question type="{kind}">{text("questiontext", prompt, files)}{"".join(parts)}</question>'
+    return (
+        f'<question type="{kind}">{text("questiontext", prompt, files)}{"".join(parts)}</question>'
+    )
 
 
 def answer(html, percent, feedback="", inside=""):
@@ -21,7 +23,9 @@ def datasets(**variables):
     written = ""
     for name, values in variables.items():
         items = "".join(f"<dataset_item><value>{value}</value></dataset_item>" for value in values)
-        written += f"<dataset_definition><name><text>{name}</text></name>{items}</dataset_definition>"
+        written += (
+            f"<dataset_definition><name><text>{name}</text></name>{items}</dataset_definition>"
+        )
     return f"<dataset_definitions>{written}</dataset_definitions>"
 
 

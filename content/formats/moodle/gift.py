@@ -75,8 +75,13 @@ def _blocks(text: str) -> Iterator[tuple[int, str, str]]:
     first = 0
     lines: list[str] = []
     comments: list[str] = []
-    for number, line in enumerate([*re.split(r"\r\n?|\n", text), ""], 1):
+    # Moodle ends a question at a blank line among its answers, but no other can start like this.
+    goes_on = re.compile(r"\s*[=~}]")
+    rows = [*re.split(r"\r\n?|\n", text), "", ""]
+    for number, line in enumerate(rows[:-1], 1):
         bare = line.strip()
+        if lines and not bare and goes_on.match(rows[number]) and "}" not in _held(lines[-1]):
+            continue
         if lines and (not bare or _starts_another(bare, lines[-1].strip())):
             yield first, "\n".join(lines).strip(), " ".join(comments)
             lines, comments = [], []

@@ -44,9 +44,10 @@ class _Range(NamedTuple):
     def meets(self, other: "_Range") -> bool:
         return self.low <= other.high and other.low <= self.high
 
-    def is_in(self, prompt: str) -> bool:
+    def places_in(self, prompt: str) -> set[int]:
+        """Which of the prompt's numbers it accepts."""
         numbers = (text.replace("−", "-") for text in _NUMBER_IN_PROMPT.findall(prompt))
-        return any(self.low <= Decimal(number) <= self.high for number in numbers)
+        return {at for at, number in enumerate(numbers) if self.low <= Decimal(number) <= self.high}
 
     def __str__(self) -> str:
         return self.middle if self.low == self.high else f"{self.middle} ± {self.tolerance}"
@@ -76,7 +77,7 @@ def numerical_card(draft: Draft) -> str:
     if is_cut or not all(map(right[0].meets, right)):
         return draft.self_graded("its right answers are not one range", solution, names)
     whole = _Range(min(each.low for each in right), max(each.high for each in right))
-    if len(whole.middle) > 1 and whole.is_in(draft.prompt):
+    if len(whole.middle) > 1 and whole.places_in(draft.prompt):
         # `rung check` would take a predict card for one that gives its answer away.
         if whole.low != whole.high or unit:
             return draft.self_graded("a number in its prompt would pass", solution, names)
@@ -138,6 +139,9 @@ class _Variants:
             for row in range(len(self._rows))
         ]
 
+    def prompts(self) -> list[str]:
+        return self.filled(without_tags(self._question.text.source), "")
+
     def script(self, answers: list[str]) -> str:
         """`answers` has each variant's answer, as Python."""
         names = [*map(self._name, range(len(self._columns))), "answer"]
@@ -193,7 +197,14 @@ def _with_a_number(draft: Draft, variants: _Variants) -> str:
     )
     if answer.tolerance_type == "geometric" and size:
         draft.losses.append(f"its geometric tolerance becomes {tolerance} either way")
-    script = variants.script([f"{value:.14g}" for value in variants.values(answer.text.source)])
+    results = [f"{value:.14g}" for value in variants.values(answer.text.source)]
+    places = []
+    for prompt, result in zip(variants.prompts(), map(Decimal, results), strict=True):
+        off = size if answer.tolerance_type == "absolute" else size * abs(result)
+        places.append(_Range(result - off, result + off).places_in(prompt))
+    if set.intersection(*places):
+        raise RungError("its answer is always in its prompt, which `rung check` does not allow")
+    script = variants.script(results)
     script = f"# The answer is {' '.join(answer.text.source.split())}\n{script}"
     return draft.card("predict", [], names, script, tolerance=tolerance, unit=_unit(draft))
 
@@ -232,5 +243,5 @@ def _unit(draft: Draft) -> str:
 
 def _written(number: Decimal) -> str:
     """Without needless zeros, and with an exponent only if it is very large or small."""
-    number = number.normalize() + 0
+    number = (number + 0).normalize()
     return format(number, "f" if -7 < number.adjusted() < 16 else "e")

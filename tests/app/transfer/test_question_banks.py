@@ -72,7 +72,11 @@ def test_a_tables_option_settles_a_txt_file(bring, course):
 
 
 def test_calculated_questions_draw_moodles_own_values(bring, rung, course):
-    choices = answer("{={a}*2} m", 100), answer("{={a}*3} m", 0, "Not thrice {a}."), datasets(a=[7, 8])
+    choices = (
+        answer("{={a}*2} m", 100),
+        answer("{={a}*3} m", 0, "Not thrice {a}."),
+        datasets(a=[7, 8]),
+    )
     bank = quiz(
         calculated("{u} V over {r} ohms, in {other} {{ x }}?", "{u}/{r}", u=[12, 9], r=[5, 4]),
         question("calculatedmulti", "Twice {a}?", *choices),
@@ -82,7 +86,7 @@ def test_calculated_questions_draw_moodles_own_values(bring, rung, course):
     number, choice = cards_in(course)
     for seed in range(3):
         attempt = "try", course, number.id, "--seed", seed, "--json", "--answer"
-        result = rung(*attempt, "0").json
+        result = rung(*attempt[:-1]).json
         volts, ohms = map(int, re.findall(r"\d+", result["prompt"]))
         assert (volts, ohms) in [(12, 5), (9, 4)]
         assert rung(*attempt, volts / ohms * 1.009).json["correct"]

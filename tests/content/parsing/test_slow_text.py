@@ -6,6 +6,10 @@ import pytest
 
 from rung.content.formats.html import from_html
 from rung.content.formats.markdown_decks import read_markdown_deck
+from rung.content.formats.moodle.cards import cards_of
+from rung.content.formats.moodle.gift import read_gift
+from rung.content.formats.moodle.pictures import Pictures
+from rung.content.formats.notes import Skipped
 from rung.content.formats.templates import TemplateError, sides
 from rung.content.parsing.spans import Spans
 from tests.support import lesson, read
@@ -44,3 +48,11 @@ def test_a_markdown_deck_of_openings(opening):
 @pytest.mark.parametrize("ending", ["", "~~~"])
 def test_spans_among_fences_that_close_late_or_never(ending):
     assert Spans("- ~~~\n" * MANY + ending).at(MANY) == ("code" if ending else "prose")
+
+
+@pytest.mark.parametrize("opening", ["<pre>", "<code ", "[tex]", "\\(", "![", "<br> ", "{=", "{1:SA:"])
+@pytest.mark.parametrize("text_format", ["html", "markdown"])
+def test_a_question_of_openings(opening, text_format):
+    text = f"[{text_format}]" + (opening * MANY)[:MANY] + "{T}"
+    [entry] = read_gift(text, Pictures())
+    assert isinstance(entry, Skipped) or len(list(cards_of([entry]))) == 1

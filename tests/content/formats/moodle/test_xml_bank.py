@@ -52,7 +52,9 @@ def test_a_number_is_in_the_unit_whose_multiplier_is_one(read_one):
 
 
 def test_an_essay_is_compared_with_its_marking_notes(read_one):
-    card = read_one("essay", "Why?", text("graderinfo", "So."), text("generalfeedback", "See 2.")).card
+    card = read_one(
+        "essay", "Why?", text("graderinfo", "So."), text("generalfeedback", "See 2.")
+    ).card
     assert (card.write, card.answer, card.why) == (True, "So.", "See 2.")
 
 
@@ -86,6 +88,7 @@ def test_ordering(read_one):
         (question("cloze", "{1:SA:=a"), "never closed"),
         (calculated("{a}?", "__import__('os')", a=[1]), "cannot work out"),
         (calculated("{a}?", "1/{a}", a=[1, 0]), "no value"),
+        (calculated("{b} and {a}?", "{a}", a=[1, 2], b=[5, 6]), "always in its prompt"),
         (calculated("{a}?", "{a}"), "no values"),
     ],
 )
@@ -97,7 +100,13 @@ def test_what_cannot_be_asked_is_listed(read, written, reason):
 
 @pytest.mark.parametrize(
     ("formula", "value"),
-    [("round(2.5)", 3), ("round(1.005, 2)", 1.01), ("{a} % 4", -3), ("{a}**2", 49), ("PI() / pi()", 1)],
+    [
+        ("round(2.5)", 3),
+        ("round(1.005, 2)", 1.01),
+        ("{a} % 4", -3),
+        ("{a}**2", 49),
+        ("PI() / pi()", 1),
+    ],
 )
 def test_formulas_are_worked_out_as_in_php(formula, value):
     assert value_of(formula, {"a": -7.0}) == value
