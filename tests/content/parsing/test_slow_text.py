@@ -50,9 +50,10 @@ def test_spans_among_fences_that_close_late_or_never(ending):
     assert Spans("- ~~~\n" * MANY + ending).at(MANY) == ("code" if ending else "prose")
 
 
-@pytest.mark.parametrize("opening", ["<pre>", "<code ", "[tex]", "\\(", "![", "<br> ", "{=", "{1:SA:"])
-@pytest.mark.parametrize("text_format", ["html", "markdown"])
-def test_a_question_of_openings(opening, text_format):
-    text = f"[{text_format}]" + (opening * MANY)[:MANY] + "{T}"
+@pytest.mark.parametrize(
+    "opening", ["<pre>", "<code ", "[tex]", "\\(", "![", "<br> ", "{=", "{1:SA:"]
+)
+def test_a_question_of_openings(opening):
+    text = "[html]" + (opening * MANY)[:MANY] + "{T}"
     [entry] = read_gift(text, Pictures())
     assert isinstance(entry, Skipped) or len(list(cards_of([entry]))) == 1

@@ -22,7 +22,14 @@ def marks(card):
 
 @pytest.mark.parametrize(
     "answers",
-    ["=Sn ~Ti ~Tn", "=Sn~Ti~Tn", "\n=Sn\n~Ti\n~Tn\n", "\n~=Sn\n\n~Ti\n~Tn\n\n", "~=Sn~Ti~Tn", "~%100%Sn ~%-50%Ti ~Tn"],
+    [
+        "=Sn ~Ti ~Tn",
+        "=Sn~Ti~Tn",
+        "\n=Sn\n~Ti\n~Tn\n",
+        "\n~=Sn\n\n~Ti\n~Tn\n\n",
+        "~=Sn~Ti~Tn",
+        "~%100%Sn ~%-50%Ti ~Tn",
+    ],
 )
 def test_a_choice_however_it_is_laid_out(read, answers):
     found = read(f"::tin::The symbol of tin?{{{answers}}}")
