@@ -1,12 +1,14 @@
 """Runs a card's pytest or unittest tests on a solution."""
 
-import importlib
+import gc
+import importlib.util
 import linecache
 import os
 import sys
 import traceback
 from collections.abc import Generator
-from contextlib import redirect_stdout
+from contextlib import redirect_stdout, suppress
+from itertools import pairwise
 from pathlib import Path
 from textwrap import dedent
 from typing import Any
@@ -25,16 +27,40 @@ _OPTIONS = """--noconftest --capture=no --tb=native --quiet --no-header --no-sum
     -p no:pastebin -p no:stepwise -p no:unraisableexception -p no:threadexception
     -p no:terminalprogress -W ignore"""
 
-_held: list[pytest.Config] = []
+# One test of each sort that passes, and one that fails.
+_REHEARSAL = """
+import unittest, unittest.mock
+
+class Rehearsal(unittest.TestCase):
+    def test_passes(self):
+        with self.assertRaises(ValueError), self.subTest():
+            int("")
+
+    def test_fails(self):
+        self.assertEqual("a", "b")
+
+def test_fails():
+    assert [len("a")] == [0]
+"""
+
+_held: list[pytest.Session] = []
 
 
 def hold(job: HoldTests) -> None:
-    """Setting pytest up takes longer than most tests do, and needs no solution."""
+    """Do all that needs no solution, which takes longer than most tests do."""
     Path(_TESTS_FILE).write_text(job.source, encoding="utf-8")
     Path("pytest.ini").write_text("[pytest]\n")
     places = ["-c", "pytest.ini", f"--rootdir={os.getcwd()}", "--basetemp=temporary"]
-    arguments = [*_OPTIONS.split(), *places, _TESTS_FILE]
-    _held.append(pytest.Config.fromdictargs({}, arguments))
+    config = pytest.Config.fromdictargs({}, [*_OPTIONS.split(), *places])
+    session = pytest.Session.from_config(config)
+    config.hook.pytest_configure.call_historic(kwargs={"config": config})
+    config.hook.pytest_sessionstart(session=session)
+    sys.path.insert(0, os.getcwd())
+    _rehearse(session)
+    _rewrite_assertions()
+    # Or a collection in the middle of the tests would walk through all of the above.
+    gc.freeze()
+    _held.append(session)
 
 
 def run_tests(job: RunTests, run: Run) -> None:
@@ -43,16 +69,49 @@ def run_tests(job: RunTests, run: Run) -> None:
     compiled(job.source, str(path))
     path.write_text(job.source, encoding="utf-8")
     sys.modules.pop(job.module, None)
-    sys.path.insert(0, str(path.parent))
     importlib.invalidate_caches()
-    config, listener = _held.pop(), _Listener(job, run)
+    _run_file(_held.pop(), _TESTS_FILE, _Listener(job, run))
+
+
+def _rehearse(session: pytest.Session) -> None:
+    """Run a tiny suite, so that lazy imports and page faults are out of the way."""
+    path = Path("test_rehearsal.py")
+    path.write_text(_REHEARSAL)
+    _run_file(session, path.name, _Listener(RunTests("", 0, 0, ""), Run(0)))
+    path.unlink()
+
+
+def _rewrite_assertions() -> None:
+    """Have pytest compile the tests into its cache, and run none of their code."""
+    spec = importlib.util.find_spec(Path(_TESTS_FILE).stem)
+    assert spec and spec.loader
+    module = importlib.util.module_from_spec(spec)
+    # Rewritten code starts with an import, which fails where there are no built-ins.
+    vars(module)["__builtins__"] = {}
+    sys.dont_write_bytecode = False
+    # A fault in the tests comes up again when they are collected, and is reported then.
+    with suppress(Exception):
+        spec.loader.exec_module(module)
+    sys.dont_write_bytecode = True
+
+
+def _run_file(session: pytest.Session, file: str, listener: "_Listener") -> None:
+    config = session.config
+    config.args = [file]
     config.pluginmanager.register(listener)
-    run.reply.result = listener.result
     # pytest's own report is not wanted.
     with redirect_stdout(Output()):
-        config.hook.pytest_cmdline_main(config=config)
-    if listener.ending:
-        run.reply.failure = listener.ending
+        try:
+            config.hook.pytest_collection(session=session)
+            for item, following in pairwise([*session.items, None]):
+                if listener.has_seen_enough:
+                    break
+                config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        except (KeyboardInterrupt, pytest.exit.Exception):
+            listener.end(Stop(Failure("exit", "It stopped the tests before their end.")))
+        except BaseException as error:
+            listener.end(error)
+    config.pluginmanager.unregister(listener)
 
 
 class _Listener:
@@ -60,10 +119,20 @@ class _Listener:
 
     def __init__(self, job: RunTests, run: Run) -> None:
         self._job, self._run = job, run
-        self.result = Tested([])
-        # What stopped the run as a whole.
-        self.ending: Failure | None = None
+        self._result = run.reply.result = Tested([])
         self._test = OneTest("", "passed")
+
+    @property
+    def has_seen_enough(self) -> bool:
+        tests = self._result.tests
+        has_the_first = self._job.only_first and tests and tests[-1].status != "skipped"
+        return bool(self._run.reply.failure or has_the_first)
+
+    def end(self, error: BaseException) -> None:
+        """Note what stopped the run as a whole."""
+        if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
+            error = error.__cause__
+        self._run.reply.failure = self._run.reply.failure or self._failure(error)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_collection(self, session: pytest.Session) -> Generator[None, Any, Any]:
@@ -71,20 +140,20 @@ class _Listener:
         with redirect_stdout(self._run.output):
             result = yield
         self._run.reply.printed = self._run.output.take()
-        self.result.collected = len(session.items)
+        self._result.collected = len(session.items)
         return result
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
         self._test = test = OneTest(clean(item.nodeid.partition("::")[2]), "passed")
+        # pytest's account of a failure is slow to write, and is never shown.
+        item.repr_failure = lambda *_: ""  # type: ignore[method-assign, assignment]
         with redirect_stdout(self._run.output):
             result = yield
         test.printed = self._run.output.take()
-        self.result.tests.append(test)
+        self._result.tests.append(test)
         if self._run.is_out_of_time and test.failure:
-            self.ending = test.failure
-        if self.ending or (self._job.only_first and test.status != "skipped"):
-            item.session.shouldstop = "enough"
+            self._run.reply.failure = test.failure
         return result
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
@@ -101,26 +170,13 @@ class _Listener:
 
     def pytest_exception_interact(self, call: pytest.CallInfo[Any]) -> None:
         if call.when == "collect" and call.excinfo:
-            self._end(call.excinfo.value)
-
-    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
-        if not isinstance(excinfo.value, pytest.Session.Interrupted):
-            self.ending = self.ending or Failure("exit", "It stopped the tests before their end.")
-
-    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
-        self._end(excinfo.value)
-        return True
-
-    def _end(self, error: BaseException) -> None:
-        if isinstance(error, pytest.Collector.CollectError) and error.__cause__:
-            error = error.__cause__
-        self.ending = self.ending or self._failure(error)
+            self.end(call.excinfo.value)
 
     def _explain(self, error: BaseException) -> None:
         self._test.failure = self._failure(error)
         self._test.code, self._test.line = _code_of_the_test(error)
         if isinstance(error, Stop):
-            self.ending = self._test.failure
+            self._run.reply.failure = self._test.failure
 
     def _failure(self, error: BaseException) -> Failure:
         failure = describe(error)
@@ -135,14 +191,15 @@ class _Listener:
 
 def _code_of_the_test(error: BaseException) -> tuple[str, int]:
     """The outermost function of the tests that was running, up to the failing statement."""
-    summaries = traceback.extract_tb(error.__traceback__)
-    for (frame, _), summary in zip(traceback.walk_tb(error.__traceback__), summaries, strict=False):
-        if summary.filename.endswith(_TESTS_FILE) and summary.lineno:
-            is_a_function = frame.f_code.co_name != "<module>"
-            first = frame.f_code.co_firstlineno if is_a_function else summary.lineno
-            lines = linecache.getlines(summary.filename)[first - 1 : summary.end_lineno]
-            lines = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
-            if len(lines) > _MAX_CODE_LINES:
-                lines[_MAX_CODE_LINES // 2 : -_MAX_CODE_LINES // 2] = [lines[-1][:8] + "…\n"]
-            return clean(dedent("".join(lines)).rstrip()), summary.lineno
-    return "", 0
+    entry = error.__traceback__
+    while entry and not entry.tb_frame.f_code.co_filename.endswith(_TESTS_FILE):
+        entry = entry.tb_next
+    if not entry or not entry.tb_lineno:
+        return "", 0
+    code, [summary] = entry.tb_frame.f_code, traceback.extract_tb(entry, limit=1)
+    first = entry.tb_lineno if code.co_name == "<module>" else code.co_firstlineno
+    lines = linecache.getlines(summary.filename)[first - 1 : summary.end_lineno]
+    lines = [line for line in lines if line.strip() and not line.lstrip().startswith("#")]
+    if len(lines) > _MAX_CODE_LINES:
+        lines[_MAX_CODE_LINES // 2 : -_MAX_CODE_LINES // 2] = [lines[-1][:8] + "…\n"]
+    return clean(dedent("".join(lines)).rstrip()), entry.tb_lineno
