@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.anki import open_anki
+from rung.content.formats.exercism import is_exercism, read_exercism
 from rung.content.formats.markdown_decks import read_markdown_deck
 from rung.content.formats.moodle.bank import is_bank, read_bank
 from rung.content.formats.notes import Deck, copy_pictures, media_path
@@ -117,6 +118,7 @@ _READERS = (
         _named(".apkg", ".colpkg"),
         lambda path, _: open_anki(path),
     ),
+    _Reader("Exercism's Python track and exercises", is_exercism, _by_path(read_exercism)),
     _Reader("Markdown decks (.md)", _named(".md", ".markdown"), _open_markdown),
     _Reader("Moodle question banks (.gift, .txt, .xml), or a folder of them", is_bank, _open_bank),
     _Reader("tables (.csv, .tsv, .txt)", _named(".csv", ".tsv", ".txt"), _open_table),

@@ -147,7 +147,7 @@ class _Listener:
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:
         self._test = test = OneTest(clean(item.nodeid.partition("::")[2]), "passed")
         # pytest's account of a failure is slow to write, and is never shown.
-        item.repr_failure = lambda *_: ""  # type: ignore[method-assign, assignment]
+        item.repr_failure = lambda *_: ""  # type: ignore[method-assign]
         with redirect_stdout(self._run.output):
             result = yield
         test.printed = self._run.output.take()
