@@ -120,12 +120,13 @@ def _unrepeatable(card: Card) -> Fault:
 
 
 def _conduct(observations: list[Observation], timeout_seconds: float) -> Iterator[Fault]:
-    for script, seconds, warnings in observations:
+    for script, seconds, warnings, own_limit in observations:
+        allowed = own_limit or timeout_seconds
         for warning in warnings:
             message = f"the {script.role} script warns: {' '.join(warning.message.split())}"
             yield Fault(script.line + (warning.line or 0), message)
-        if seconds > timeout_seconds * SLOW_SHARE_OF_TIMEOUT:
-            limit = f"{timeout_seconds:g} s limit"
+        if seconds > allowed * SLOW_SHARE_OF_TIMEOUT:
+            limit = f"{allowed:g} s limit"
             yield Fault(
                 script.line, f"the {script.role} script is slow: {seconds:.1f} s of a {limit}"
             )

@@ -23,6 +23,8 @@ class Observation(NamedTuple):
     script: Script
     seconds: float
     warnings: list[Failure]
+    # The time that it was allowed, where that is not the card's timeout.
+    limit_seconds: float | None = None
 
 
 class Runner:
@@ -96,8 +98,8 @@ class Runner:
             raise script_failed(script, reply.failure)
         return reply
 
-    def observe(self, script: Script, reply: Reply) -> None:
-        self.observations.append(Observation(script, reply.seconds, reply.warnings))
+    def observe(self, script: Script, reply: Reply, limit_seconds: float | None = None) -> None:
+        self.observations.append(Observation(script, reply.seconds, reply.warnings, limit_seconds))
 
     def _may_run_in(self, worker: Worker) -> bool:
         if self._trusted or (not worker.unconfined() and self._confinement_holds()):

@@ -1,6 +1,5 @@
 """An Exercism track, or some of its exercises, as code cards and lessons."""
 
-import ast
 import json
 import re
 from pathlib import Path
@@ -30,6 +29,8 @@ _WITHHELD = {
 }
 # For difficulties from 0, which is none given, to 10. The website divides them in the same way.
 _LEVELS = ("", *["easy"] * 3, *["medium"] * 4, *["hard"] * 3)
+# Where Exercism itself expects answers to take too long for its website.
+_SLOW_EXERCISE_SECONDS = 120
 _README = f"""\
 # From Exercism
 
@@ -167,7 +168,11 @@ def _card(exercise: Exercise, identity: str, scripts: Scripts, introduction: str
         "code",
         identity,
         _prompt(exercise, scripts, introduction),
-        attributes={"module": scripts.module, "tags": " ".join(_tags(exercise))},
+        attributes={
+            "module": scripts.module,
+            "tags": " ".join(_tags(exercise)),
+            "timeout": "" if exercise.config.test_runner else str(_SLOW_EXERCISE_SECONDS),
+        },
         scripts=[
             ("python starter", scripts.starter),
             ("python reference", scripts.reference),
@@ -187,13 +192,15 @@ def _prompt(exercise: Exercise, scripts: Scripts, introduction: str) -> str:
     if introduction:
         pieces += [introduction, "## Instructions"]
     pieces.append(exercise.instructions.strip())
-    if given := sorted(code.imported_modules(ast.parse(scripts.starter)) & scripts.helpers.keys()):
+    if given := sorted(
+        code.imported_modules(code.tree_of(scripts.starter)) & scripts.helpers.keys()
+    ):
         names = " and ".join(f"`lib/{name}.py`" for name in given)
         pieces.append(f"The starter imports from {names}, in this course's folder.")
     # A concept exercise gives examples of its own for each task.
     if not exercise.teaches_a_concept:
-        defined = code.defined_in(ast.parse(scripts.reference))
-        if examples := code.telling_tests(scripts.tests, ast.parse(scripts.tests), defined):
+        defined = code.defined_in(code.tree_of(scripts.reference))
+        if examples := code.telling_tests(scripts.tests, code.tree_of(scripts.tests), defined):
             pieces += ["## From the tests", fenced("python", examples)]
         pieces.append("The last hint shows all the tests.")
     return "\n\n".join(pieces)

@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterator
 from textwrap import dedent
 
+from rung.content.parsing.starters import parsed
+
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 Function = ast.FunctionDef | ast.AsyncFunctionDef
 _MAX_EXAMPLE_LINES = 40
@@ -20,6 +22,11 @@ def test_no_function_is_long():
             if size > {limit}:
                 raise AssertionError(f"{{function.name}} has {{size}} statements, over {limit}")
 """
+
+
+def tree_of(source: str) -> ast.Module:
+    """Empty where the source is not Python."""
+    return parsed(source) or ast.Module([], [])
 
 
 def imported_modules(tree: ast.Module) -> set[str]:

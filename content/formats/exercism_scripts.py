@@ -1,6 +1,5 @@
 """An exercise's starter, solution and tests, and the modules that they import."""
 
-import ast
 import sys
 from dataclasses import dataclass, field
 from pathlib import PurePath
@@ -82,7 +81,7 @@ def _python(exercise: Exercise, name: str) -> str:
 
 
 def _imports(source: str) -> set[str]:
-    return code.imported_modules(ast.parse(source))
+    return code.imported_modules(code.tree_of(source))
 
 
 def _helpers(exercise: Exercise, wanted: set[str], solution: str) -> dict[str, str]:
@@ -99,7 +98,7 @@ def _helpers(exercise: Exercise, wanted: set[str], solution: str) -> dict[str, s
 
 def _require_solved(name: str, solution: str, tests: str) -> None:
     """As far as reading can tell."""
-    tree, used = ast.parse(solution), code.names_in(ast.parse(tests))
+    tree, used = code.tree_of(solution), code.names_in(code.tree_of(tests))
     functions = code.functions_of(tree)
     empty = [function for function in functions if code.is_empty(function)]
     is_unwritten = any(function in tree.body and function.name in used for function in empty)
@@ -111,16 +110,18 @@ def _require_solved(name: str, solution: str, tests: str) -> None:
 
 
 def _outline(scripts: Scripts) -> str:
-    return code.outline(ast.parse(scripts.reference), ast.parse(scripts.tests), {*scripts.helpers})
+    return code.outline(
+        code.tree_of(scripts.reference), code.tree_of(scripts.tests), {*scripts.helpers}
+    )
 
 
 def _pose_refactoring(scripts: Scripts, is_downloaded: bool) -> None:
     """Its starter works already, so the card needs a goal that a test can see."""
-    starter = ast.parse(scripts.starter)
+    starter = code.tree_of(scripts.starter)
     if not is_downloaded and any(map(code.is_empty, code.functions_of(starter))):
         return
     before = code.longest_function(starter)
-    after = code.longest_function(ast.parse(scripts.reference))
+    after = code.longest_function(code.tree_of(scripts.reference))
     # Halfway would be little work, and the example's own length would allow only its design.
     limit = after + (before - after) // 4
     limit += -limit % _ROUND_LIMITS_TO

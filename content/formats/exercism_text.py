@@ -29,9 +29,11 @@ _MARKS_FOR_TAGS = {
     **dict.fromkeys(("a", "span", "sub", "sup"), ""),
 }
 _TAG = re.compile(rf"<(?P<end>/?)(?P<name>{'|'.join(_MARKS_FOR_TAGS)})(?: +\w+=[^<>]*+)?>")
+_SPECIAL_METHOD = re.compile(r"\.__[a-z]+__")
 _IMAGE_TAG = re.compile(r"<img [^<>]*+>")
 # A browser needs these to make room, and a terminal has none to spare.
 _SPACER = re.compile(r"^ *(?:<br ?/?> *)++|(?:<br ?/?>){2,}+", re.MULTILINE)
+_BLANK_LINES = re.compile(r"\n(?: *+\n){2,}+")
 
 
 def tidied(markdown: str) -> str:
@@ -49,7 +51,7 @@ def tidied(markdown: str) -> str:
 
     text = _in_prose(_DEFINITION, define, text)
     text = _in_prose(_LINK, lambda found: _link(found, targets), text)
-    return _in_prose(re.compile(r"\n(?: *\n){2,}"), lambda _: "\n\n", text).strip()
+    return _in_prose(_BLANK_LINES, lambda _: "\n\n", text).strip()
 
 
 def sections(markdown: str) -> list[tuple[str, str]]:
@@ -156,9 +158,14 @@ def _link(found: re.Match[str], targets: dict[str, str]) -> str:
         target = targets.get(_key(found["label"] or text))
     if target is None:
         return found[0]
+    if found["image"]:
+        text = " ".join(text.split())
+    text = text.removeprefix("concept: ")
     if widget := _WIDGET.fullmatch(text):
         text = widget["slug"].replace("-", " ")
         target = f"/tracks/{widget['track']}/{widget['kind']}s/{widget['slug']}"
+    # Or "object.__len__" would lose its underscores to bold type.
+    text = _in_prose(_SPECIAL_METHOD, lambda name: name[0].replace("_", r"\_"), text)
     link = web_link(text, SITE + target if target.startswith("/") else target)
     if link == text:
         return f"(A picture: {text})" if found["image"] else text

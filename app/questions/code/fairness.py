@@ -1,6 +1,7 @@
 """Whether a code card is fair: its cases tell right from wrong, and an exam's files suit it."""
 
 import ast
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 
@@ -17,7 +18,8 @@ from rung.content.model.problems import Fault
 from rung.content.parsing.starters import functions_in
 
 _SHORTEST_TELLING_SOLUTION = 20
-# After a solution, this has each public function and method give its first result ever after.
+# After a solution, this has each public function and method give its first result ever after,
+# and each class make every object as it made the first.
 _FROZEN = """
 
 def _freeze(owner, running=[]):
@@ -40,6 +42,19 @@ def _freeze(owner, running=[]):
 
         return constant
 
+    def as_at_first(initialise):
+        calls = []
+
+        def repeated(self, *arguments, **options):
+            if not running:
+                calls.append((arguments, options))
+                arguments, options = calls[0]
+            initialise(self, *arguments, **options)
+
+        return repeated
+
+    if inspect.isclass(owner) and "__init__" in vars(owner):
+        owner.__init__ = as_at_first(owner.__init__)
     for name, thing in list(vars(owner).items()):
         if not name.startswith("_") and getattr(thing, "__module__", "") == __name__:
             if inspect.isfunction(thing):
@@ -73,7 +88,7 @@ def flaws_of(exercise: Exercise, thorough: bool) -> Iterator[Fault]:
 
 def flaws_of_tests(exercise: TestedExercise) -> Iterator[Fault]:
     yield from _flaws_of_any_shape(exercise)
-    if _takes_inputs(exercise.solution) and exercise.attempt(exercise.solution + _FROZEN).passed:
+    if _takes_inputs(exercise) and exercise.attempt(exercise.solution + _FROZEN).passed:
         yield Fault(exercise.script.line, "the tests are so weak that a constant passes")
     for script, trial in exercise.mistakes:
         if trial.passed:
@@ -93,10 +108,11 @@ def _flaws_of_any_shape(exercise: BaseExercise) -> Iterator[Fault]:
         yield Fault(starter.line, "the starter already passes")
 
 
-def _takes_inputs(source: str) -> bool:
-    """Code with no public function or method that has parameters is right to be constant."""
-    signatures = (node for name, node in functions_in(source).items() if "._" not in f".{name}")
-    return any(ast.unparse(node.args) for node in signatures)
+def _takes_inputs(exercise: TestedExercise) -> bool:
+    """Code is right to be constant if nothing public that the tests name has parameters."""
+    named = set(re.findall(r"\b[^\W_]\w*", exercise.script.source))
+    functions = functions_in(exercise.solution).items()
+    return any(ast.unparse(f.args) for name, f in functions if name.rpartition(".")[2] in named)
 
 
 def _weaknesses(exercise: Exercise) -> Iterator[Fault]:

@@ -1,6 +1,7 @@
 """A code card that is graded by its own pytest or unittest tests."""
 
 from functools import cached_property
+from math import ceil
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -14,9 +15,13 @@ from rung.app.sandbox.runner import Runner, script_failed
 from rung.app.sandbox.worker.libraries import TESTING
 from rung.app.sandbox.worker.messages import Failure, HoldTests, OneTest, Reply, RunTests, Tested
 from rung.content.model.cards import Card
-from rung.content.model.scripts import Script
+from rung.content.model.scripts import DEFAULT_TIMEOUT_SECONDS, Script
 
 _SETTING_UP_SECONDS = 60
+# A suite from elsewhere may be slow, and only running it tells. So where a card leaves the timeout
+# as it is, the reference is allowed this long, and an answer at least this many times its time.
+_REFERENCE_SECONDS = 60.0
+_TIMES_THE_REFERENCE = 5
 
 
 class Trial(NamedTuple):
@@ -55,11 +60,12 @@ class TestedExercise(BaseExercise):
         # The tests that even the reference skips. They neither pass an answer nor fail it.
         self._left_out: set[str] = set()
         self._count = 1
+        self.limit_seconds = card.timeout_seconds
         if reference := card.script("reference"):
             self._calibrate(reference)
 
     def attempt(self, code: str, only_first: bool = False) -> Trial:
-        reply = self._run(code, only_first)
+        reply = self._run(code, self.limit_seconds, only_first)
         tested = reply.result if isinstance(reply.result, Tested) else Tested([])
         tests = [test for test in tested.tests if test.name not in self._left_out]
         if only_first:
@@ -100,16 +106,20 @@ class TestedExercise(BaseExercise):
     def _sources(self, *solutions: str) -> list[str]:
         return [f"import {TESTING}", self.script.source, *solutions]
 
-    def _run(self, code: str, only_first: bool) -> Reply:
-        job = RunTests(code, self.seed, self.card.timeout_seconds, self.card.module, only_first)
+    def _run(self, code: str, seconds: float, only_first: bool = False) -> Reply:
+        job = RunTests(code, self.seed, seconds, self.card.module, only_first)
         with self.runner.worker(*self._sources(code), alone=True, holding=self._hold) as worker:
             if failure := worker.hold(self._hold):
                 raise script_failed(self.script, failure)
             return worker.run(job)
 
     def _calibrate(self, reference: Script) -> None:
-        reply = self._run(reference.source, only_first=False)
-        self.runner.observe(self.script, reply)
+        is_adjustable = self.card.timeout_seconds == DEFAULT_TIMEOUT_SECONDS
+        allowed = _REFERENCE_SECONDS if is_adjustable else self.limit_seconds
+        reply = self._run(reference.source, allowed)
+        self.runner.observe(self.script, reply, allowed)
+        if is_adjustable:
+            self.limit_seconds = max(self.limit_seconds, ceil(reply.seconds * _TIMES_THE_REFERENCE))
         tests = reply.result.tests if isinstance(reply.result, Tested) else []
         if failure := reply.failure:
             if failure.line:
