@@ -1,7 +1,7 @@
 """A code card that is graded by its own pytest or unittest tests."""
 
 from functools import cached_property
-from math import ceil
+from math import ceil, inf
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -143,7 +143,9 @@ def _explanation(trial: Trial, with_count: bool) -> Verdict:
         return feedback.stopped(trial.failure, trial.printed)
     if not trial.unpassed:
         return Verdict(False, f"Only {trial.passes} of {counted(trial.wanted, 'test')} ran.")
-    test = trial.unpassed[-1 if trial.failure else 0]
+    # Authors write the simplest tests first, but unittest runs them in alphabetical order.
+    first_written = min(trial.unpassed, key=lambda test: test.line or inf)
+    test = trial.unpassed[-1] if trial.failure else first_written
     failure = test.failure or trial.failure or Failure("exception", "It was expected to fail.")
     name = test.name.rpartition("::")[2]
     summary = f"{name} fails." if test.status == "failed" else f"{name} was skipped."

@@ -27,7 +27,7 @@ _OPTIONS = """--noconftest --capture=no --tb=native --quiet --no-header --no-sum
     -p no:pastebin -p no:stepwise -p no:unraisableexception -p no:threadexception
     -p no:terminalprogress -W ignore"""
 
-# One test of each sort that passes, and one that fails.
+# Takes the usual paths through pytest and unittest.
 _REHEARSAL = """
 import unittest, unittest.mock
 
@@ -51,11 +51,12 @@ def hold(job: HoldTests) -> None:
     Path(_TESTS_FILE).write_text(job.source, encoding="utf-8")
     Path("pytest.ini").write_text("[pytest]\n")
     places = ["-c", "pytest.ini", f"--rootdir={os.getcwd()}", "--basetemp=temporary"]
+    sys.path.insert(0, os.getcwd())
     config = pytest.Config.fromdictargs({}, [*_OPTIONS.split(), *places])
+    # pytest's own main function does these steps too, but cannot pause after them.
     session = pytest.Session.from_config(config)
     config.hook.pytest_configure.call_historic(kwargs={"config": config})
     config.hook.pytest_sessionstart(session=session)
-    sys.path.insert(0, os.getcwd())
     _rehearse(session)
     _rewrite_assertions()
     # Or a collection in the middle of the tests would walk through all of the above.
@@ -142,6 +143,11 @@ class _Listener:
         self._run.reply.printed = self._run.output.take()
         self._result.collected = len(session.items)
         return result
+
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        """The first test is the first that was written, though unittest goes by the alphabet."""
+        if self._job.only_first:
+            items.sort(key=lambda item: item.location[1] or 0)
 
     @pytest.hookimpl(wrapper=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Generator[None, Any, Any]:

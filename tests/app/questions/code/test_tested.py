@@ -2,6 +2,7 @@
 
 import pytest
 
+from rung.app.questions.code import tested
 from rung.app.sandbox.errors import ScriptFailed
 from tests.support import DOUBLE, DOUBLE_TESTS, exercise, fence
 
@@ -22,6 +23,11 @@ class DoubleTest(unittest.TestCase):
     def test_extra(self):
         self.fail()
 """
+
+
+TESTS_OF_G = "import solution\ndef test_a(): assert solution.g()"
+BOX = "class Box:\n    def __init__(self, x): self.twice = 2 * x\n    def get(self): return 1"
+TESTS_OF_BOX = "from solution import Box\ndef test_a():\n    assert Box(1).get() == 1\n"
 
 
 def card(tests=DOUBLE_TESTS, *extra, attributes="", reference=DOUBLE):
@@ -115,6 +121,38 @@ def test_files(tmp_path, monkeypatch):
     assert not question.grade("print(input() * 2)").correct
 
 
+def test_the_first_test_is_the_first_written_but_unittests_order_is_kept(ask):
+    tests = """
+import unittest
+from solution import f
+ran = []
+
+class DoubleTest(unittest.TestCase):
+    def test_simple(self):
+        ran.append("simple")
+        self.assertEqual(f(1), 2)
+
+    def test_hard(self):
+        self.assertEqual((f(9), ran), (18, []))
+"""
+    question = ask(card(tests))
+    assert question.grade("f = abs").summary == "test_simple fails. 0 of 2 tests passed."
+    assert question.input.runner.run("f = abs").summary == "test_simple fails."
+
+
+def test_getting_ready_runs_none_of_the_tests_code(ask):
+    tests = "import os\nos.mkdir('once')\n" + DOUBLE_TESTS
+    assert ask(card(tests)).grade(DOUBLE).correct
+
+
+def test_a_slow_reference_raises_the_limit_unless_the_card_sets_one(ask, monkeypatch):
+    assert ask(card()).exercise.limit_seconds == 10
+    # As if the reference were a million times slower.
+    monkeypatch.setattr(tested, "_TIMES_THE_REFERENCE", 10**6)
+    assert ask(card()).exercise.limit_seconds > 10
+    assert ask(card(attributes="timeout=3")).exercise.limit_seconds == 3
+
+
 def test_a_mistake_is_known_by_the_tests_that_it_fails(ask):
     question = ask(
         card(DOUBLE_TESTS, fence('python mistake "The sign."', "f = lambda x: 2 * abs(x)"))
@@ -145,12 +183,10 @@ def test_an_authors_slips_are_named_on_their_line(ask, tests, message, on_the_li
         (card(), []),
         (card("import solution\ndef test_a(): assert solution.f(2) == 4"), ["constant passes"]),
         (card("import solution\ndef test_a(): solution.f(2)"), ["starter", "constant passes"]),
-        (
-            card(
-                "import solution\ndef test_a(): assert solution.g()", reference="def g(): return 1"
-            ),
-            [],
-        ),
+        (card(TESTS_OF_G, reference="def g(): return 1"), []),
+        (card(TESTS_OF_G, reference="def g(): return h(0)\ndef h(x): return x + 1"), []),
+        (card(TESTS_OF_BOX + "    assert Box(2).twice == 4", reference=BOX), []),
+        (card(TESTS_OF_BOX, reference=BOX), ["constant passes"]),
     ],
 )
 def test_check_holds_tests_to_the_same_standard(ask, markdown, flaws):
