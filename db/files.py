@@ -142,6 +142,8 @@ def _tags(tags: tuple[str, ...]) -> str:
 
 def _searchable(card: Card) -> str:
     text = f"{card.id}\n{card.prompt}\n{card.revealed}\n{card.answer or ''}\n{card.why}"
-    if card.points or card.choices:
-        text = "\n".join([text, *card.points, *(choice.text for choice in card.choices)])
+    if card.points or card.choices or card.decoys:
+        text = "\n".join(
+            [text, *card.points, *card.decoys, *(choice.text for choice in card.choices)]
+        )
     return folded(unmarked(text))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-_USUAL_SECONDS = {"code": 180, "predict": 40, "choice": 15}
+_USUAL_SECONDS = {"code": 180, "order": 45, "predict": 40, "match": 30, "choice": 15}
 _USUAL_SECONDS_OTHERWISE = 12
 # A learner who walked away mid-card should not inflate tomorrow's estimate.
 _LONGEST_TIMES_USUAL = 4

@@ -84,7 +84,8 @@ def _texts(document: Document, glossary: Mapping[str, str]) -> Iterator[tuple[in
 def _other_texts(card: Card) -> list[str]:
     # A choice card's answer is among its choices, and a cloze's is in what it reveals.
     answer = "" if card.choices else card.revealed or card.answer
-    return [answer or "", card.why, *card.hints, *card.points, *(c.text for c in card.choices)]
+    listed = [*card.points, *card.decoys, *(choice.text for choice in card.choices)]
+    return [answer or "", card.why, *card.hints, *listed]
 
 
 def _link_faults(

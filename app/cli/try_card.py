@@ -26,7 +26,12 @@ from rung.content.parsing.course_files import enclosing_course, file_path, find_
 @click.argument("path")
 @click.argument("card_id", metavar="ID")
 @click.option("--seed", type=click.IntRange(0, MAX_SEED), help="The variant; random if not given.")
-@click.option("--answer", "answers", multiple=True, help="Grade this. Repeat for several choices.")
+@click.option(
+    "--answer",
+    "answers",
+    multiple=True,
+    help="Grade this. Repeat for each choice, step, pair or part.",
+)
 @click.option("--file", type=click.File(encoding="utf-8-sig"), help="Grade this file; - is stdin.")
 @trust_option
 @json_option
@@ -58,13 +63,20 @@ def command(
     with closing(CourseRunner(root, home_folder(), trust)) as course_runner:
         try:
             question = course_runner.pose(card, seed)
-            verdict = question.grade(question.response_from(answers)) if answers else None
+            response = question.response_from(answers) if answers else ""
+            verdict = question.grade(response) if answers else None
+            score = float(bool(verdict and verdict.correct))
+            # Scoring runs code again, so it is left to the answers that may earn only a part.
+            if as_json and verdict and not verdict.correct:
+                score = question.score(response, card).share or 0.0
         except ScriptFailed as error:
             place = f"{file_path(str(root), card_file)}:{error.line}"
             raise RungError(f"{place}: {error} (seed {seed})") from error
     width = text_width()
     if as_json and verdict:
-        emit({"seed": seed, "correct": verdict.correct, "feedback": verdict.feedback})
+        emit(
+            {"seed": seed, "correct": verdict.correct, "score": score, "feedback": verdict.feedback}
+        )
     elif as_json:
         emit({"seed": seed, "prompt": unmarked(question.prompt), **question.input.as_json()})
     else:

@@ -1,12 +1,23 @@
 """Each type of input as plain lines: nothing is redrawn, coloured or boxed."""
 
+from collections.abc import Sequence
 from typing import Any, assert_never
 
+from rung.app.common.safe_text import printable
 from rung.app.plain.card import AnsweredInOneGo, PlainCard
 from rung.app.plain.code_card import PlainCode
 from rung.app.plain.console import read_line, say
 from rung.app.questions.answering import Stage
-from rung.app.questions.inputs import ChoicesInput, CodeInput, RevealInput, TextInput
+from rung.app.questions.entries import entry_text
+from rung.app.questions.inputs import (
+    ChoicesInput,
+    CodeInput,
+    MatchInput,
+    OrderInput,
+    PartsInput,
+    RevealInput,
+    TextInput,
+)
 from rung.app.questions.question import Question
 from rung.app.render.code import listing
 from rung.app.render.lines import Lines, indented, paragraph, stacked
@@ -28,6 +39,12 @@ def plain_card(question: Question, turn: Turn) -> PlainCard[Any]:
             return PlainText(question, wanted, turn)
         case ChoicesInput():
             return PlainChoices(question, wanted, turn)
+        case PartsInput():
+            return PlainParts(question, wanted, turn)
+        case OrderInput():
+            return PlainOrder(question, wanted, turn)
+        case MatchInput():
+            return PlainMatch(question, wanted, turn)
         case CodeInput():
             return PlainCode(question, wanted, turn)
         case _:
@@ -78,9 +95,7 @@ class PlainText(AnsweredInOneGo[TextInput]):
     """Reads one line, or several up to :submit."""
 
     def input_lines(self, palette: Palette) -> Lines:
-        instruction, unit = self.wanted.instruction, self.wanted.unit
-        sentence = f"{instruction}." if unit in instruction else f"{instruction}, in {unit}."
-        return paragraph(sentence, self.width, palette.muted)
+        return paragraph(_sentence(self.wanted), self.width, palette.muted)
 
     def read_response(self) -> str:
         if not self.wanted.multiline:
@@ -93,17 +108,91 @@ class PlainChoices(AnsweredInOneGo[ChoicesInput]):
     """Numbers the choices from 1, and reads the numbers of those picked."""
 
     def input_lines(self, palette: Palette) -> Lines:
-        listed = []
-        for number, entry in enumerate(self.wanted.entries, 1):
-            listed += indented(render_entry(entry, self.width - 4, palette), f"{number}. ")
+        listed = _numbered(self.wanted.entries, self.width, palette)
         return stacked(listed, paragraph(f"{self.wanted.instruction}.", self.width, palette.muted))
 
     def read_response(self) -> str:
-        multiple = self.wanted.multiple
-        positions = {str(position + 1): position for position in range(len(self.wanted.entries))}
+        multiple, count = self.wanted.multiple, len(self.wanted.entries)
         while True:
             say("Give the numbers, with spaces between." if multiple else "Give its number.")
-            words = set(self.read_answer().replace(",", " ").split())
-            if words <= positions.keys() and (multiple or len(words) <= 1):
-                return self.wanted.response_for([positions[word] for word in words])
-            say(f"The choices are numbered 1 to {len(positions)}.")
+            picked = _positions_in(self.read_answer(), count)
+            if picked is not None and (multiple or len(set(picked)) <= 1):
+                return self.wanted.response_for(set(picked))
+            say(f"The choices are numbered 1 to {count}.")
+
+
+class PlainParts(AnsweredInOneGo[PartsInput]):
+    """Reads a line for each part, and asks for it again at once if it cannot be read."""
+
+    def input_lines(self, palette: Palette) -> Lines:
+        texts = (f"{label}: {_sentence(box)}" for label, box in self.wanted.boxes.items())
+        return [line for text in texts for line in paragraph(text, self.width, palette.muted)]
+
+    def read_response(self) -> str:
+        typed = []
+        for label, box in self.wanted.boxes.items():
+            while complaint := box.complaint_about(text := self.read(f"{printable(label)}: ")):
+                say(complaint)
+            typed.append(text)
+        return self.wanted.response_for(typed)
+
+
+class PlainOrder(AnsweredInOneGo[OrderInput]):
+    """Numbers the steps from 1, and reads their numbers in the learner's order."""
+
+    def input_lines(self, palette: Palette) -> Lines:
+        listed = _numbered(self.wanted.entries, self.width, palette)
+        return stacked(listed, paragraph(f"{self.wanted.instruction}.", self.width, palette.muted))
+
+    def read_response(self) -> str:
+        count = len(self.wanted.entries)
+        while True:
+            say("Give their numbers in order, with spaces between.")
+            placed = _positions_in(self.read_answer(), count)
+            if placed is not None and len(set(placed)) == len(placed):
+                return self.wanted.response_for(placed)
+            say(f"The steps are numbered 1 to {count}, and each can be used once.")
+
+
+class PlainMatch(AnsweredInOneGo[MatchInput]):
+    """Numbers the right sides from 1, and reads a number for each left side in turn."""
+
+    def input_lines(self, palette: Palette) -> Lines:
+        lefts = []
+        for left in self.wanted.lefts:
+            lefts += indented(render_entry(left, self.width - 2, palette), "- ")
+        return stacked(
+            titled(self.wanted.instruction, lefts, palette),
+            titled("From these", _numbered(self.wanted.rights, self.width, palette), palette),
+        )
+
+    def read_response(self) -> str:
+        count, matched = len(self.wanted.rights), {}
+        say("Give a number for each.")
+        for position, left in enumerate(self.wanted.lefts):
+            prompt = f"{printable(entry_text(left))}: "
+            while (given := _positions_in(self.read(prompt), count)) is None or len(given) > 1:
+                say(f"Give one number, from 1 to {count}.")
+            if given:
+                matched[position] = given[0]
+        return self.wanted.response_for(matched)
+
+
+def _sentence(box: TextInput) -> str:
+    instruction, unit = box.instruction, box.unit
+    return f"{instruction}." if unit in instruction else f"{instruction}, in {unit}."
+
+
+def _numbered(entries: Sequence[str], width: int, palette: Palette) -> Lines:
+    """The numbers are of one width, so that lines of code stay aligned."""
+    digits, lines = len(str(len(entries))), []
+    for number, entry in enumerate(entries, 1):
+        lines += indented(render_entry(entry, width - 4, palette), f"{number:>{digits}}. ")
+    return lines
+
+
+def _positions_in(line: str, count: int) -> list[int] | None:
+    """From 0, for numbers that were typed from 1. None if anything else is in the line."""
+    positions = {str(position + 1): position for position in range(count)}
+    words = line.replace(",", " ").split()
+    return [positions[word] for word in words] if set(words) <= positions.keys() else None

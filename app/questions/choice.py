@@ -5,13 +5,13 @@ import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
+from rung.app.questions.credit import share_of_places
+from rung.app.questions.entries import entry_text, find_entry
 from rung.app.questions.errors import Unreadable
 from rung.app.questions.inputs import ChoicesInput
 from rung.app.questions.question import Question
 from rung.app.questions.score import Score
-from rung.app.questions.text import comparable
 from rung.app.questions.verdict import Detail, Verdict
-from rung.app.render.inline import plain_text
 from rung.content.model.cards import Card, Choice
 
 # "All of the above", "None of these", "Both" and the like speak of the choices before them.
@@ -31,8 +31,9 @@ class ChoiceQuestion(Question):
 
     # In the order shown.
     choices: list[Choice]
-    # The author's message for a choice, by its position.
+    # The author's message for a choice, by its position, and for a whole set of them.
     mistakes: dict[int, str] = field(default_factory=dict)
+    wrong_sets: dict[frozenset[int], str] = field(default_factory=dict)
 
     @classmethod
     def of(cls, card: Card, seed: int) -> "ChoiceQuestion":
@@ -45,8 +46,18 @@ class ChoiceQuestion(Question):
         return {position for position, choice in enumerate(self.choices) if choice.right}
 
     @property
+    def takes_several(self) -> bool:
+        return len(self.right) > 1
+
+    def add_mistake(self, message: str, positions: set[int], as_a_set: bool) -> None:
+        if as_a_set:
+            self.wrong_sets.setdefault(frozenset(positions), message)
+        else:
+            self.mistakes.setdefault(min(positions), message)
+
+    @property
     def input(self) -> ChoicesInput:
-        multiple = len(self.right) > 1
+        multiple = self.takes_several
         return ChoicesInput(
             instruction="Choose all that are right" if multiple else "Choose one",
             entries=[choice.text for choice in self.choices],
@@ -61,6 +72,7 @@ class ChoiceQuestion(Question):
         self.read(response)
         picked = self.input.picked(response)
         advice = "\n\n".join(self.mistakes[at] for at in sorted(picked) if at in self.mistakes)
+        advice = self.wrong_sets.get(frozenset(picked), advice)
         details = (Detail("You chose", self._texts(picked)), *self.solution())
         return Verdict.of(picked == self.right, details, advice)
 
@@ -74,7 +86,9 @@ class ChoiceQuestion(Question):
         return self._texts(self.input.picked(response))
 
     def response_from(self, answers: Sequence[str]) -> str:
-        return self.input.response_for(set(map(self.position_of, answers)))
+        return self.input.response_for(
+            {find_entry(text, self.input.entries, "choices") for text in answers}
+        )
 
     def score(self, response: str, as_built: Card) -> Score:
         score, picked = super().score(response, as_built), self.input.picked(response)
@@ -89,19 +103,22 @@ class ChoiceQuestion(Question):
     def filled_texts(self) -> list[str]:
         return super().filled_texts + self.input.entries
 
-    def position_of(self, text: str) -> int:
-        """The choice with this text, as written or as shown."""
-        written = self.input.entries
-        shown = list(map(plain_text, written))
-        for normal in (str.strip, comparable):
-            for texts in (written, shown):
-                found = [at for at, other in enumerate(texts) if normal(other) == normal(text)]
-                if len(found) == 1:
-                    return found[0]
-        raise Unreadable(f'"{text}" is not one of the choices: {"; ".join(shown)}.')
-
     def _texts(self, positions: Collection[int]) -> str:
-        return "\n".join(plain_text(self.choices[at].text) for at in sorted(positions))
+        return "\n".join(entry_text(self.choices[at].text) for at in sorted(positions))
+
+
+class SeveralChoicesQuestion(ChoiceQuestion):
+    """A question whose script draws which choices are right, and how many."""
+
+    @property
+    def takes_several(self) -> bool:
+        """Even where just one is right, which would otherwise be given away."""
+        return True
+
+    def partial_share(self, response: str) -> float:
+        picked = self.input.picked(response)
+        ticks = [position in picked for position in range(len(self.choices))]
+        return share_of_places(ticks, [choice.right for choice in self.choices])
 
 
 def shuffled(choices: Sequence[Choice], seed: int) -> list[Choice]:

@@ -3,12 +3,12 @@
 A response is always text, which is how a draft or a submission holds it.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from rung.app.questions.errors import Unreadable
-from rung.app.questions.typed_numbers import read_number
+from rung.app.questions.typed_numbers import read_number, read_rows
 from rung.app.questions.verdict import Detail, Verdict
 
 
@@ -57,14 +57,52 @@ class TextInput(BaseInput):
     unit: str = ""
     multiline: bool = False
     is_number: bool = False
+    is_matrix: bool = False
+    # Those that a formula may use.
+    symbols: tuple[str, ...] = ()
 
     def complaint_about(self, response: str) -> str:
+        if not response.strip():
+            return ""
         try:
-            if self.is_number and response.strip():
+            if self.is_number:
                 read_number(response, self.unit)
+            elif self.is_matrix:
+                read_rows(response, self.unit)
+            elif self.symbols:
+                # Keeps the parser out of a launch.
+                from rung.app.questions.typed_formulas import read_formula  # noqa: PLC0415
+
+                read_formula(response, self.symbols)
         except Unreadable as error:
             return str(error)
         return ""
+
+    def as_json(self) -> dict[str, object]:
+        return {"symbols": self.symbols} if self.symbols else {}
+
+
+@dataclass(frozen=True, kw_only=True)
+class PartsInput(BaseInput):
+    """Several one-line boxes, by label. The response has a line for each."""
+
+    boxes: dict[str, TextInput]
+
+    def typed(self, response: str) -> dict[str, str]:
+        lines = response.split("\n") + [""] * len(self.boxes)
+        return {label: line.strip() for label, line in zip(self.boxes, lines, strict=False)}
+
+    def response_for(self, typed: Sequence[str]) -> str:
+        return "\n".join(typed)
+
+    def complaint_about(self, response: str) -> str:
+        for label, text in self.typed(response).items():
+            if complaint := self.boxes[label].complaint_about(text):
+                return f"{label}: {complaint}"
+        return ""
+
+    def as_json(self) -> dict[str, object]:
+        return {"parts": list(self.boxes)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -76,14 +114,50 @@ class ChoicesInput(BaseInput):
     multiple: bool
 
     def picked(self, response: str) -> set[int]:
-        positions = {str(position): position for position in range(len(self.entries))}
-        return {positions[word] for word in response.split() if word in positions}
+        return set(_positions(response, self.entries).values())
 
     def response_for(self, picked: Collection[int]) -> str:
         return " ".join(map(str, sorted(picked)))
 
     def as_json(self) -> dict[str, object]:
-        return {"choices": self.entries}
+        return {"choices": self.entries, "multiple": self.multiple}
+
+
+@dataclass(frozen=True, kw_only=True)
+class OrderInput(BaseInput):
+    """A list to take entries from, in an order. The response is their positions: "2 0 1"."""
+
+    # In Markdown.
+    entries: list[str]
+
+    def placed(self, response: str) -> list[int]:
+        return list(dict.fromkeys(_positions(response, self.entries).values()))
+
+    def response_for(self, placed: Sequence[int]) -> str:
+        return " ".join(map(str, placed))
+
+    def as_json(self) -> dict[str, object]:
+        return {"steps": self.entries}
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchInput(BaseInput):
+    """Two lists to pair up. The response is each left side's match, or a dash: "2 - 0"."""
+
+    # In Markdown.
+    lefts: list[str]
+    rights: list[str]
+
+    def matched(self, response: str) -> dict[int, int]:
+        found = _positions(response, self.rights)
+        return {left: right for left, right in found.items() if left < len(self.lefts)}
+
+    def response_for(self, matched: Mapping[int, int]) -> str:
+        words = (str(matched.get(left, "-")) for left in range(len(self.lefts)))
+        return " ".join(words) if matched else ""
+
+    def as_json(self) -> dict[str, object]:
+        return {"left": self.lefts, "right": self.rights}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -98,4 +172,10 @@ class CodeInput(BaseInput):
         return {"starter": self.starter, "example": [detail._asdict() for detail in self.example]}
 
 
-Input = RevealInput | TextInput | ChoicesInput | CodeInput
+Input = RevealInput | TextInput | PartsInput | ChoicesInput | OrderInput | MatchInput | CodeInput
+
+
+def _positions(response: str, entries: Sequence[str]) -> dict[int, int]:
+    """For each word that is an entry's position. A submission may have been edited by hand."""
+    known = {str(position): position for position in range(len(entries))}
+    return {at: known[word] for at, word in enumerate(response.split()) if word in known}

@@ -30,12 +30,16 @@ class Way(NamedTuple):
 
 def way_of(kind: CardKind) -> Way:
     match kind:
-        case "recall" | "cloze" | "order" | "match":
+        case "recall" | "cloze":
             return Way(lambda card, seed, _: RecallQuestion(card, seed))
         case "type":
             return Way(lambda card, seed, _: TextQuestion.of(card, seed))
         case "choice":
             return Way(lambda card, seed, _: ChoiceQuestion.of(card, seed))
+        case "order":
+            return Way(_ordering)
+        case "match":
+            return Way(_matching)
         case "predict":
             return Way(_prediction, runs_scripts=True)
         case "code":
@@ -58,6 +62,18 @@ def pose(card: Card, seed: int, runner: RunnerMaker) -> Question:
         notebook = Notebook(runner(), earlier, seed, card.timeout_seconds)
         question.figures.append(LiveFigure(notebook, script))
     return question
+
+
+def _ordering(card: Card, seed: int, _: RunnerMaker) -> Question:
+    from rung.app.questions.order import OrderQuestion  # noqa: PLC0415 (few launches need it)
+
+    return OrderQuestion.of(card, seed)
+
+
+def _matching(card: Card, seed: int, _: RunnerMaker) -> Question:
+    from rung.app.questions.match import MatchQuestion  # noqa: PLC0415 (few launches need it)
+
+    return MatchQuestion.of(card, seed)
 
 
 def _prediction(card: Card, seed: int, runner: RunnerMaker) -> Question:

@@ -1,6 +1,7 @@
 """Questions whose answer is a number."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 
@@ -11,7 +12,7 @@ from rung.app.questions.question import Question
 from rung.app.questions.typed import TypedQuestion
 from rung.app.questions.typed_numbers import read_number
 from rung.app.questions.verdict import Detail
-from rung.content.model.cards import Tolerance
+from rung.content.model.cards import Card, Tolerance
 
 Real = int | float | Fraction
 
@@ -25,24 +26,17 @@ class NumberQuestion(TypedQuestion[Real]):
 
     @property
     def input(self) -> TextInput:
+        closeness = within(self._tolerance, self.card.unit)
+        wanted = f"A number, to {closeness}" if closeness else "The exact number"
         if self._tolerance.relative:
-            wanted = f"A number, to within {self._tolerance.relative * 100:g}% of the real value"
-        elif self._tolerance.absolute:
-            unit = " percentage points" if self.card.unit == "%" else self._unit
-            wanted = f"A number, to within ±{self._tolerance.absolute:g}{unit}"
-        else:
-            wanted = "The exact number"
+            wanted += " of the real value"
         return TextInput(instruction=wanted, unit=self.card.unit, is_number=True)
 
     def matches(self, typed: str, answer: Real) -> bool:
-        number = read_number(typed, self.card.unit)
-        allowed = self._tolerance.around(size_of(answer))
-        if not answer and self._tolerance.relative:
-            allowed = max(allowed, self.zero)
-        return is_close(float(number) if isinstance(answer, float) else number, answer, allowed)
+        return is_near(read_number(typed, self.card.unit), answer, self._tolerance, self.zero)
 
     def solution(self) -> tuple[Detail, ...]:
-        return (Detail("Real value", self._written + self._unit),)
+        return (Detail("Real value", self._written + _after_a_number(self.card.unit)),)
 
     def repeats(self, again: Question) -> bool:
         if not isinstance(again, NumberQuestion) or self.prompt != again.prompt:
@@ -58,22 +52,45 @@ class NumberQuestion(TypedQuestion[Real]):
 
     @property
     def _tolerance(self) -> Tolerance:
-        is_float = isinstance(self.answers[0], float)
-        return self.card.tolerance or Tolerance(relative=0.01 if is_float else 0.0)
+        return tolerance_for(self.card, self.answers)
 
     @property
     def _written(self) -> str:
-        """The answer in few digits, but enough that typing it back would be right."""
-        number = self.answers[0]
-        if not isinstance(number, float):
-            decimal = repr(float(number))
-            is_decimal = number.denominator > 1 and Fraction(decimal) == number
-            return decimal if is_decimal else str(number)
-        texts = (f"{number:.{digits}g}" for digits in range(4, 18))
-        readable = (text for text in texts if "e+" not in text or abs(number) >= 1e15)
-        allowed = self._tolerance.around(abs(number))
-        return next(text for text in readable if is_close(float(text), number, allowed))
+        return written(self.answers[0], self._tolerance)
 
-    @property
-    def _unit(self) -> str:
-        return self.card.unit if self.card.unit in ("", "%", "°") else f" {self.card.unit}"
+
+def tolerance_for(card: Card, numbers: Iterable[Real]) -> Tolerance:
+    has_float = any(isinstance(number, float) for number in numbers)
+    return card.tolerance or Tolerance(relative=0.01 if has_float else 0.0)
+
+
+def within(tolerance: Tolerance, unit: str) -> str:
+    """Such as "within 1%", or nothing where the answer must be exact."""
+    if tolerance.relative:
+        return f"within {tolerance.relative * 100:g}%"
+    unit = " percentage points" if unit == "%" else _after_a_number(unit)
+    return f"within ±{tolerance.absolute:g}{unit}" if tolerance.absolute else ""
+
+
+def is_near(number: Fraction, answer: Real, tolerance: Tolerance, zero: float) -> bool:
+    """`zero` is how far from zero is still zero, under a relative tolerance."""
+    allowed = tolerance.around(size_of(answer))
+    if not answer and tolerance.relative:
+        allowed = max(allowed, zero)
+    return is_close(float(number) if isinstance(answer, float) else number, answer, allowed)
+
+
+def written(number: Real, tolerance: Tolerance) -> str:
+    """In few digits, but enough that typing it back would be right."""
+    if not isinstance(number, float):
+        decimal = repr(float(number))
+        is_decimal = number.denominator > 1 and Fraction(decimal) == number
+        return decimal if is_decimal else str(number)
+    texts = (f"{number:.{digits}g}" for digits in range(4, 18))
+    readable = (text for text in texts if "e+" not in text or abs(number) >= 1e15)
+    allowed = tolerance.around(abs(number))
+    return next(text for text in readable if is_close(float(text), number, allowed))
+
+
+def _after_a_number(unit: str) -> str:
+    return unit if unit in ("", "%", "°") else f" {unit}"

@@ -8,7 +8,16 @@ from msgspec.structs import replace
 
 from rung.app.common.digest import digest
 from rung.app.questions.code.on_paper import Task, task_for
-from rung.app.questions.inputs import ChoicesInput, CodeInput, Input, RevealInput, TextInput
+from rung.app.questions.inputs import (
+    ChoicesInput,
+    CodeInput,
+    Input,
+    MatchInput,
+    OrderInput,
+    PartsInput,
+    RevealInput,
+    TextInput,
+)
 from rung.app.questions.kinds import RunnerMaker, pose
 from rung.app.questions.question import Question
 from rung.app.render.figure.spec import Figure
@@ -19,7 +28,19 @@ from rung.content.parsing.spans import without_comments
 class Item(Struct, omit_defaults=True):
     """One question of a paper. Papers are stored, so a field can be added but never changed."""
 
-    kind: Literal["prose", "text", "number", "output", "choice", "code"]
+    kind: Literal[
+        "prose",
+        "text",
+        "number",
+        "matrix",
+        "formula",
+        "output",
+        "parts",
+        "choice",
+        "order",
+        "match",
+        "code",
+    ]
     points: float
     prompt: str
     instruction: str = ""
@@ -31,6 +52,13 @@ class Item(Struct, omit_defaults=True):
     figures: list[tuple[int, bytes]] = []
     # Where its pictures' paths start from.
     folder: str = ""
+    symbols: tuple[str, ...] = ()
+    # Each with its label as its prompt.
+    parts: list["Item"] = []
+    # With the decoys, and like `rights`, in an order that says nothing.
+    steps: list[str] = []
+    lefts: list[str] = []
+    rights: list[str] = []
 
     def input(self, runner: RunnerMaker) -> Input:
         """What the student responds with."""
@@ -40,12 +68,36 @@ class Item(Struct, omit_defaults=True):
             return ChoicesInput(
                 instruction=self.instruction, entries=self.choices, multiple=self.multiple
             )
+        if self.kind == "order":
+            return OrderInput(instruction=self.instruction, entries=self.steps)
+        if self.kind == "match":
+            return MatchInput(instruction=self.instruction, lefts=self.lefts, rights=self.rights)
+        if self.kind == "parts":
+            boxes = {part.prompt: part._box() for part in self.parts}
+            return PartsInput(instruction=self.instruction, boxes=boxes)
+        return self._box()
+
+    def _box(self) -> TextInput:
         return TextInput(
             instruction=self.instruction,
             unit=self.unit,
             multiline=self.kind in ("prose", "output"),
             is_number=self.kind == "number",
+            is_matrix=self.kind == "matrix",
+            symbols=self.symbols,
         )
+
+    def ask_in(self, box: TextInput) -> "Item":
+        self.instruction, self.unit, self.symbols = box.instruction, box.unit, box.symbols
+        if box.is_number:
+            self.kind = "number"
+        elif box.is_matrix:
+            self.kind = "matrix"
+        elif box.symbols:
+            self.kind = "formula"
+        elif box.multiline:
+            self.kind = "output"
+        return self
 
     def drawings(self) -> list[tuple[int, Figure]]:
         return [(rows, msgpack.decode(data, type=Figure)) for rows, data in self.figures]
@@ -56,6 +108,9 @@ class Item(Struct, omit_defaults=True):
         asked: list[object] = [self.prompt, self.choices, self.unit]
         if self.task:
             asked += self.task.asked()
+        asked += [(part.prompt, part.unit) for part in self.parts]
+        # Sorted, since putting an order or a pair right may change how they are shuffled.
+        asked += [sorted(entries) for entries in (self.steps, self.lefts, self.rights) if entries]
         return digest(repr(asked), *(data for _, data in self.figures))
 
 
@@ -71,9 +126,14 @@ def item_for(question: Question, points: float, folder: str = "") -> Item:
         case RevealInput():
             item.kind, item.instruction = "prose", "Write your answer"
         case TextInput():
-            item.unit = wanted.unit
-            if wanted.is_number or wanted.multiline:
-                item.kind = "number" if wanted.is_number else "output"
+            item.ask_in(wanted)
+        case PartsInput():
+            item.kind = "parts"
+            item.parts = [Item("text", 0, name).ask_in(box) for name, box in wanted.boxes.items()]
+        case OrderInput():
+            item.kind, item.steps = "order", wanted.entries
+        case MatchInput():
+            item.kind, item.lefts, item.rights = "match", wanted.lefts, wanted.rights
         case ChoicesInput():
             item.kind, item.multiple = "choice", wanted.multiple
             item.choices = list(map(without_comments, wanted.entries))

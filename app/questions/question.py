@@ -90,7 +90,7 @@ class Question(ABC):
     def response_from(self, answers: Sequence[str]) -> str:
         """The response that these `--answer`s of `rung try` stand for."""
         if len(answers) > 1:
-            raise RungError("Only a choice takes more than one --answer.")
+            raise RungError("This card takes only one --answer.")
         return answers[0]
 
     @property
@@ -113,9 +113,13 @@ class Question(ABC):
         except Unreadable as error:
             score.flag = f"unreadable: {error}" if score.given.strip() else ""
         else:
-            score.share = float(verdict.correct)
+            score.share = 1.0 if verdict.correct else self.partial_share(response)
             score.feedback = score.mistake = verdict.advice
         return score
+
+    def partial_share(self, response: str) -> float:
+        """What a response earns that can be read, but is not right."""
+        return 0.0
 
     def require_fair(self, given: "GivenFiles") -> None:  # noqa: B027
         """Raises if an exam's files would leave a student short, or do the work for them."""

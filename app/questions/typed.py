@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from rung.app.questions.errors import Unreadable
+from rung.app.questions.inputs import TextInput
 from rung.app.questions.question import Question
 from rung.app.questions.verdict import Detail, Verdict
 
@@ -22,6 +23,10 @@ class TypedQuestion(Question, Generic[Answer]):
     mistakes: list[tuple[str, Answer]] = field(default_factory=list)
 
     can_be_overridden = True
+
+    @property
+    @abstractmethod
+    def input(self) -> TextInput: ...
 
     @abstractmethod
     def matches(self, typed: str, answer: Answer) -> bool:

@@ -8,6 +8,8 @@ from fractions import Fraction
 from rung.app.questions.errors import Unreadable
 
 _MAX_CHARACTERS = 400
+# Of a vector or a matrix.
+MAX_ENTRIES = 100
 DASHES = dict.fromkeys("−–—‐‑‒―﹣", "-")
 _KEYBOARD_FORMS = str.maketrans(DASHES | {"⁄": "/", "∕": "/", "’": "'"})
 _DECIMAL = re.compile(r"(?P<digits>[\d.,'_ ]*\d[.,]?)(?:e(?P<exponent>[-+]?\d{1,3}))?")
@@ -16,6 +18,8 @@ SUPERSCRIPT = re.compile(r"[⁺⁻⁰¹²³⁴-⁹]+")
 _VULGAR_FRACTION = re.compile(r"[¼-¾⅐-⅞]")
 _MIXED = re.compile(r"(\d+) (\d{1,2}) ?/ ?(\d+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<gap>[.,'_ ])\d{3}(?:(?P=gap)\d{3})*")
+_ROW_END = re.compile(r"[;\n]|[\])][ ,]*[\[(]")
+_BRACKETS = str.maketrans(dict.fromkeys("[]()", " "))
 
 
 def read_number(typed: str, unit: str = "") -> Fraction:
@@ -42,6 +46,27 @@ def read_number(typed: str, unit: str = "") -> Fraction:
     except (ValueError, ZeroDivisionError, OverflowError):
         examples = "0.25, 1/4, 25% or 2.5e-1"
         raise Unreadable(f'"{typed.strip()}" is not a number. Try one like {examples}.') from None
+
+
+def read_rows(typed: str, unit: str = "") -> list[list[Fraction]]:
+    """A vector or a matrix, such as "1 2; 3 4" or "[[1, 2], [3, 4]]". Raises Unreadable."""
+    too_many = Unreadable(f"That is more than {MAX_ENTRIES} numbers.")
+    if len(typed) > 40 * MAX_ENTRIES:
+        raise too_many
+    rows = []
+    for row in _ROW_END.split(typed.strip().removesuffix(unit if unit != "%" else "")):
+        text = re.sub(r" ?/ ?", "/", " ".join(row.translate(_BRACKETS).split()))
+        if re.search(r"\d,\d", text) and re.search(r"\d [^,]", text):
+            raise Unreadable("A comma separates numbers here. Write a decimal with a point.")
+        if words := text.replace(",", " ").split():
+            rows.append([read_number(word, unit) for word in words])
+    if not rows:
+        raise Unreadable("Type the numbers, with spaces between.")
+    if sum(map(len, rows)) > MAX_ENTRIES:
+        raise too_many
+    if len(set(map(len, rows))) > 1:
+        raise Unreadable("The rows are not all of one length.")
+    return rows
 
 
 def _plain(text: str) -> str:

@@ -17,10 +17,13 @@ from rung.app.common.errors import RungError
 from rung.app.common.parallel import map_in_forks
 from rung.app.common.safe_text import safe_file_name, spreadsheet_text
 from rung.app.common.spreadsheet import table_bytes
+from rung.app.questions.match import MatchQuestion
+from rung.app.questions.order import OrderQuestion
 from rung.app.render.html import as_html
 from rung.app.render.references import links_in
 from rung.app.transfer.file_changes import FileChanges, changing
 from rung.content.model.cards import Card
+from rung.content.parsing.arranged import list_item
 from rung.content.parsing.cloze import Cloze
 from rung.content.parsing.course_files import path_of
 from rung.content.parsing.links import linked_file
@@ -172,8 +175,15 @@ def _log_rows(events: list[Any]) -> tuple[int, bytes]:
 
 
 def _front(card: Card) -> str:
-    listed = "".join(f"\n- {choice.text}" for choice in sorted(card.choices, key=lambda c: c.text))
-    return f"{card.prompt}\n{listed}"
+    """The prompt, and any lists to answer from, in an order that says nothing."""
+    lists = [sorted(choice.text for choice in card.choices)]
+    if card.steps:
+        lists = [OrderQuestion.of(card, seed=0).shown]
+    elif card.pairs:
+        question = MatchQuestion.of(card, seed=0)
+        lists = [list(question.pairs), question.rights]
+    texts = ("".join("\n" + list_item("- ", entry) for entry in entries) for entries in lists)
+    return card.prompt + "\n" + "\n\nwith\n".join(texts)
 
 
 def _back(card: Card) -> str:

@@ -26,6 +26,9 @@ These are the defaults.
 | Typed, number | `Enter` checks. After a miss, `o` says "I was right". |
 | Program output | `Enter` starts a new line and `^S` checks. |
 | Choice | A digit or the arrows pick, and `Enter` checks. |
+| Order | A digit, `Space` or a click places a step or takes it back. `Shift+↑` `↓` move it. |
+| Match | A digit or a click gives the marked row its match. `↑` `↓` go to another row. |
+| Several parts | `Enter` goes to the next box, and checks in the last. `↑` `↓` move between them. |
 | Code | `^R` runs the example, `^S` submits, `Esc` stops a run, `^O` opens `$EDITOR`. |
 
 ## In a lesson

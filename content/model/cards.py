@@ -80,6 +80,8 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     types: bool = False
     tolerance: Tolerance | None = None
     unit: str = ""
+    # Those of a predict card whose answer is a formula.
+    symbols: tuple[str, ...] = ()
     raises: str = ""
     ordered: bool = False
     # Whether what the code prints counts, and its arguments after the call. None: as the

@@ -159,6 +159,8 @@ def _predict(card: Card, parts: Parts) -> list[Card]:
     if items := parts.listed("Choices"):
         if any(_TASK.fullmatch(item) for item in items):
             raise Fault(card.line, "a predict card's choices are a plain list: `answer` picks one")
+        if card.symbols:
+            raise Fault(card.line, 'a formula is typed, so the card takes no "Choices:"')
         card = _choices(card, [Choice(item) for item in items])
     fields = placeholders([card.prompt, card.why, *card.hints, *items])
     if any(field.partition(":")[0] == "answer" for field in placeholders([card.prompt])):
@@ -191,7 +193,7 @@ _RULES: dict[str, _Rules] = {
             "predict",
             _predict,
             labels=("Choices",),
-            attributes=("tolerance", "unit", "shuffle", "timeout"),
+            attributes=("tolerance", "unit", "formula", "shuffle", "timeout"),
             roles=("reference", "shown"),
         ),
         _Rules("code", code_cards.build, (), code_cards.ATTRIBUTES, code_cards.ROLES),

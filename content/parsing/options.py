@@ -66,6 +66,7 @@ _READERS: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "tolerance": ("tolerance", _tolerance, "a number such as 0.02 or a percentage such as 5%"),
     "timeout": ("timeout_seconds", _seconds, f"seconds, up to {MAX_TIMEOUT_SECONDS}"),
     "unit": ("unit", str.strip, "text"),
+    "formula": ("symbols", _names, 'the names of its symbols, such as "x n"'),
     "raises": ("raises", _exception_name, "the name of an exception, such as ValueError"),
     "results": ("results", _names, 'the names of variables, such as "total mean"'),
     "module": ("module", _one_name, "the name of a module, such as leap_year"),

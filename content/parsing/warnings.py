@@ -1,18 +1,23 @@
 """What is probably not what the author meant, though the card can still be asked."""
 
 import re
+from collections.abc import Iterator
 
 from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
+from rung.content.parsing.arranged import code_in
 from rung.content.parsing.placeholders import placeholders
 from rung.content.parsing.spans import Spans
 
 _SWALLOWED_AS_MARKUP = re.compile(r"\w\*+\w[^*]*\*|__\w+__")
+_OWN_NUMBER = re.compile(r"(?:step |\()?(\d+)[.):] ", re.IGNORECASE)
 _ANY_PLACEHOLDER = re.compile(r"\{\{ [^{}\n]+ \}\}")
 _TIGHT_PLACEHOLDER = re.compile(r"\{\{ ?([^\W\d]\w*)(?::[^{}]*)?(?<! )\}\}|\{\{([^\W\d]\w*) \}\}")
 
 
 def warnings_about(card: Card) -> list[Fault]:
+    if card.steps or card.pairs:
+        return [Fault(card.line, message) for message in _giveaways(card)]
     if not (card.accepted or card.choices or card.scripts):
         return []
     messages = [
@@ -26,6 +31,28 @@ def warnings_about(card: Card) -> list[Fault]:
         for text in (card.prompt, card.why, *card.hints, *(c.text for c in card.choices)):
             messages += false_placeholders(text)
     return [Fault(card.line, message) for message in messages]
+
+
+def _giveaways(card: Card) -> Iterator[str]:
+    """Of an order or a match card."""
+    numbers = [found[1] for step in card.steps if (found := _OWN_NUMBER.match(step))]
+    if card.steps and numbers == [str(number) for number in range(1, len(card.steps) + 1)]:
+        yield "the steps' own numbers give the answer away"
+    if card.steps and _holds_in_order(card.prompt, [code_in(s) or s for s in card.steps]):
+        yield "the prompt gives the answer away"
+    if card.pairs and all(pair.left == pair.right for pair in card.pairs):
+        yield "each pair has the same text on both sides, which gives the answer away"
+
+
+def _holds_in_order(prompt: str, steps: list[str]) -> bool:
+    position = 0
+    for step in map(str.strip, steps):
+        position = prompt.find(step, position)
+        # A short step, such as 7, can stand in a prompt for reasons of its own.
+        if position < 0 or len(step) < 4:
+            return False
+        position += len(step)
+    return True
 
 
 def has_false_emphasis(text: str) -> bool:

@@ -11,11 +11,12 @@ from rung.app.collection.lessons import find_lesson
 from rung.app.exams.markbook import Markbook
 from rung.app.exams.papers import Paper, load
 from rung.app.exams.sitting import ExamSitting
+from rung.app.questions.kinds import pose
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.exam.sitting import ExamScreen
 from rung.app.tui.preview import Previewer
 from tests.pilot import running
-from tests.support import DOUBLE, code, div, fence, lesson, predict, write_files
+from tests.support import DOUBLE, code, div, fence, lesson, only_card, predict, write_files
 
 RIGHT, WRONG, AGAIN = "right", "wrong", "asked again"
 STARTER = "def f(x):\n    ..."
@@ -25,7 +26,23 @@ CARDS = {
     "output": div(".predict #c", "Output?", fence("python shown", "print(1); print(2)")),
     "choice": div(".choice #c shuffle=false", "Sure?", "Choices:\n- [ ] no\n- [x] yes"),
     "code": code(DOUBLE),
+    "order": div(".order #c", "Count.", "Steps:\n- one\n- two\n- three"),
+    "match": div(".match #c", "Pair.", "Pairs:\n- a :: one\n- b :: two\n- c :: three"),
+    "several": predict(
+        "answer = ['one', 'three']", "Odd?", "Choices:\n- one\n- two\n- three", name="c"
+    ),
+    "parts": predict("answer = {'a': 1500, 'b': 'two'}", name="c"),
+    "matrix": predict("answer = [[1, 2], [3, 4]]", name="c"),
+    "formula": predict("answer = '2*x + 5'", attributes='formula="x"', name="c"),
 }
+# The kinds whose answer is a list, here with commas between, and how it is logged.
+LISTS = {
+    "order": "{}\n{}\n{}",
+    "match": "a → {}\nb → {}\nc → {}",
+    "several": "{}\n{}\n{}",
+    "parts": "a: {}\nb: {}",
+}
+SEED = 1
 # An answer of None leaves the input as it was shown.
 ANSWERS = [
     ("text", "lima.", RIGHT),
@@ -46,7 +63,33 @@ ANSWERS = [
     ("code", " ", AGAIN),
     ("code", "f = = abs", AGAIN),
     ("code", None, AGAIN),
+    ("order", "one,two,three", RIGHT),
+    ("order", "two,one,three", WRONG),
+    ("order", None, AGAIN),
+    ("match", "one,two,three", RIGHT),
+    ("match", "two,one,three", WRONG),
+    ("match", "one,one,one", WRONG),
+    ("match", None, AGAIN),
+    ("several", "one,three", RIGHT),
+    ("several", "one", WRONG),
+    ("several", "one,two,three", WRONG),
+    ("parts", "1.5e3,Two", RIGHT),
+    ("parts", "1500,three", WRONG),
+    ("parts", None, AGAIN),
+    ("matrix", "[[1, 2], [3, 4]]", RIGHT),
+    ("matrix", "1 2; 3 5", WRONG),
+    ("matrix", "1 2; 3", AGAIN),
+    ("formula", "5 + 2x", RIGHT),
+    ("formula", "2(x + 5)", WRONG),
+    ("formula", "5 + 2y", AGAIN),
 ]
+PARTIAL_CREDIT = {
+    ("order", "two,one,three"): 1 / 3,
+    ("match", "two,one,three"): 1 / 3,
+    ("several", "one"): 0.5,
+    ("parts", "1500,three"): 0.5,
+    ("matrix", "1 2; 3 5"): 0.75,
+}
 
 
 class Answer(NamedTuple):
@@ -54,8 +97,42 @@ class Answer(NamedTuple):
     text: str | None
 
     @property
+    def entries(self):
+        return self.text.split(",") if self.text and self.kind in LISTS else [self.text or ""]
+
+    @property
     def keys(self):
+        if self.kind == "parts":
+            return "\n".join(self.entries) or "\n"
+        if self.kind in LISTS and self.text:
+            return "".join(str(self.shown.index(entry) + 1) for entry in self.entries)
         return {"no": "1", "yes": "2"}.get(self.text, self.text or "")
+
+    @property
+    def shown(self):
+        if self.kind == "several":
+            return ["one", "two", "three"]
+        wanted = pose(only_card(CARDS[self.kind]), SEED, None).input
+        return wanted.rights if self.kind == "match" else wanted.entries
+
+    @property
+    def plain_lines(self):
+        if self.kind == "code" and self.text is None:
+            return STARTER
+        between = {"order": " ", "several": " ", "match": "\n"}.get(self.kind, "")
+        return between.join(self.keys)
+
+    @property
+    def for_try(self):
+        if self.kind == "match" and self.text:
+            return [f"{left} :: {right}" for left, right in zip("abc", self.entries, strict=True)]
+        return [STARTER] if self.kind == "code" and self.text is None else self.entries
+
+    @property
+    def logged(self):
+        if self.kind not in LISTS:
+            return self.text
+        return LISTS[self.kind].format(*self.entries, "", "").strip()
 
     @property
     def has_lines(self):
@@ -65,6 +142,12 @@ class Answer(NamedTuple):
         if self.kind == "code" and self.text is not None:
             learner.app.focused.select_all()
         await learner.type(self.keys)
+
+
+@pytest.fixture(autouse=True)
+def one_seed(monkeypatch):
+    """So that an entry has the same number in every front."""
+    monkeypatch.setattr("random.SystemRandom.randint", lambda *_: SEED)
 
 
 @pytest.fixture
@@ -86,7 +169,7 @@ def new_records(home):
 
 
 async def verdict_on_screen(learner, answer):
-    await learner.sees("Submit" if answer.kind == "code" else "Check")
+    await learner.sees({"code": "Submit", "parts": "Next part"}.get(answer.kind, "Check"))
     view = learner.app.screen.query_one(CardView)
     await answer.enter(learner)
     await learner.press("ctrl+s" if answer.has_lines else "enter")
@@ -103,7 +186,8 @@ async def test_every_front_agrees(
     kind, text, expected, study, collection, loader, rung, new_records, tmp_path
 ):
     answer, card = Answer(kind, text), CARDS[kind]
-    records = [] if expected == AGAIN else [(expected == RIGHT, text)]
+    records = [] if expected == AGAIN else [(expected == RIGHT, answer.logged)]
+    share = pytest.approx(PARTIAL_CREDIT.get((kind, text), expected == RIGHT) * 1.0)
     # A course for each front, so that none meets another's draft or schedule.
     root = study(card, "screen")
     study(card, "plain")
@@ -123,15 +207,16 @@ async def test_every_front_agrees(
             assert await verdict_on_screen(learner, answer) == expected, front
         assert new_records() == ([] if front == "preview" else records), front
 
-    lines = answer.keys if text is not None or kind != "code" else STARTER
+    lines = answer.plain_lines
     typed = f"{lines}\n:submit\n" if answer.has_lines else f"{lines}\n"
     printed = rung("review", "--plain", "course:plain", input=typed).out
     assert ("\nRight" in printed, new_records()) == (expected == RIGHT, records)
 
     # Nobody can be asked again by `try` or in an exam. There, no attempt earns nothing.
-    tried = rung("try", root, "c", "--answer", lines if kind != "choice" else text or "")
+    tried = rung("try", root, "c", "--json", *(f"--answer={each}" for each in answer.for_try))
     unreadable = expected == AGAIN and kind != "code"
     assert tried.status == (2 if unreadable else int(expected != RIGHT))
+    assert unreadable or tried.json["score"] == share
 
     exam = write_files(tmp_path / "exam", {"e.md": f"---\nexam: e\n---\n{card}", "r.csv": "id\n1"})
     out, handed_in = tmp_path / "out", tmp_path / "1.answers.json"
@@ -146,5 +231,5 @@ async def test_every_front_agrees(
         await answer.enter(learner)
     rung("exam", "mark", out, handed_in)
     [(_, [score])] = Markbook(out).everyone()
-    assert (score.share, new_records()) == (float(expected == RIGHT), [])
-    assert expected == AGAIN or score.given == text
+    assert (score.share, new_records()) == (share, [])
+    assert expected == AGAIN or score.given == answer.logged

@@ -2,15 +2,17 @@
 
 from collections.abc import Mapping
 from functools import cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
 
 from rung.app.sandbox.worker import case_making
 from rung.app.sandbox.worker.convert import Encoder, clean
-from rung.app.sandbox.worker.display import field_text, value_text
+from rung.app.sandbox.worker.display import as_python, field_text, value_text
 from rung.app.sandbox.worker.figure import FigureBuilder
 from rung.app.sandbox.worker.messages import (
+    Computed,
     DescribeCase,
     Draw,
     DrawFurther,
@@ -30,9 +32,12 @@ from rung.app.sandbox.worker.messages import (
 from rung.app.sandbox.worker.rounding import rounded
 from rung.app.sandbox.worker.script import Run, Stop, execute, execute_in, seed_globals
 from rung.app.sandbox.worker.solving import Solver, run_check
-from rung.app.sandbox.worker.values import Value
 
 _COPIED = ("list", "dict", "set", "ndarray", "Series", "DataFrame")
+# A part that is a matrix: a dict, of rows, of numbers.
+_DEEPEST_ANSWER = 3
+# More than any question takes.
+_MOST_ITEMS = 1000
 
 
 def perform(job: Job, solver: Solver) -> Reply:
@@ -89,19 +94,23 @@ def _variant(job: MakeVariant) -> Variant:
     mistakes = variables.get("mistakes", {})
     if not isinstance(mistakes, Mapping) or not all(isinstance(key, str) for key in mistakes):
         raise TypeError("`mistakes` is a dict from each message to its wrong answer")
-
-    def encoded(value: Any) -> tuple[Value, str]:
-        # model.predict([[x]]) gives an array of one.
-        value = value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
-        return Encoder().encode(value), value_text(value)
-
-    answer, answer_text = encoded(variables["answer"]) if "answer" in variables else (None, None)
     return Variant(
         {field: field_text(field, variables) for field in job.fields},
-        answer,
-        answer_text,
-        [(clean(message), *encoded(value)) for message, value in mistakes.items()],
+        _computed(variables["answer"]) if "answer" in variables else None,
+        [(clean(message), _computed(value)) for message, value in mistakes.items()],
     )
+
+
+def _computed(value: Any, depth: int = 0) -> Computed:
+    # model.predict([[x]]) gives an array of one.
+    value = value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+    computed = Computed(Encoder().encode(value), value_text(value))
+    held = as_python(value.to_numpy() if hasattr(value, "iloc") else value)
+    if depth < _DEEPEST_ANSWER and isinstance(value, Mapping):
+        computed.items = [(value_text(key), _computed(value[key], depth + 1)) for key in value]
+    elif depth < _DEEPEST_ANSWER and isinstance(held, list | tuple | set | range):
+        computed.items = [("", _computed(item, depth + 1)) for item in islice(held, _MOST_ITEMS)]
+    return computed
 
 
 @cache
@@ -115,7 +124,7 @@ def _cell(job: RunCell) -> Variant:
         _notebook.cache_clear()
     variables = _notebook(job.seed)
     execute_in(variables, job.source)
-    return Variant({field: field_text(field, variables) for field in job.fields}, None, None, [])
+    return Variant({field: field_text(field, variables) for field in job.fields})
 
 
 def _drawing(job: Draw) -> Drawing:

@@ -270,14 +270,25 @@ class Ready(Tagged):
     scratch: str
 
 
+class Computed(Tagged):
+    """A predict card's answer, or a wrong one, or something inside either."""
+
+    value: Value
+    text: str
+    # What a dict or a list holds. Only a dict's have labels.
+    items: list[tuple[str, "Computed"]] | None = None
+
+    def part(self, label: str) -> "Computed | None":
+        return dict(self.items or ()).get(label)
+
+
 class Variant(Tagged):
     """What a script's variables came to."""
 
     values: dict[str, str]
-    answer: Value
-    answer_text: str | None
-    # message, value, value as text
-    mistakes: list[tuple[str, Value, str]]
+    answer: Computed | None = None
+    # Each with the author's message.
+    mistakes: list[tuple[str, Computed]] = []
 
 
 class Cases(Tagged):

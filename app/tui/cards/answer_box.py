@@ -11,7 +11,7 @@ from rung.app.study.drafts import Draft
 from rung.app.tui.draft_link import DraftLink
 
 
-class _Line(Input):
+class AnswerLine(Input):
     """One line of text, with the undo that Textual gives only to several."""
 
     BINDINGS = [
@@ -92,7 +92,9 @@ class AnswerBox(HorizontalGroup):
         self.border_title = Content(printable(instruction))
         self._unit = unit
         self.field: Input | TextArea = (
-            _Lines(text, compact=True, highlight_cursor_line=False) if multiline else _Line(text)
+            _Lines(text, compact=True, highlight_cursor_line=False)
+            if multiline
+            else AnswerLine(text)
         )
 
     @property

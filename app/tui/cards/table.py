@@ -2,7 +2,16 @@
 
 from typing import Any, assert_never
 
-from rung.app.questions.inputs import ChoicesInput, CodeInput, Input, RevealInput, TextInput
+from rung.app.questions.inputs import (
+    ChoicesInput,
+    CodeInput,
+    Input,
+    MatchInput,
+    OrderInput,
+    PartsInput,
+    RevealInput,
+    TextInput,
+)
 from rung.app.tui.cards.choice import ChoiceView
 from rung.app.tui.cards.recall import RecallView
 from rung.app.tui.cards.view import CardView
@@ -18,6 +27,18 @@ def view_class(wanted: Input) -> type[CardView[Any]]:
             from rung.app.tui.cards.typed import TypedView  # noqa: PLC0415 (Textual's inputs)
 
             return TypedView
+        case PartsInput():
+            from rung.app.tui.cards.parts import PartsView  # noqa: PLC0415 (Textual's inputs)
+
+            return PartsView
+        case OrderInput():
+            from rung.app.tui.cards.order import OrderView  # noqa: PLC0415 (few launches need it)
+
+            return OrderView
+        case MatchInput():
+            from rung.app.tui.cards.match import MatchView  # noqa: PLC0415 (few launches need it)
+
+            return MatchView
         case CodeInput():
             from rung.app.tui.cards.code import CodeView  # noqa: PLC0415 (the editor)
 

@@ -73,6 +73,7 @@ class ItemView(VerticalGroup):
             self._result.redraw()
 
     on_input_changed = on_text_area_changed = on_options_changed = _changed
+    on_step_list_changed = on_pair_list_changed = _changed
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return bool(self._wanted.runner)

@@ -94,10 +94,10 @@ def test_a_planted_fault_is_found(problems, name):
 def test_a_new_course_has_every_kind_and_no_problems(rung, tmp_path):
     root = tmp_path / "my new course"
     assert rung("new", root).status == 0
-    assert rung("check", root).out == "12 cards, no problems.\n"
+    assert rung("check", root).out == "18 cards, no problems.\n"
     assert rung("add", root, "--json").json["course"] == "my-new-course"
     kinds = {card["kind"] for card in rung("cards", "course:my-new-course", "--json").json}
-    assert len(kinds) == 6 and rung("learn", "--json").json[-1]["id"] == "my-new-course/averages"
+    assert len(kinds) == 8 and rung("learn", "--json").json[-1]["id"] == "my-new-course/averages"
     assert "not an empty folder" in rung("new", root).err
 
 

@@ -45,3 +45,17 @@ def test_a_predicted_choice_is_named_by_its_text(ask):
     question = ask(predict(reference, "Q", "Choices:\n- up {{ n }}\n- down {{ n }}"))
     assert question.grade(question.response_from(["up 3"])).correct
     assert question.grade(question.response_from(["down 3"])).advice == "Wrong way"
+
+
+def test_a_script_can_draw_several_right_choices(ask):
+    reference = "answer = [1, 2]\nmistakes = {'Too big': 4, 'Both': [1]}"
+    question = ask(predict(reference, "Q", "Choices:\n- 1\n- 2\n- 3\n- 4"))
+    responses = [question.response_from(picked) for picked in ("12", "1", "124", "1234", "13")]
+    assert [question.score(each, question.card).share for each in responses] == [1, 0.5, 0.5, 0, 0]
+    assert [question.grade(each).advice for each in responses[:3]] == ["", "Both", "Too big"]
+
+
+def test_a_list_of_one_does_not_say_so_and_a_list_can_be_one_choice(ask):
+    assert ask(predict("answer = [1]", "Q", "Choices:\n- 1\n- 2")).input.multiple
+    question = ask(predict("answer = [1, 2]", "Q", "Choices:\n- `[1, 2]`\n- 1\n- 2"))
+    assert (question.input.multiple, question.right) == (False, {0})

@@ -44,3 +44,16 @@ def test_an_export_brings_every_picture_and_lists_those_that_are_missing(rung, t
 def test_an_export_to_a_file_names_the_cause(rung, tmp_path):
     file = write_files(tmp_path, {"out": "mine"}) / "out"
     assert "it is a file, not a folder" in rung("export", file).err and file.read_text() == "mine"
+
+
+def test_order_and_match_cards_are_found_and_exported_with_their_lists(rung, tmp_path):
+    order = div(".order #o", "Go.", "Steps:\n- `if a:`\n- `    b()`\nDecoys:\n- spill")
+    match = div(".match #m", "Go.", "Pairs:\n- Peru :: Lima\n- Chile :: Santiago")
+    rung("add", write_files(tmp_path / "c", order + match))
+    for query, kind in (("spill", "order"), ("santiago", "match"), ("kind:order", "order")):
+        assert [card["kind"] for card in rung("cards", f"course:c {query}", "--json").json] == [
+            kind
+        ]
+    rung("export", tmp_path / "out", "course:c")
+    text = (tmp_path / "out/cards.txt").read_text()
+    assert "spill" in text and text.count("    b()") == 2 and "Peru → Lima" in text

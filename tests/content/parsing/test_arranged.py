@@ -49,6 +49,29 @@ def test_a_card_that_cannot_be_asked_says_why(kind, body, message):
     assert message in document.problems[0].message
 
 
+def test_steps_that_are_indented_after_their_bullets_are_code():
+    card = only_card(div(".order #o", "Arrange.", "Steps:\n- for x in xs:\n-     y *= x*x"))
+    assert card.answer == "```\nfor x in xs:\n    y *= x*x\n```"
+
+
+def test_comments_are_dropped_from_entries():
+    card = only_card(div(".order #o", "Arrange.", "Steps:\n- a <!-- first -->\n- b"))
+    assert card.steps == ("a", "b")
+
+
+@pytest.mark.parametrize(
+    ("kind", "body"),
+    [
+        ("order", "Arrange.\nSteps:\n- Step 1: boil\n- Step 2: pour"),
+        ("order", "You boil, then pour.\nSteps:\n- boil\n- pour"),
+        ("match", "Match.\nPairs:\n- a :: a\n- b :: b"),
+    ],
+)
+def test_a_card_that_gives_its_answer_away_is_reported(kind, body):
+    [problem] = read(div(f".{kind} #c", body)).problems
+    assert "the answer away" in problem.message
+
+
 def test_their_labels_are_ordinary_text_on_other_cards():
     card = only_card(div(".recall #r", "How?", "Answer: So.", "Steps: two", "Step: one", "Pairs:"))
     assert card.answer == "So.\nSteps: two\nStep: one\nPairs:"
