@@ -11,7 +11,6 @@ from rung.app.common.spreadsheet import read_text
 from rung.content.formats.anki import open_anki
 from rung.content.formats.exercism import is_exercism, read_exercism
 from rung.content.formats.markdown_decks import read_markdown_deck
-from rung.content.formats.moodle.bank import is_bank, read_bank
 from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_table
 from rung.content.model.links import PICTURE_SUFFIXES
@@ -67,7 +66,17 @@ def _open_table(path: Path, options: TableOptions) -> Iterator[Deck]:
     yield deck
 
 
+def _is_bank(path: Path) -> bool:
+    if not path.is_dir() and not _named(".gift", ".txt", ".xml")(path):
+        return False
+    from rung.content.formats.moodle.bank import is_bank  # noqa: PLC0415 - out of other imports
+
+    return is_bank(path)
+
+
 def _open_bank(path: Path, options: TableOptions) -> AbstractContextManager[Deck]:
+    from rung.content.formats.moodle.bank import read_bank  # noqa: PLC0415 - as above
+
     # A table's options settle a .txt file that could be either.
     if options != TableOptions() and _named(".txt")(path):
         return _open_table(path, options)
@@ -120,6 +129,6 @@ _READERS = (
     ),
     _Reader("Exercism's Python track and exercises", is_exercism, _by_path(read_exercism)),
     _Reader("Markdown decks (.md)", _named(".md", ".markdown"), _open_markdown),
-    _Reader("Moodle question banks (.gift, .txt, .xml), or a folder of them", is_bank, _open_bank),
+    _Reader("Moodle question banks (.gift, .txt, .xml), or a folder of them", _is_bank, _open_bank),
     _Reader("tables (.csv, .tsv, .txt)", _named(".csv", ".tsv", ".txt"), _open_table),
 )

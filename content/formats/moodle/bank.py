@@ -14,6 +14,7 @@ from rung.content.formats.moodle.xml_bank import read_xml
 from rung.content.formats.notes import Deck, Ids, Skipped
 
 MAX_GIFT_BYTES = 32 * 2**20
+MAX_GIFT_LINES = 2_000_000
 # Most of a large one is pictures.
 MAX_XML_BYTES = 256 * 2**20
 MAX_QUESTIONS = 100_000
@@ -65,6 +66,8 @@ def _read_file(file: Path, pictures: Pictures, room: int) -> list[Question | Ski
         raise RungError(f"it is over the limit of {limit >> 20} MB")
     pictures.beside = file.parent
     data = file.read_bytes()
+    if not is_xml and max(data.count(b"\n"), data.count(b"\r")) > MAX_GIFT_LINES:
+        raise RungError(f"it has over {MAX_GIFT_LINES:,} lines")
     found: list[Question | Skipped] = []
     for entry in read_xml(data, pictures) if is_xml else read_gift(_decoded(data), pictures):
         if len(found) == room:

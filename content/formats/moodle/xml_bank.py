@@ -11,6 +11,7 @@ from rung.content.formats.moodle.questions import Answer, Question, Text, deck_o
 from rung.content.formats.notes import Skipped
 
 MAX_DEPTH = 50
+MAX_CATEGORIES = 100_000
 MAX_ELEMENTS_IN_A_QUESTION = 100_000
 
 _BYTES_AT_ONCE = 2**20
@@ -30,10 +31,13 @@ _TOLERANCE_TYPES = {"1": "relative", "2": "absolute", "3": "geometric"}
 
 
 def read_xml(data: bytes, pictures: Pictures) -> Iterator[Question | Skipped]:
-    deck = ""
+    deck, categories = "", 0
     for line, element in _Parser().questions(data):
         if element.get("type") == "category":
             deck = deck_of(_value(element, "category/text"))
+            categories += 1
+            if categories > MAX_CATEGORIES:
+                raise RungError(f"it has over {MAX_CATEGORIES:,} categories")
             continue
         name = " ".join(_value(element, "name/text").split())
         where = f'line {line} ("{name[:60]}")' if name else f"line {line}"

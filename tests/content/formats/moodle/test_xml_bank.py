@@ -3,7 +3,7 @@
 import pytest
 
 from rung.app.common.errors import RungError
-from rung.content.formats.moodle import bank
+from rung.content.formats.moodle import bank, xml_bank
 from rung.content.formats.moodle.formulas import value_of
 from tests.moodle_fixture import answer, calculated, question, quiz, text
 
@@ -133,6 +133,11 @@ def test_limits(read, monkeypatch):
     monkeypatch.setattr(bank, "MAX_QUESTIONS", 2)
     with pytest.raises(RungError, match="at most 2 questions"):
         read("a{T}\n\n" * 3)
+    with pytest.raises(RungError, match="lines"):
+        read("\n" * (bank.MAX_GIFT_LINES + 1))
+    monkeypatch.setattr(xml_bank, "MAX_CATEGORIES", 2)
+    with pytest.raises(RungError, match="over 2 categories"):
+        read(quiz('<question type="category"/>' * 3), ".xml")
     monkeypatch.setattr(bank, "MAX_XML_BYTES", 5)
     with pytest.raises(RungError, match="over the limit"):
         read("<quiz/>", ".xml")
