@@ -16,19 +16,17 @@ from rung.app.collection.collection import Collection
 from rung.app.collection.courses import OWN_COURSE, id_for, indexed_sides, is_missing, unused_id
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
+from rung.app.transfer.lesson_overlap import lesson_overlap
 from rung.content.formats.card_ids import DIGEST_ID, contested_stems, settle_ids, stem_of
 from rung.content.formats.merging import (
     RECORD,
     digest_of,
-    digest_of_file,
     recorded_decks,
-    recorded_files,
 )
-from rung.content.formats.notes import AnyNote, Deck, Skipped, is_course_text
+from rung.content.formats.notes import AnyNote, Deck, Skipped
 from rung.content.model.likeness import Overlap, Sides, overlap, sides_by_id
 from rung.content.parsing.course import read_course
 from rung.content.parsing.course_files import MANIFEST, course_files, is_bundled
-from rung.content.parsing.document import read_document
 from rung.db.courses import CourseRow, all_courses
 
 # What a browser or a file manager adds to the name of a second copy.
@@ -181,7 +179,8 @@ def _earlier_version(
     entries = {stem_of(deck.id_of(entry)): entry for entry in deck.entries}
     matches, warnings = [], []
     for earlier in candidates:
-        shared = _overlap(earlier, deck, entries).plus(_lesson_overlap(earlier, deck))
+        lessons = lesson_overlap(earlier.holder.root, earlier.name_in_record or "", deck.lessons)
+        shared = _overlap(earlier, deck, entries).plus(lessons)
         if not shared.old or not shared.new:
             continue
         is_namesake, root = name in earlier.names, earlier.holder.root
@@ -228,25 +227,6 @@ def _overlap(earlier: _Earlier, deck: Deck, entries: dict[str, Any]) -> Overlap:
     return Overlap(
         len(old_ids), len(entries), round(found.same * scale), round(found.related * scale)
     )
-
-
-def _lesson_overlap(earlier: _Earlier, deck: Deck) -> Overlap:
-    """Lessons count as cards do, and are known by the names of their files."""
-    root, lessons = earlier.holder.root, deck.lessons
-    old = {}
-    for name, digest in recorded_files(root, earlier.name_in_record or "").items():
-        if name in lessons and digest == digest_of_file(lessons[name]):
-            old[name] = _lesson_sides(lessons[name])
-        elif name in lessons and (root / name).is_file():
-            old[name] = _lesson_sides((root / name).read_bytes())
-        elif is_course_text(name):
-            old[name] = Sides("", "")
-    return overlap(old, {name: _lesson_sides(data) for name, data in lessons.items()})
-
-
-def _lesson_sides(data: bytes) -> Sides:
-    title = read_document("lesson", data).front_matter.title
-    return Sides(title, data.decode(errors="replace"))
 
 
 def _as_it_was(earlier: _Earlier, ids: list[str], note: AnyNote) -> Sides:

@@ -17,6 +17,11 @@ _CODE = r"(?P<code><(?P<tag>pre|code)\b(?:(?!<(?P=tag)\b).)*?</(?P=tag)>)"
 _DOLLARS = re.compile(
     rf"{_CODE}|\$\$(?P<latex>[^$]+)\$\$|\[tex\](?P<tex>(?:(?!\[tex\]).)+?)\[/tex\]", re.DOTALL
 )
+# Some sites draw these too. Without a LaTeX command in one, they may be prices or variables.
+_SINGLE_DOLLARS = re.compile(
+    rf"{_CODE}|(?<![$\\])\$(?P<latex>[^$\s](?:[^$<>]*[^$\s<>])?)\$(?![$\w])", re.DOTALL
+)
+_COMMAND = re.compile(r"\\[a-zA-Z]{2}")
 # An editor indents a line with no-break spaces, and in a program that can change the answer.
 _INDENT = re.compile(
     rf"{_CODE}|(?P<start><(?:br|p|div)\b[^<>]*>\s*?(?:<span\b[^<>]*>)*+)"
@@ -48,6 +53,8 @@ def markdown_from(text: Text) -> str:
             source = source.replace("<", "&lt;").replace(">", "&gt;")
         source = _BREAK_IN_TEXT.sub("<br>", source)
     source = _EMPTY_FORMULA.sub(lambda found: found["code"] or "", source)
+    if any(_COMMAND.search(found["latex"] or "") for found in _SINGLE_DOLLARS.finditer(source)):
+        source = _SINGLE_DOLLARS.sub(_in_brackets, source)
     source = _INDENT.sub(_holding_indent, _DOLLARS.sub(_in_brackets, source))
     return from_html(source).replace(_HELD_SPACE, "&nbsp;")
 

@@ -69,6 +69,8 @@ def test_escapes_and_signs_that_can_only_be_text(read):
         ("A <b>b</b> and\nc", "A **b** and<br>\nc"),
         ("Include <stdio.h>?", "Include \\<stdio.h>?"),
         (r"\(\)Is \(x < y\) or $$y^2$$?", "Is $x < y$ or $y^2$?"),
+        (r"Is $x \in A$ for $x$, at $5 or $6?", r"Is $x \in A$ for $x$, at \$5 or \$6?"),
+        ("Is $a+$ b?", r"Is \$a+\$ b?"),
         ("[html]if x:<br>&nbsp; y", "if x:<br>\n&nbsp;&nbsp;y"),
         ("[html]<code>echo $$ $$</code>", "`echo $$ $$`"),
         ("[markdown]Go\\n\\:\\:\\:\\nAnswer\\: no", "Go\n  :::\n  Answer: no"),
