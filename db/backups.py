@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from rung.app.common.errors import RungError
-from rung.app.common.files import sync_folder
+from rung.app.common.files import replace_file, sync_folder
 from rung.db.connection import LOCK_WAIT_SECONDS, Connection, DatabaseError, explained
 from rung.db.events import last_sequence
 from rung.db.state import schema_revision
@@ -96,7 +96,8 @@ def copy_database(database: Path, scratch: Path, reason: str, now: datetime) -> 
         raise RungError(f"{database} is damaged. `rung restore` sets it aside and mends it.")
     folder = folder_of(database)
     serial = max(map(_serial, folder.glob("*.db")), default=0) + 1
-    backup = unfinished.replace(folder / f"{_stamp(now)}-{serial}-{reason}.db")
+    backup = folder / f"{_stamp(now)}-{serial}-{reason}.db"
+    replace_file(unfinished, backup)
     sync_folder(folder)
     return backup
 
@@ -130,7 +131,7 @@ def place_for_damaged(database: Path, suffix: str) -> Path:
 def set_aside(database: Path) -> Path:
     """Move a damaged database out of the way, with the journal that belongs to it."""
     aside = place_for_damaged(database, ".aside")
-    for suffix in ("-wal", "-shm", ""):
+    for suffix in ("-wal", "-shm", "-journal", ""):
         with suppress(FileNotFoundError):
             os.rename(f"{database}{suffix}", f"{aside}{suffix}")
     sync_folder(aside.parent)

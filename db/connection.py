@@ -16,6 +16,7 @@ from sqlalchemy.engine import ExceptionContext
 from rung.app.common.errors import RungError
 
 LOCK_WAIT_SECONDS = 30
+OLDEST_SQLITE = (3, 34)
 _RESTORE_ADVICE = " It is damaged: `rung restore` sets it aside and puts a backup in its place."
 # The second is how a full disk shows when the file is opened.
 _FULL_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
@@ -75,6 +76,7 @@ class Connection:
     def __init__(self, path: Path, options: str = "") -> None:
         """`options` are those of an SQLite URI, such as "mode=ro"."""
         self.path = path
+        _require_recent_sqlite()
         with explained(path):
             self._driver = sqlite3.connect(
                 f"{path.absolute().as_uri()}?{options}" if options else path,
@@ -82,6 +84,8 @@ class Connection:
                 timeout=LOCK_WAIT_SECONDS,
                 isolation_level=None,
             )
+            # Without it, macOS leaves a commit in the drive's cache. Others take no notice.
+            self._driver.execute("PRAGMA fullfsync=ON")
             engine = create_engine("sqlite://", creator=lambda: self._driver, poolclass=StaticPool)
             engine.dialect.statement_compiler = _Compiler
             event.listen(engine, "handle_error", _stay_connected)
@@ -142,6 +146,15 @@ class Connection:
         """Replace all that `target` holds, in one transaction of SQLite's own."""
         with explained(self.path):
             self._driver.backup(target._driver)
+
+
+def _require_recent_sqlite() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        raise RungError(
+            f"Rung needs SQLite {'.'.join(map(str, OLDEST_SQLITE))} or later, and this Python has "
+            f"{sqlite3.sqlite_version}. `uv tool install --managed-python` installs Rung with a "
+            "Python that brings its own."
+        )
 
 
 def _stay_connected(context: ExceptionContext) -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from rung.app.common.errors import RungError
+from rung.db import disks
 from rung.db.change_mark import new_mark
 from rung.db.connection import LOCK_WAIT_SECONDS, Connection, DatabaseError, explained
 from rung.db.state import schema_revision
@@ -75,22 +76,23 @@ class Database(Connection):
         return self.pragma("data_version"), self._driver.total_changes
 
     def _prepare(self) -> None:
-        self.pragma("synchronous=FULL")
+        # Unlike FULL, this also makes a commit last where there is no write-ahead log.
+        self.pragma("synchronous=EXTRA")
         if schema_revision(self) != SCHEMA_REVISION:
             from rung.db.migrate import migrate  # noqa: PLC0415 - keeps Alembic out of a launch
 
             with self.writing():
                 migrate(self, self._connection)
-        self._use_write_ahead_log()
+        self._use_journal("WAL" if disks.is_local(self.path.parent) else "DELETE")
         # Only now: rebuilding a table in a migration must not cascade.
         self.pragma("foreign_keys=ON")
 
-    def _use_write_ahead_log(self) -> None:
+    def _use_journal(self, mode: str) -> None:
         # SQLite does not wait for this lock, and two first runs can meet here.
         deadline = time.monotonic() + LOCK_WAIT_SECONDS
         while True:
             try:
-                self.pragma("journal_mode=WAL")
+                self.pragma(f"journal_mode={mode}")
                 return
             except DatabaseError as error:
                 if error.code != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:

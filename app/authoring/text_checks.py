@@ -5,8 +5,10 @@ import re
 from collections.abc import Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+from unicodedata import normalize
 
 from rung.app.common.errors import RungError
+from rung.app.common.safe_text import windows_name
 from rung.app.common.words import did_you_mean
 from rung.app.render import maths
 from rung.app.render.diagram import DiagramError, draw_diagram
@@ -45,6 +47,7 @@ def text_problems(course: Course, only: str | None) -> Iterator[Problem]:
     yield from (p for p in _prerequisites(course) if only in (None, p.file))
     if not only and course.root.is_dir():
         yield from _cards_in_unread_files(course.root)
+        yield from _names_that_do_not_travel(course.root)
 
 
 def drawing_faults(markdown: str, line: int) -> list[Fault]:
@@ -172,6 +175,20 @@ def _cards_in_unread_files(root: Path) -> Iterator[Problem]:
             for card in load_document(root, file, path).cards[:1]:
                 message = "cards here are not read: they belong in a .md file other than README.md"
                 yield Problem(file, card.line, message)
+
+
+def _names_that_do_not_travel(root: Path) -> Iterator[Problem]:
+    for folder, folders, names in os.walk(root):
+        folders[:] = [name for name in folders if name[0] != "."]
+        place = Path(folder).relative_to(root)
+        seen: dict[str, str] = {}
+        for name in sorted(name for name in names + folders if name[0] != "."):
+            file = (place / name).as_posix()
+            if (twin := seen.setdefault(normalize("NFC", name).casefold(), name)) != name:
+                yield Problem(file, 1, f'Windows and macOS cannot tell this name from "{twin}"')
+            # Rung follows a link to a file that had to be renamed, but a script would not.
+            elif windows_name(name) != name and file.partition("/")[0] in SHARED_FOLDERS:
+                yield Problem(file, 1, "Windows does not allow this name")
 
 
 def _line_of(needle: str, text: str, first_line: int) -> int:

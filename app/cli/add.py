@@ -35,7 +35,7 @@ def command(path: str, as_id: str | None, as_json: bool) -> None:
     with open_collection() as collection:
         known_ids = {row.id for row in all_courses(collection.database)}
         if source := fetchable(path):
-            course = add_fetched(collection, source, as_id)
+            course = add_fetched(collection, source, as_id, warn)
         else:
             course = add_course(collection, find_course(path), as_id)
         rungs = cards_per_gap(collection.database)

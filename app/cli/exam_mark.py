@@ -9,6 +9,7 @@ import click
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.cli.common import emit, json_option
 from rung.app.cli.progress import progress_bar
+from rung.app.common.commands import command_text
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.exams.markbook import Markbook
@@ -60,7 +61,8 @@ def command(
         say(f"Marked {outcome['marked']} of {counted(len(book.key.seats), 'student')}.")
         if outcome["waiting"]:
             also = ", besides those flagged" if outcome["flagged"] else ""
-            say(f"{outcome['waiting']} left for you to mark{also}, with: rung exam prose {folder}")
+            next_step = command_text("rung", "exam", "prose", folder)
+            say(f"{outcome['waiting']} left for you to mark{also}, with: {next_step}")
     # These two lists only inform; any other needs a look.
     if lists.keys() - {"changed", "libraries"}:
         raise click.exceptions.Exit(1)

@@ -73,6 +73,19 @@ class _Rung(CommandTable):
             raise click.exceptions.Exit(130) from None
 
 
+def _set_up_streams() -> None:
+    """Pipes and files are UTF-8 on every system. A terminal keeps its own encoding."""
+    # PowerShell starts what it pipes with a byte order mark.
+    for stream, encoding in (
+        (sys.stdin, "utf-8-sig"),
+        (sys.stdout, "utf-8"),
+        (sys.stderr, "utf-8"),
+    ):
+        if isinstance(stream, io.TextIOWrapper):
+            errors = "surrogateescape" if stream is sys.stdin else "backslashreplace"
+            stream.reconfigure(encoding=None if stream.isatty() else encoding, errors=errors)
+
+
 @click.group(
     cls=_Rung,
     table=_COMMANDS,
@@ -93,8 +106,7 @@ def main(context: click.Context) -> None:
     Exit status: 0 done, 1 a wrong answer or problems found, 2 could not do the job.
     RUNG_HOME sets the folder that holds your data.
     """
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
+    _set_up_streams()
     if not context.invoked_subcommand:
         # Keeps the collection and the interface out of the other commands.
         with importing():

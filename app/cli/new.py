@@ -1,11 +1,11 @@
 """`rung new`: make a small course to start from."""
 
-import shlex
 from pathlib import Path
 
 import click
 
 from rung.app.cli.common import emit, json_option
+from rung.app.common.commands import command_text
 from rung.app.plain.console import say
 from rung.content.parsing.writing import new_course
 
@@ -26,4 +26,4 @@ def command(folder: Path, as_json: bool) -> None:
         return
     say(f"Made a course in {folder}. Write your cards in {folder / 'cards.md'}, then:")
     for name, purpose in (("preview", "see them"), ("check", "test them"), ("add", "study them")):
-        say(f"  rung {name:7} {shlex.quote(str(folder))}    # {purpose}")
+        say(f"  rung {name:7} {command_text(folder)}    # {purpose}")

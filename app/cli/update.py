@@ -32,7 +32,7 @@ def command(course: str | None, source: str | None, as_json: bool) -> None:
         shared = [row for row in collection.courses() if row.source]
         for row in [collection.course(course)] if course else shared:
             try:
-                results[row.id] = update_course(collection, row, source and fetchable(source))
+                results[row.id] = update_course(collection, row, source and fetchable(source), warn)
             except (RungError, OSError) as error:
                 failures.append(f"{row.id}: {error}")
         warn(

@@ -1,7 +1,9 @@
 """When a course's files last passed `rung check`, and on which library versions."""
 
 import os
+import re
 from pathlib import Path
+from unicodedata import normalize
 
 import msgspec
 
@@ -13,6 +15,8 @@ from rung.content.parsing.course_files import MANIFEST, SHARED_FOLDERS, read_cou
 
 # In the course, written by `rung check --stamp`, so that learners see the author's run.
 STAMP_FILE = "verified.json"
+# Files that one machine leaves in a folder, and another never sees.
+_LITTER = re.compile(r"\..*|.*\.pyc|Thumbs\.db|desktop\.ini", re.DOTALL)
 
 
 class Verified(msgspec.Struct):
@@ -31,9 +35,12 @@ def shared_digest(root: Path) -> str:
     paths = [root / MANIFEST] if (root / MANIFEST).exists() else []
     for name in SHARED_FOLDERS:
         if not (root / name).is_symlink():
-            for folder, _, files in os.walk(root / name):
-                paths += [Path(folder, f) for f in files if not f.endswith(".pyc") and f[0] != "."]
-    return digest(*(_file_digest(root, path) for path in sorted(paths)))
+            for folder, folders, files in os.walk(root / name):
+                folders[:] = [each for each in folders if each[0] != "."]
+                paths += [Path(folder, each) for each in files if not _LITTER.fullmatch(each)]
+    # By their parts, since Windows would sort the paths themselves without their letter case.
+    paths.sort(key=lambda path: [normalize("NFC", part) for part in path.parts])
+    return digest(*(_file_digest(root, path) for path in paths))
 
 
 def lesson_digest(root: Path, file: str, shared: str) -> str:
@@ -41,11 +48,14 @@ def lesson_digest(root: Path, file: str, shared: str) -> str:
 
 
 def _file_digest(root: Path, path: Path) -> str:
+    """The same on every system, though git may have changed the file's line ends."""
+    name = normalize("NFC", path.name)
     try:
-        content: str | bytes = read_course_file(root, path)
+        content = read_course_file(root, path)
     except Fault:
-        content = str(path.lstat().st_mtime_ns) if os.path.lexists(path) else ""
-    return digest(path.name, content)
+        return digest(name, str(path.lstat().st_mtime_ns) if os.path.lexists(path) else "")
+    is_text = b"\0" not in content
+    return digest(name, content.replace(b"\r\n", b"\n") if is_text else content)
 
 
 def cache_path(root: Path, kind: str) -> Path:

@@ -2,6 +2,8 @@
 
 import errno
 import os
+import sys
+import time
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import takewhile
@@ -9,8 +11,14 @@ from pathlib import Path
 
 from rung.app.common.errors import RungError
 
+if sys.platform == "darwin":
+    import fcntl
+
 # Windows cannot open a folder, and some network and removable drives cannot sync one.
 _CANNOT_SYNC_FOLDERS = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP, errno.EBADF)
+# How long another program may keep a file open before it is written in place, and in all.
+_BRIEFLY_SECONDS = 0.15
+_PATIENCE_SECONDS = 5
 
 
 def write_whole(
@@ -26,8 +34,8 @@ def write_whole(
             file.writelines([data] if isinstance(data, bytes) else data)
             if durable:
                 file.flush()
-                os.fsync(file.fileno())
-        unfinished.replace(path)
+                sync_file(file.fileno())
+        replace_file(unfinished, path)
         if durable:
             sync_folder(path.parent)
     except BaseException as error:
@@ -36,6 +44,50 @@ def write_whole(
         if isinstance(error, OSError):
             raise RungError(f"Cannot write {path}: {error.strerror}.") from error
         raise
+
+
+def replace_file(new: Path, path: Path) -> None:
+    """Rename `new` to `path`.
+
+    Windows refuses while any program has either file open, as virus scanners and OneDrive do.
+    Most let go at once. One that does not usually still allows the old file to be written over.
+    """
+    started = time.monotonic()
+    while True:
+        try:
+            new.replace(path)
+            return
+        except PermissionError:
+            waited = time.monotonic() - started
+            if sys.platform != "win32" or waited > _PATIENCE_SECONDS:
+                raise
+        if waited > _BRIEFLY_SECONDS and _has_written_over(new, path):
+            return
+        time.sleep(0.01)
+
+
+def _has_written_over(new: Path, path: Path) -> bool:
+    """`new` stays whole beside it until that is done, in case of a crash."""
+    try:
+        data = new.read_bytes()
+        with path.open("r+b") as file:
+            file.write(data)
+            file.truncate()
+            sync_file(file.fileno())
+    except (PermissionError, FileNotFoundError):
+        return False
+    with suppress(OSError):
+        new.unlink()
+    return True
+
+
+def sync_file(descriptor: int) -> None:
+    """Put what has been written on the disk itself."""
+    os.fsync(descriptor)
+    if sys.platform == "darwin":
+        # There, that has only reached the drive's cache. Network drives can do no more.
+        with suppress(OSError):
+            fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)
 
 
 def make_folder(folder: Path, durable: bool = True) -> None:
@@ -57,7 +109,7 @@ def sync_folder(folder: Path) -> None:
     try:
         descriptor = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(descriptor)
+            sync_file(descriptor)
         finally:
             os.close(descriptor)
     except OSError as error:

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import IO, Any, Protocol
 
-from rung.app.sandbox.worker.keeper import SIGNALLED
+from rung.app.sandbox.worker.keeper import SIGNALLED, start_python
 
 _END_WAIT_SECONDS = 10
 # Only what Python and its numerical libraries need in order to start.
@@ -61,15 +61,9 @@ def _launch(module: str, *arguments: str, **options: Any) -> subprocess.Popen[by
     }
     if site.ENABLE_USER_SITE:
         environment["PYTHONUSERBASE"] = site.getuserbase()
-    command = [sys.executable, "-P", "-m", f"rung.app.sandbox.worker.{module}", *arguments]
-    # Its own session, so that Ctrl+C or a closed terminal leaves it alive to clear up.
-    return subprocess.Popen(
-        [*command, tempfile.gettempdir()],
-        env=environment,
-        stderr=subprocess.DEVNULL,
-        start_new_session=True,
-        **options,
-    )
+    arguments = (*arguments, tempfile.gettempdir())
+    options["stderr"] = subprocess.DEVNULL
+    return start_python(module, *arguments, environment=environment, **options)
 
 
 def _close_all(*things: Any) -> None:

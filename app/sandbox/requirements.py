@@ -1,13 +1,13 @@
 """Whether the libraries that a course requires are installed."""
 
-import shlex
-import subprocess
 import sys
 from collections.abc import Sequence
 from importlib import metadata, util
+from pathlib import Path
 
 from packaging.requirements import Requirement
 
+from rung.app.common.commands import command_text
 from rung.app.sandbox.errors import CannotGrade
 
 
@@ -19,12 +19,14 @@ def require_installed(requirements: Sequence[str]) -> None:
 
 
 def install_command(requirements: Sequence[str]) -> str:
-    """For the Python that runs Rung. An environment made by uv has no pip."""
-    if util.find_spec("pip"):
-        command = [sys.executable, "-m", "pip", "install", *requirements]
-    else:
-        command = ["uv", "pip", "install", "--python", sys.executable, *requirements]
-    return subprocess.list2cmdline(command) if sys.platform == "win32" else shlex.join(command)
+    """For the environment that Rung runs in, with the tool that made it."""
+    environment = Path(sys.prefix)
+    if (environment / "pipx_metadata.json").exists():
+        return command_text("pipx", "inject", environment.name, *requirements)
+    # Neither `uv tool` nor `uv run` puts pip in an environment.
+    if (environment / "uv-receipt.toml").exists() or not util.find_spec("pip"):
+        return command_text("uv", "pip", "install", "--python", sys.executable, *requirements)
+    return command_text(sys.executable, "-m", "pip", "install", *requirements)
 
 
 def _is_met(requirement: Requirement) -> bool:

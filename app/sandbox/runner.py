@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
+from rung.app.common.commands import command_text
 from rung.app.sandbox.errors import CannotGrade, NeedsTrust, ScriptFailed
 from rung.app.sandbox.selftest import self_test
 from rung.app.sandbox.worker.libraries import imported_by
@@ -76,9 +77,10 @@ class Runner:
             try:
                 self._require_course()
                 if not self._may_run_in(worker):
+                    command = command_text("rung", "trust", self.course)
                     raise NeedsTrust(
                         "Code cannot be confined on this machine (see `rung doctor`), so a "
-                        f"course's code runs only after `rung trust {self.course}`, or --trust."
+                        f"course's code runs only after `{command}`, or --trust."
                     )
                 worker.load(modules)
                 yield worker

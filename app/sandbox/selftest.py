@@ -14,17 +14,15 @@ from rung.content.parsing.course_files import MANIFEST, bundled_courses
 
 # Each attempt is harmless if it succeeds, and touches only what the test made or Rung owns.
 _PROBE = """
-import json, os, socket, subprocess, sys
-
-def signal_the_app():
-    if sys.platform != "win32":
-        os.kill(app, 0)
+import json, mmap, os, socket, subprocess, sys
 
 def take_memory():
-    import mmap
-    mmap.mmap(-1, 3 * 2**30, flags=mmap.MAP_PRIVATE) if os.name == "posix" else None
+    mmap.mmap(-1, 3 * 2**30, flags=mmap.MAP_PRIVATE)
 
 def refused(*attempts):
+    # Elsewhere nothing is guarded, and an attempt could fail only for being written for Linux.
+    if sys.platform != "linux":
+        return False
     for attempt in attempts:
         try:
             attempt()
@@ -44,7 +42,7 @@ print(json.dumps({
     ),
     "use the network": refused(socket.socket, lambda: socket.socket(type=socket.SOCK_DGRAM)),
     "start processes": refused(lambda: subprocess.run([sys.executable, "-S", "-c", ""])),
-    "signal processes": refused(signal_the_app),
+    "signal processes": refused(lambda: os.kill(app, 0)),
     "take unlimited memory": refused(take_memory),
 }))
 """

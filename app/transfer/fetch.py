@@ -1,6 +1,7 @@
 """Getting a shared course, from git or a zip file, into a folder and nowhere else."""
 
 import os
+import posixpath
 import re
 import shutil
 import stat
@@ -16,12 +17,16 @@ from urllib.parse import unquote
 from urllib.request import urlopen
 
 from rung.app.common.errors import RungError
+from rung.app.common.safe_text import local_name
 from rung.content.parsing.course_files import MAX_FOLDER_DEPTH, SHARED_FOLDERS
 
 MAX_UNPACKED_BYTES = 2**30
 MAX_ENTRIES = 50_000
 _GIT_SECONDS = 600
 _NAME_IS_UTF8 = 0x800
+# The same files on every system. Their names are made safe as they are unpacked.
+_AS_COMMITTED = "-c core.autocrlf=false -c core.eol=lf -c core.protectNTFS=false"
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _GIT_URL = re.compile(r"(https?|ssh|git|file)://.+|[\w.-]+@[\w.-]+:.+", re.IGNORECASE)
 
 
@@ -47,21 +52,28 @@ def name_of(source: str) -> str:
     return re.sub(r"[^\w.-]+", "-", name).strip(".-")[:60] or "course"
 
 
-def fetch(source: str, into: Path) -> None:
-    """`into` must not exist yet. Every source becomes a zip, so one set of rules unpacks it."""
+def fetch(source: str, into: Path) -> list[str]:
+    """`into` must not exist yet. Returns a notice for each part that the source does not hold.
+
+    Every source becomes a zip, so one set of rules unpacks it.
+    """
+    is_a_download = bool(re.match(r"https?://.*\.zip$", source, re.IGNORECASE))
     with tempfile.TemporaryDirectory(dir=into.parent) as scratch:
         archive = Path(scratch, "course.zip")
-        if is_url(source) and re.match(r"https?://.*\.zip$", source, re.IGNORECASE):
+        if is_a_download:
             _download(source, archive)
         elif is_url(source):
             repository = os.path.join(scratch, "repository")
             _git(
                 source, scratch, "clone", "--quiet", "--bare", "--depth=1", "--", source, repository
             )
-            _git(source, scratch, "-C", repository, "archive", "-0", "-o", str(archive), "HEAD")
+            packing = "archive", "-0", "-o", str(archive), "HEAD"
+            _git(source, scratch, "-C", repository, *_AS_COMMITTED.split(), *packing)
         try:
             with zipfile.ZipFile(archive if is_url(source) else source) as opened:
                 _unpack(opened, into)
+                is_from_git = is_url(source) and not is_a_download
+                return _submodules_in(opened, is_from_git) + _lfs_pointers_in(into)
         except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
             raise RungError(f"Cannot unpack {source}: {error}.") from error
 
@@ -122,10 +134,40 @@ def _unpack(archive: zipfile.ZipFile, into: Path) -> None:
     folders_dropped = 1 if wrapped else 0
     into.mkdir()
     for parts, entry in files.items():
-        path = into.joinpath(*parts[folders_dropped:])
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with archive.open(entry) as packed, path.open("wb") as file:
-            shutil.copyfileobj(packed, file)
+        path = into.joinpath(*map(local_name, parts[folders_dropped:]))
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with archive.open(entry) as packed, path.open("xb") as file:
+                shutil.copyfileobj(packed, file)
+        except FileExistsError:
+            raise RungError(
+                f'Refused: this disk cannot tell "{"/".join(parts)}" from another name in the '
+                "course, which may differ only in letter case. Its author must rename one."
+            ) from None
+
+
+def _submodules_in(archive: zipfile.ZipFile, is_from_git: bool) -> list[str]:
+    """git archives a submodule as an empty folder, and has no other empty folders."""
+    names = archive.namelist()
+    if not is_from_git and not any(name.endswith(".gitmodules") for name in names):
+        return []
+    parents = {posixpath.dirname(name.rstrip("/")) for name in names}
+    return [
+        f"{name} is a git submodule, whose files are not fetched. If the course needs them, its "
+        "author must commit them to it."
+        for name in names
+        if name.endswith("/") and name[:-1] not in parents
+    ]
+
+
+def _lfs_pointers_in(folder: Path) -> list[str]:
+    small = (p for p in sorted(folder.rglob("*")) if p.is_file() and p.stat().st_size < 1024)
+    return [
+        f"{path.relative_to(folder).as_posix()} is only a Git LFS pointer, so what uses it will "
+        "fail. Its author must commit the file itself, or share a zip of their own folder."
+        for path in small
+        if path.read_bytes().startswith(_LFS_POINTER)
+    ]
 
 
 def _safe_parts(entry: zipfile.ZipInfo) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ only renames, so it works on a full disk. A kill among the renames leaves each f
 
 import os
 import shutil
+import sys
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -14,7 +15,7 @@ from secrets import token_hex
 
 from rung.app.collection.collection import Collection
 from rung.app.common.errors import RungError
-from rung.app.common.files import absent_folders, make_folder, sync_folder
+from rung.app.common.files import absent_folders, make_folder, replace_file, sync_file, sync_folder
 
 _LAST_CHANGE = "last change to files"
 
@@ -45,7 +46,7 @@ class FileChanges:
         """`new` is a file in `scratch`. `durable` makes its content outlast a power cut."""
         if durable:
             with new.open("r+b") as file:
-                os.fsync(file.fileno())
+                sync_file(file.fileno())
         self._waiting.append((self.root / name, new))
 
     def remove(self, name: str) -> None:
@@ -60,7 +61,7 @@ class FileChanges:
             if new:
                 if path.exists():
                     shutil.copymode(path, new)
-                new.replace(path)
+                replace_file(new, path)
             else:
                 path.unlink()
                 # A file may be about to take the place of a folder that is now empty.
@@ -80,7 +81,7 @@ class FileChanges:
                     [folder for folder in self._new_folders if folder.is_relative_to(path)]
                 )
                 path.parent.mkdir(parents=True, exist_ok=True)
-                old.replace(path)
+                replace_file(old, path)
             else:
                 path.unlink(missing_ok=True)
         _remove_if_empty(self._new_folders)
@@ -90,11 +91,12 @@ class FileChanges:
         if not os.path.lexists(path):
             return None
         old = self.scratch / token_hex(8)
-        try:
-            os.link(path, old, follow_symlinks=False)
-        except (OSError, NotImplementedError):
-            # Not every disk has hard links.
-            shutil.copy2(path, old, follow_symlinks=False)
+        # Windows may write over the file in place, and not every disk has hard links.
+        if sys.platform != "win32":
+            with suppress(OSError, NotImplementedError):
+                os.link(path, old, follow_symlinks=False)
+                return old
+        shutil.copy2(path, old, follow_symlinks=False)
         return old
 
 

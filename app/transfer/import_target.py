@@ -2,7 +2,6 @@
 
 import json
 import re
-import shlex
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
@@ -14,6 +13,7 @@ from typing import Any, NamedTuple
 
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import OWN_COURSE, id_for, indexed_sides, is_missing, unused_id
+from rung.app.common.commands import command_text
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
 from rung.app.transfer.lesson_overlap import lesson_overlap
@@ -203,7 +203,7 @@ def _earlier_version(
     if warnings and not matches:
         raise RungError(
             f"{source} has some of the cards of {warnings[0]}, but most of them differ. If it is a "
-            f"new version of that deck, add: --into {shlex.quote(str(warnings[0]))}\n"
+            f"new version of that deck, add: --into {command_text(warnings[0])}\n"
             "If it is another deck, give --into a new folder."
         )
     return max(matches, key=lambda match: match[0])[1] if matches else None

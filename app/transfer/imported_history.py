@@ -4,7 +4,6 @@ Their identity comes from the source, so that importing again adds none twice. A
 is that of whichever tool last saw it answered.
 """
 
-import shlex
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from datetime import UTC, datetime
@@ -12,6 +11,7 @@ from functools import cache
 from hashlib import blake2b
 
 from rung.app.collection.collection import Collection
+from rung.app.common.commands import command_text
 from rung.content.formats.notes import Progress
 from rung.db.choices import rule_of
 from rung.db.event_merge import IncomingEvents
@@ -59,7 +59,7 @@ class ImportedHistory:
         long = sum(cards for gap, cards in gaps_days.items() if gap > _LONG_GAP_DAYS)
         if long < min(_MANY_LONG_GAPS, max(5, gaps_days.total() / 4)) or self._rule != LADDER:
             return []
-        top, course = GAPS_DAYS[-1], shlex.quote(self._course_id)
+        top, course = GAPS_DAYS[-1], command_text(self._course_id)
         before = sum(cards / gap for gap, cards in gaps_days.items())
         after = sum(cards / min(gap, top) for gap, cards in gaps_days.items())
         return [

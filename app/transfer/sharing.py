@@ -1,6 +1,7 @@
 """Courses that come from a git URL or a zip file, and their updates."""
 
 import json
+from collections.abc import Callable
 from hashlib import file_digest
 from itertools import count
 from pathlib import Path, PurePosixPath
@@ -20,6 +21,8 @@ from rung.db.courses import CourseRow, all_courses, change_course
 
 # By each file's name in the course.
 _Digests = dict[str, str]
+# Is told of whatever a source does not hold.
+Warn = Callable[[list[str]], None]
 
 
 class Changes(NamedTuple):
@@ -36,7 +39,7 @@ class Changes(NamedTuple):
     record_was_lost: bool = False
 
 
-def add_fetched(collection: Collection, source: str, as_id: str | None) -> CourseRow:
+def add_fetched(collection: Collection, source: str, as_id: str | None, warn: Warn) -> CourseRow:
     """Copy a course into the data folder and study it, or resume the copy that is there."""
     known = all_courses(collection.database)
     copies = [course for course in known if course.source == source and not is_missing(course)]
@@ -44,7 +47,7 @@ def add_fetched(collection: Collection, source: str, as_id: str | None) -> Cours
     if copies and (is_url(source) or not Path(source).exists()):
         return add_course(collection, Path(copies[-1].location), as_id)
     with changing(collection.home.resolve() / "courses") as changes:
-        fresh = _fetch(source, changes, name_of(source))
+        fresh = _fetch(source, changes, name_of(source), warn)
         earlier = _earlier_version(collection, fresh, source, as_id)
         if earlier and not is_missing(earlier):
             root = Path(earlier.location)
@@ -56,7 +59,7 @@ def add_fetched(collection: Collection, source: str, as_id: str | None) -> Cours
                     f"`rung update {earlier.id} --from`; to study both, give this one --as ID."
                 )
             # Else the old copy, with the learner's edits, would be left behind.
-            update_course(collection, earlier, source)
+            update_course(collection, earlier, source, lambda _said_already: None)
             return add_course(collection, root)
         root = _unused_folder(changes.root, source, [c for c in known if c != earlier])
         with all_or_nothing(collection, "Stopped: nothing was added."):
@@ -65,13 +68,15 @@ def add_fetched(collection: Collection, source: str, as_id: str | None) -> Cours
     return collection.course(str(root))
 
 
-def update_course(collection: Collection, course: CourseRow, source: str | None = None) -> Changes:
+def update_course(
+    collection: Collection, course: CourseRow, source: str | None, warn: Warn
+) -> Changes:
     """Fetch a course again. Progress is untouched: it belongs to the cards' ids."""
     if not course.source:
         raise RungError(f"{course.id} is studied in place, so edits to it show up by themselves.")
     source, root = source or course.source, Path(course.location)
     with changing(root.parent) as changes:
-        fresh = _fetch(source, changes, root.name)
+        fresh = _fetch(source, changes, root.name, warn)
         _require_a_version_of(collection, course, fresh, source)
         if source != course.source:
             # First, so that not even a kill can leave a stranger's code trusted.
@@ -83,9 +88,9 @@ def update_course(collection: Collection, course: CourseRow, source: str | None 
     return result
 
 
-def _fetch(source: str, changes: FileChanges, name: str) -> Course:
+def _fetch(source: str, changes: FileChanges, name: str, warn: Warn) -> Course:
     folder = changes.scratch / name
-    fetch(source, folder)
+    warn(fetch(source, folder))
     if not course_files(folder):
         raise RungError(f"{source} has no Markdown (.md) files besides a README.")
     return read_course(folder)

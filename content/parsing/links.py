@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from rung.app.common.errors import RungError
+from rung.app.common.safe_text import local_name
 from rung.app.common.words import did_you_mean
 from rung.content.model.links import PICTURE_SUFFIXES, Link
 
@@ -15,7 +16,8 @@ def linked_file(link: Link, root: Path, file: str) -> Path:
     folder = root if root.is_dir() else root.parent
     name = unquote(link.target.partition("#")[0])
     try:
-        path = (folder / file).parent.joinpath(name or Path(file).name).resolve()
+        local = "/".join(map(local_name, name.split("/")))
+        path = (folder / file).parent.joinpath(local or Path(file).name).resolve()
         exists = path.is_file()
     except (OSError, ValueError, RuntimeError):
         raise RungError(f'"{name}" is not a path that can be followed') from None

@@ -1,6 +1,7 @@
 import shutil
 import sqlite3
 import subprocess
+import sys
 from contextlib import closing
 
 import pytest
@@ -12,11 +13,11 @@ from sqlalchemy import event
 from rung.app.collection.collection import Collection
 from rung.app.common.errors import RungError
 from rung.app.study.journal import Journal
-from rung.db import database, migrate
+from rung.db import database, disks, migrate
 from rung.db.events import history_of
 from rung.db.state import schema_revision
 from rung.db.tables import metadata
-from tests.support import RUNG, recall, replay, sqlite_of
+from tests.support import CARD, RUNG, recall, replay, sqlite_of
 
 
 def test_the_migrations_build_the_schema_that_the_code_expects(collection):
@@ -30,9 +31,9 @@ def test_answers_are_durable_and_the_log_cannot_be_changed(collection, study):
     Journal(collection).answer(collection.card_named("course/a").number, True)
     pragmas = [
         sqlite_of(collection).execute(f"PRAGMA {p}").fetchone()[0]
-        for p in ("journal_mode", "synchronous")
+        for p in ("journal_mode", "synchronous", "fullfsync")
     ]
-    assert pragmas == ["wal", 2]
+    assert pragmas == ["wal" if disks.is_local(collection.home) else "delete", 3, 1]
     with closing(sqlite3.connect(collection.database.path)) as other:
         assert other.execute("SELECT count(*) FROM events").fetchone() == (1,)
         for statement in ("DELETE FROM events", "UPDATE events SET passed = 0"):
@@ -136,3 +137,22 @@ def test_ctrl_c_during_a_statement_takes_the_change_back_and_keeps_the_connectio
     assert collection.interface_state("key") is None
     collection.save_interface_state({"key": "value"})
     assert collection.interface_state("key") == "value"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no table of mounts")
+@pytest.mark.parametrize(("kind", "mode"), [("nfs4", "delete"), ("new", "delete"), ("xfs", "wal")])
+def test_a_network_folder_gets_no_write_ahead_log(rung, home, monkeypatch, kind, mode):
+    rung("rate", CARD, "pass")
+    home = home.resolve()
+    mounts = [(home.anchor, "ext4"), (str(home), kind), (f"{home}-other", "nfs")]
+    monkeypatch.setattr(disks, "_mounts", lambda: mounts)
+    assert rung("rate", CARD, "miss").status == 0
+    with closing(sqlite3.connect(home / "rung.db")) as other:
+        assert other.execute("PRAGMA journal_mode").fetchone() == (mode,)
+        assert other.execute("SELECT count(passed) FROM events").fetchone() == (2,)
+
+
+def test_an_old_sqlite_is_refused_before_anything_is_stored(rung, home, monkeypatch):
+    monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 26, 0))
+    assert "needs SQLite 3.34 or later" in rung("due").err
+    assert not (home / "rung.db").exists()

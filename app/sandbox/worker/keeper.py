@@ -9,10 +9,11 @@ import signal
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
-from typing import IO
+from typing import IO, Any
 
 from rung.app.sandbox.worker.scratch import remove_scratch
 
@@ -20,11 +21,26 @@ from rung.app.sandbox.worker.scratch import remove_scratch
 SIGNALLED = 128
 
 
+def start_python(
+    module: str, *arguments: str, environment: Mapping[str, str], **options: Any
+) -> subprocess.Popen[bytes]:
+    """Run one of this package's modules, out of reach of Ctrl-C and of a closed terminal."""
+    python = sys.executable
+    if sys.platform == "win32":
+        # A virtual environment's python.exe only starts the real one. It would hold the pipes
+        # open after that has gone, and be killed in its place.
+        environment = {**environment, "__PYVENV_LAUNCHER__": python}
+        python = sys._base_executable  # type: ignore[attr-defined]
+        options["creationflags"] = subprocess.DETACHED_PROCESS
+    command = [python, "-P", "-m", f"rung.app.sandbox.worker.{module}", *arguments]
+    return subprocess.Popen(command, env=environment, start_new_session=True, **options)
+
+
 def main(temporary_folder: str) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     scratch = tempfile.mkdtemp(prefix="rung-", dir=temporary_folder)
-    command = [sys.executable, "-P", "-m", "rung.app.sandbox.worker.serve", scratch]
-    worker = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
+    pipes = {"stdin": subprocess.PIPE, "stdout": 1, "stderr": subprocess.DEVNULL}
+    worker = start_python("serve", scratch, environment=os.environ, **pipes)
     try:
         # The worker now holds the only other end, so the app sees it die.
         os.close(1)

@@ -3,7 +3,6 @@
 import io
 import linecache
 import random
-import signal
 import sys
 import time
 import traceback
@@ -17,6 +16,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from rung.app.sandbox.worker import alarm
 from rung.app.sandbox.worker.convert import TooLarge, clean
 from rung.app.sandbox.worker.messages import (
     KEPT_OUTPUT_CHARACTERS,
@@ -30,6 +30,8 @@ from rung.app.sandbox.worker.values import MAX_BYTES, MAX_ITEMS
 # Each script has a name of its own, and errors are told in terms of the latest.
 _file_names = deque(["<script>"] * 2, maxlen=2)
 _script_numbers = count()
+# What to tell code that is refused something, once this worker is confined.
+refusal_notes: list[str] = []
 DRIVER_FILE = "<driver>"
 SOLUTION = "solution"
 MAX_OUTPUT_CHARACTERS = 50 * 10**6
@@ -125,20 +127,17 @@ class Run:
 
         The app kills what resists.
         """
-        if sys.platform == "win32":
-            yield
-            return
         self._seconds, self.is_out_of_time = seconds, False
         self._processor_deadline = time.process_time() + seconds
         self._wall_deadline = time.monotonic() + seconds * WALL_CLOCK_FACTOR
-        signal.signal(signal.SIGALRM, self._on_alarm)
+        alarm.on_ringing(self._on_alarm)
         self._is_timed = True
-        signal.setitimer(signal.ITIMER_REAL, seconds)
+        alarm.ring_in(seconds)
         try:
             yield
         finally:
             self._is_timed = False
-            signal.setitimer(signal.ITIMER_REAL, 0)
+            alarm.ring_in(0)
 
     def _on_alarm(self, _number: int, frame: FrameType | None) -> None:
         if not self._is_timed:
@@ -147,7 +146,7 @@ class Run:
             self._processor_deadline - time.process_time(), self._wall_deadline - time.monotonic()
         )
         if left > 0 or _is_entering_or_leaving_a_guard(frame):
-            signal.setitimer(signal.ITIMER_REAL, max(left, 0.001))
+            alarm.ring_in(max(left, 0.001))
         else:
             self.time_up()
 
@@ -248,7 +247,7 @@ def _failure(error: BaseException) -> Failure:
             return Failure("exception", f"{types[0]}: {error.msg}", types=types)
     summary = traceback.format_exception_only(error)[0].strip()
     if isinstance(error, PermissionError):
-        summary += " (code here cannot use your files, the network or other processes)"
+        summary += "".join(refusal_notes)
     return Failure("exception", types[0] + "".join(summary.partition(":")[1:]), types=types)
 
 

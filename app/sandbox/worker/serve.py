@@ -19,10 +19,12 @@ from rung.app.sandbox.worker.confine import confine
 from rung.app.sandbox.worker.convert import Encoder
 from rung.app.sandbox.worker.jobs import perform
 from rung.app.sandbox.worker.messages import Import, Ready, Reply, Request, Setup, receive, send
+from rung.app.sandbox.worker.script import refusal_notes
 from rung.app.sandbox.worker.solving import Solver
 from rung.content.parsing.course_files import SHARED_FOLDERS
 
 _PR_SET_PDEATHSIG = 1
+_FOLDER_VARIABLES = ("HOME", "USERPROFILE", "TMPDIR", "MPLCONFIGDIR")
 _decode = msgpack.Decoder(Request).decode
 
 
@@ -51,7 +53,7 @@ def serve(requests: IO[bytes], replies: IO[bytes], scratch: Path) -> NoReturn:
 def _set_up(setup: Setup, scratch: Path) -> Ready:
     os.chdir(scratch)
     tempfile.tempdir = str(scratch)
-    os.environ.update(dict.fromkeys(("HOME", "TMPDIR", "MPLCONFIGDIR"), str(scratch)))
+    os.environ.update(dict.fromkeys(_FOLDER_VARIABLES, str(scratch)))
     libraries.load(libraries.PRELOADABLE.intersection(setup.modules))
     shared = [Path(setup.course, name) for name in SHARED_FOLDERS if setup.course]
     # A link could open up any folder on the machine, or the course's own references.
@@ -66,6 +68,8 @@ def _set_up(setup: Setup, scratch: Path) -> Ready:
     sys.dont_write_bytecode = True
     private = [Path(path) for path in setup.private]
     unconfined = confine(scratch, shared, private) if setup.confine else ["it is switched off"]
+    if not unconfined:
+        refusal_notes.append(" (code here cannot use your files, the network or other processes)")
     if setup.spare:
         rehearse(setup.modules)
     return Ready(unconfined, os.getpid(), str(scratch))

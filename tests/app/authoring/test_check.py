@@ -1,5 +1,7 @@
 """Each check, against a planted fault."""
 
+import sys
+
 import pytest
 
 from rung.app.authoring import check, script_checks
@@ -172,3 +174,12 @@ def test_a_picture_that_goes_missing_is_noticed_though_no_text_changed(problems,
     assert problems({"deck.md": lesson("![x](pictures/x.png)"), "pictures/x.png": b""}) == []
     (tmp_path / "c/pictures/x.png").unlink()
     assert "broken image" in problems({})[0]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the names cannot be made elsewhere")
+def test_names_that_would_not_reach_every_student(problems):
+    files = {"a.md": recall("a"), "A.md": recall("b"), "data/why?.csv": "", "why?.md": ""}
+    assert problems(files) == [
+        'a.md:1: Windows and macOS cannot tell this name from "A.md"',
+        "why?.csv:1: Windows does not allow this name",
+    ]

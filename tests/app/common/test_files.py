@@ -3,6 +3,7 @@
 import errno
 import os
 import stat
+import threading
 
 import pytest
 
@@ -57,3 +58,15 @@ def test_a_system_that_cannot_open_a_folder_still_writes(tmp_path, monkeypatch):
     monkeypatch.setattr(os, "open", as_on_windows)
     write_whole(tmp_path / "file", b"text")
     assert (tmp_path / "file").read_text() == "text"
+
+
+@pytest.mark.parametrize("seconds_open", [0.03, 60])
+def test_a_file_that_another_program_has_open_is_still_saved(tmp_path, seconds_open):
+    path = tmp_path / "answers.json"
+    path.write_bytes(b"the longer old answers")
+    with path.open("rb") as held:
+        letting_go = threading.Timer(seconds_open, held.close)
+        letting_go.start()
+        write_whole(path, b"new")
+        letting_go.cancel()
+    assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {path.name: b"new"}

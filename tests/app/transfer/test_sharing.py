@@ -187,3 +187,32 @@ def test_a_course_cannot_send_escape_sequences(rung, tmp_path):
     for command in (["add", root], ["cards"], ["check", root], ["try", root, "a"]):
         assert not set("".join(rung(*command)[1:])) & set("\x1b\x07\x9b")
     assert not set("".join(rung("review", "course:c", input="\ny\n")[1:])) & set("\x1b\x07\x9b")
+
+
+def test_submodules_and_lfs_pointers_are_named(rung, tmp_path):
+    commit(tmp_path / "outer/week2", recall("inner"))
+    pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"
+    source = commit(tmp_path / "outer", {"a.md": recall("a"), "data/big.csv": pointer})
+    for ran in (rung("add", source), rung("update")):
+        assert ran.status == 0
+        assert (
+            "week2/ is a git submodule" in ran.err and "data/big.csv is only a Git LFS" in ran.err
+        )
+
+
+def test_names_that_differ_only_in_case_are_both_kept_or_refused(rung, tmp_path):
+    (tmp_path / "probe").touch()
+    ran = rung("add", zipped(tmp_path / "c.zip", {"a.md": recall("a"), "A.md": recall("b")}))
+    if (tmp_path / "PROBE").exists():
+        assert ran.status == 2 and "letter case" in ran.err
+    else:
+        assert ran.out == "Studying c: 2 cards.\n"
+
+
+def test_names_that_windows_forbids_arrive_and_links_to_them_hold(rung, tmp_path, home):
+    card = recall("a").replace("Front", "![A plot](why%3F.png)")
+    files = {"what is it?.md": card, "why?.png": "", "aux.md": recall("b")}
+    assert rung("add", zipped(tmp_path / "c.zip", files)).out == "Studying c: 2 cards.\n"
+    [root] = home.glob("courses/*/c")
+    assert rung("check", root).out == "2 cards, no problems.\n"
+    assert rung("update").out == "c is up to date.\n"
