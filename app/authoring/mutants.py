@@ -4,8 +4,6 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.authoring.mutations import Mutant, python_mutants, sql_mutants
 from rung.app.common.parallel import OnProgress
@@ -49,8 +47,7 @@ def _survivors_of(file: str, card: Card, runner: Runner) -> Iterator[Survivor]:
     if not exercise.accepts(exercise.solution):
         return
     seconds = _SLOWER_BY * sum(observation.seconds for observation in runner.observations)
-    limit = min(card.timeout_seconds, max(seconds, _LEAST_SECONDS))
-    exercise.card = replace(card, timeout_seconds=limit)
+    exercise.limit_seconds = min(exercise.limit_seconds, max(seconds, _LEAST_SECONDS))
     first_line = card.scripts_of("reference")[0].line
     for mutant in _mutants_of(card, exercise.solution):
         if exercise.accepts(mutant.source):

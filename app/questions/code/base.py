@@ -22,6 +22,8 @@ class BaseExercise(ABC):
         reference, starter = card.script("reference"), card.script("starter")
         self.solution = reference.source if reference else ""
         self.starter = starter.source + "\n" if starter else ""
+        # Of processor time, for an answer.
+        self.limit_seconds = card.timeout_seconds
         self._warming = threading.Lock()
 
     @property

@@ -191,6 +191,7 @@ class Exercise(BaseExercise):
 
     def _solve(self, source: str, suite: Suite, stop: int) -> Solve:
         job = solve_job(self.card, source, self.seed, stop)
+        job.seconds = self.limit_seconds
         job.arguments = "always" if suite.counts_arguments else "never"
         return job
 

@@ -60,7 +60,6 @@ class TestedExercise(BaseExercise):
         # The tests that even the reference skips. They neither pass an answer nor fail it.
         self._left_out: set[str] = set()
         self._count = 1
-        self.limit_seconds = card.timeout_seconds
         if reference := card.script("reference"):
             self._calibrate(reference)
 
