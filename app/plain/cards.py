@@ -1,6 +1,6 @@
 """Each type of input as plain lines: nothing is redrawn, coloured or boxed."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, assert_never
 
 from rung.app.common.safe_text import printable
@@ -25,7 +25,7 @@ from rung.app.render.markdown import render_entry, render_markdown
 from rung.app.render.palette import PLAIN, Palette
 from rung.app.study.drafts import Draft
 from rung.app.study.turn import Turn
-from rung.app.views.question_text import answer_lines, point_lines, titled
+from rung.app.views.question_text import answer_lines, point_lines, step_lines, titled
 
 _END_OF_LINES = "End with :submit on a line of its own."
 
@@ -141,7 +141,7 @@ class PlainOrder(AnsweredInOneGo[OrderInput]):
     """Numbers the steps from 1, and reads their numbers in the learner's order."""
 
     def input_lines(self, palette: Palette) -> Lines:
-        listed = _numbered(self.wanted.entries, self.width, palette)
+        listed = _numbered(self.wanted.entries, self.width, palette, step_lines)
         return stacked(listed, paragraph(f"{self.wanted.instruction}.", self.width, palette.muted))
 
     def read_response(self) -> str:
@@ -183,11 +183,16 @@ def _sentence(box: TextInput) -> str:
     return f"{instruction}." if unit in instruction else f"{instruction}, in {unit}."
 
 
-def _numbered(entries: Sequence[str], width: int, palette: Palette) -> Lines:
+def _numbered(
+    entries: Sequence[str],
+    width: int,
+    palette: Palette,
+    draw: Callable[[str, int, Palette], Lines] = render_entry,
+) -> Lines:
     """The numbers are of one width, so that lines of code stay aligned."""
     digits, lines = len(str(len(entries))), []
     for number, entry in enumerate(entries, 1):
-        lines += indented(render_entry(entry, width - 4, palette), f"{number:>{digits}}. ")
+        lines += indented(draw(entry, width - 4, palette), f"{number:>{digits}}. ")
     return lines
 
 

@@ -1,13 +1,20 @@
 """Questions whose answer is a formula, which is judged by its values at random points."""
 
+import math
 import random
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 
 from rung.app.questions.errors import Unreadable
-from rung.app.questions.formula_values import Estimate, OutOfReach, Point, Undefined, value_at
+from rung.app.questions.formula_values import (
+    Estimate,
+    Formula,
+    OutOfReach,
+    Point,
+    Undefined,
+    value_at,
+)
 from rung.app.questions.inputs import TextInput
 from rung.app.questions.typed import TypedQuestion
 from rung.app.questions.typed_formulas import read_formula
@@ -26,38 +33,29 @@ _MARGIN = 16
 _SHARE_SEEN = 0.2
 
 
+Samples = list[tuple[Point, Estimate]]
+
+
 @dataclass(frozen=True)
 class SampledFormula:
     """An author's formula, with its values at points where it has any."""
 
     text: str
-    samples: list[tuple[Point, Estimate]]
-    # Whether it had a value wherever it was tried.
-    is_defined_everywhere: bool
+    # At real points, and then at whole ones, which serve formulas such as (-1)^n. Those come
+    # second, and only where there are gaps, since they would hit the hole in (x²-1)/(x-1).
+    samples: list[Samples]
+    has_gaps: bool
 
     @classmethod
     def of(cls, text: str, symbols: Sequence[str], seed: int) -> "SampledFormula":
         """Raises Unreadable."""
         formula = read_formula(text, symbols)
-        is_defined_everywhere = True
-        # Whole numbers are a last resort, as for (-1)^n: they would hit the gap in (x²-1)/(x-1).
-        for whole in (False, True):
-            samples = []
-            for point in _points(symbols, seed, whole):
-                try:
-                    estimate = value_at(formula, point)
-                except Undefined:
-                    is_defined_everywhere = False
-                except OutOfReach:
-                    continue
-                else:
-                    if _is_sharp(estimate.error, estimate):
-                        samples.append((point, estimate))
-                if len(samples) == _POINTS_WANTED:
-                    break
-            if len(samples) >= _FEWEST_POINTS:
-                return cls(text, samples, is_defined_everywhere)
-        raise Unreadable("It has a real value at too few points.")
+        real, has_gaps = _sampled(formula, _points(symbols, seed, whole=False))
+        whole = _sampled(formula, _points(symbols, seed, whole=True))[0] if has_gaps else []
+        samples = [found for found in (real, whole) if len(found) >= _FEWEST_POINTS]
+        if not samples:
+            raise Unreadable("It has a real value at too few points.")
+        return cls(text, samples, has_gaps)
 
 
 class FormulaQuestion(TypedQuestion[SampledFormula]):
@@ -76,19 +74,25 @@ class FormulaQuestion(TypedQuestion[SampledFormula]):
         Where it has not, they are compared where both have one: log x + log y is log(xy).
         """
         formula = read_formula(typed, self.card.symbols)
-        tolerance, seen = self.card.tolerance or _EQUAL, 0
-        for point, wanted in answer.samples:
-            try:
-                with suppress(OutOfReach):
+        tolerance = self.card.tolerance or _EQUAL
+        for samples in answer.samples:
+            seen = 0
+            for point, wanted in samples:
+                try:
                     value, error = value_at(formula, point)
-                    rounding = _MARGIN * (error + wanted.error)
-                    if abs(value - wanted.value) > tolerance.around(abs(wanted.value)) + rounding:
-                        return False
-                    seen += _is_sharp(error, wanted)
-            except Undefined:
-                if answer.is_defined_everywhere:
+                except OutOfReach:
+                    continue
+                except Undefined:
+                    if answer.has_gaps:
+                        continue
                     return False
-        return seen >= _SHARE_SEEN * len(answer.samples)
+                rounding = _MARGIN * (error + wanted.error)
+                if abs(value - wanted.value) > tolerance.around(abs(wanted.value)) + rounding:
+                    return False
+                seen += _is_sharp(error, wanted)
+            if seen >= _SHARE_SEEN * len(samples):
+                return True
+        return False
 
     def solution(self) -> tuple[Detail, ...]:
         return (Detail("Answer", self.answers[0].text),)
@@ -106,6 +110,25 @@ class FormulaQuestion(TypedQuestion[SampledFormula]):
         )
 
 
+def _sampled(formula: Formula, points: Iterator[Point]) -> tuple[Samples, bool]:
+    """Also gives whether it had no value at some of the points."""
+    samples: Samples = []
+    has_gaps = False
+    for point in points:
+        try:
+            estimate = value_at(formula, point)
+        except Undefined:
+            has_gaps = True
+        except OutOfReach:
+            continue
+        else:
+            if _is_sharp(estimate.error, estimate):
+                samples.append((point, estimate))
+        if len(samples) == _POINTS_WANTED:
+            break
+    return samples, has_gaps
+
+
 def _points(symbols: Sequence[str], seed: int, whole: bool) -> Iterator[Point]:
     """In a third all are positive, and in half of those below 1, as probabilities are."""
     rng = random.Random(seed)
@@ -113,7 +136,11 @@ def _points(symbols: Sequence[str], seed: int, whole: bool) -> Iterator[Point]:
         signs = (1, -1) if number % 3 else (1,)
         sizes = _SIZES if number % 6 else (1,)
         point = {name: rng.choice(signs) * rng.choice(sizes) * rng.random() for name in symbols}
-        yield {name: float(round(3 * x)) for name, x in point.items()} if whole else point
+        yield (
+            {name: math.copysign(math.ceil(3 * abs(x)), x) for name, x in point.items()}
+            if whole
+            else point
+        )
 
 
 def _is_sharp(error: float, wanted: Estimate) -> bool:

@@ -27,11 +27,11 @@ class MatrixQuestion(TypedQuestion[Matrix]):
     @property
     def input(self) -> TextInput:
         # How many numbers there are is part of the answer.
-        what = "A vector: numbers with spaces between"
+        what = "A vector (spaces between)"
         if len(self.answers[0]) > 1:
-            what = "A matrix: numbers, with ; between rows"
+            what = "A matrix (; between rows)"
         closeness = within(self._tolerance, self.card.unit)
-        instruction = f"{what}, each {closeness}" if closeness else what
+        instruction = f"{what}, to {closeness}" if closeness else what
         return TextInput(instruction=instruction, unit=self.card.unit, is_matrix=True)
 
     def matches(self, typed: str, answer: Matrix) -> bool:

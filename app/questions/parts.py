@@ -68,8 +68,8 @@ class PartsQuestion(Question):
         if blank := [label for label in self.parts if label not in verdicts]:
             return Verdict(False, f"Still to answer: {', '.join(blank)}.", ask_again=True)
         details = tuple(
-            Detail(label, f"{self._right(label)}  ({'you said' if ok else 'not'} {typed[label]})")
-            for label, ok in ((label, verdict.correct) for label, verdict in verdicts.items())
+            Detail(label, self._outcome(label, typed[label], verdict.correct))
+            for label, verdict in verdicts.items()
         )
         advice = dict.fromkeys(verdict.advice for verdict in verdicts.values() if verdict.advice)
         correct = all(verdict.correct for verdict in verdicts.values())
@@ -116,6 +116,12 @@ class PartsQuestion(Question):
             for number, part in enumerate(self.parts.values())
             for place in part.places_of_the_answer(is_fixed=True)
         }
+
+    def _outcome(self, label: str, typed: str, correct: bool) -> str:
+        right = self._right(label)
+        if not correct:
+            return f"{typed} is wrong: it is {right}"
+        return f"{typed} is right" if typed == right else f"{typed} is right ({right})"
 
     def _right(self, label: str) -> str:
         """On one line, as it would be typed."""

@@ -21,8 +21,9 @@ from rung.app.render.lines import (
     stacked,
     wrapped,
 )
-from rung.app.render.markdown import render_markdown
+from rung.app.render.markdown import render_entry, render_markdown
 from rung.app.render.palette import Palette
+from rung.content.parsing.arranged import code_in
 
 if TYPE_CHECKING:
     from rung.app.sandbox.worker.messages import Failure
@@ -111,6 +112,19 @@ def beside(columns: Sequence[Column], width: int, palette: Palette) -> Lines:
 def point_lines(question: Question, width: int, palette: Palette) -> Lines:
     listed = "\n".join(f"- {point}".replace("\n", "\n  ") for point in question.card.points)
     return render_markdown(listed, width, palette)
+
+
+def step_lines(step: str, width: int, palette: Palette) -> Lines:
+    """Code starts in the same column whether it was written in backticks or in a fence."""
+    code = code_in(step)
+    if not code:
+        return render_entry(step, width, palette)
+    lines: Lines = []
+    for line in code.expandtabs(4).split("\n"):
+        margin = line[: min(len(line) - len(line.lstrip()), width // 2)]
+        rows = paragraph(line.strip(), width - len(margin) - 2, palette.code)
+        lines += indented(rows, margin, margin + ("  " if palette.plain else "↪ "))
+    return lines
 
 
 def why_lines(question: Question, width: int, palette: Palette) -> Lines:

@@ -10,11 +10,10 @@ from textual.message import Message
 from rung.app.questions.inputs import OrderInput
 from rung.app.questions.verdict import Verdict
 from rung.app.render.lines import Lines, indented, paragraph, stacked
-from rung.app.render.markdown import render_entry
 from rung.app.render.palette import Palette
 from rung.app.tui.cards.view import GIVE_UP, HINT, NEXT, CardView, Field
 from rung.app.tui.page import Page
-from rung.app.views.question_text import Column, beside
+from rung.app.views.question_text import Column, beside, step_lines
 
 
 class StepList(Page, can_focus=True):
@@ -71,7 +70,7 @@ class StepList(Page, can_focus=True):
                     palette.accent if step in self.placed else palette.muted,
                 ),
             )
-            entry = render_entry(self._wanted.entries[step], width - margin.cell_len, palette)
+            entry = step_lines(self._wanted.entries[step], width - margin.cell_len, palette)
             for row in indented(entry, margin):
                 self._step_at_row[len(lines)] = step
                 lines.append(row)
@@ -155,7 +154,7 @@ class OrderView(CardView[OrderInput]):
     def draw_explanation(self, width: int, palette: Palette) -> Lines:
         def steps(response: str, each: int) -> Lines:
             entries = (self.wanted.entries[step] for step in self.wanted.placed(response))
-            return [line for entry in entries for line in render_entry(entry, each, palette)]
+            return [line for entry in entries for line in step_lines(entry, each, palette)]
 
         columns: list[Column] = [("Answer", partial(steps, self.question.right_response()))]
         if self.answering.given and self.answering.verdict and not self.answering.verdict.correct:

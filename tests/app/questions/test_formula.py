@@ -47,6 +47,7 @@ def verdicts(answer, typed):
         ("sqrt(x - 100)", "(x-100)^0.5"),
         ("cbrt(x)", "x^(1/3)"),
         ("(-1)^n", "cos(n pi)"),
+        ("(-x)^n", "(-1)^n x^n"),
         ("n!", "n(n-1)!"),
         ("choose(n, 2)", "n(n-1)/2"),
         ("log2(x)", "log(x, 2)"),

@@ -9,7 +9,11 @@ from rung.app.tui.exam.sitting import ExamScreen
 from tests.pilot import running
 from tests.support import div, predict, write_files
 
-ORDER = div(".order #o", "Go.", "Steps:\n- `if hot:`\n- `    wait()`\n- `sip()`\nDecoys:\n- spill")
+ORDER = div(
+    ".order #o",
+    "Go.",
+    "Steps:\n- ```\n  if hot:\n  ```\n- `    wait()`\n- `sip()`\nDecoys:\n- spill",
+)
 MATCH = div(".match #m", "Go.", "Pairs:\n- Peru :: Lima\n- Chile :: Santiago\nDecoys:\n- Cusco")
 PARTS = predict("answer = {'[b]Low': 1, 'High': 9}")
 
