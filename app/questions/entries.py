@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from rung.app.questions.errors import Unreadable
 from rung.app.questions.text import comparable
 from rung.app.render.inline import plain_text
-from rung.content.parsing.arranged import code_in
+from rung.content.parsing.spans import code_in
 
 
 def entry_text(markdown: str) -> str:

@@ -23,7 +23,7 @@ from rung.app.render.lines import (
 )
 from rung.app.render.markdown import render_entry, render_markdown
 from rung.app.render.palette import Palette
-from rung.content.parsing.arranged import code_in
+from rung.content.parsing.spans import code_in
 
 if TYPE_CHECKING:
     from rung.app.sandbox.worker.messages import Failure

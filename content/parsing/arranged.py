@@ -8,14 +8,12 @@ from msgspec.structs import replace
 from rung.content.model.cards import Card, Pair
 from rung.content.model.problems import Fault
 from rung.content.parsing.parts import Parts
-from rung.content.parsing.spans import Spans, without_comments
+from rung.content.parsing.spans import Spans, code_in, without_comments
 
 MAX_ENTRIES = 50
 
 _SEPARATOR = re.compile(r"(?<!\\)::")
 _LITERAL_SEPARATOR = re.compile(r"\\::")
-_FENCED = re.compile(r"(?P<mark>`{3,}+|~{3,}+)[^\n`]*+\n(?P<code>.+)\n(?P=mark)", re.DOTALL)
-_IN_BACKTICKS = re.compile(r"(?P<mark>`++)(?P<code>[^\n]+)(?P=mark)")
 _GAP = re.compile(r"^(?:[-*+]|\d{1,9}[.)])([ \t]+)", re.MULTILINE)
 
 
@@ -47,16 +45,6 @@ def build_match(card: Card, parts: Parts) -> list[Card]:
         raise Fault(line, 'every pair has the same right side: change one, or add "Decoys:"')
     answer = "\n".join(list_item("- ", _joined(pair)) for pair in pairs)
     return [replace(card, answer=answer, pairs=tuple(pairs), decoys=tuple(decoys))]
-
-
-def code_in(entry: str) -> str:
-    """The code of an entry that is nothing but one fence or one span of code."""
-    found = _FENCED.fullmatch(entry) or _IN_BACKTICKS.fullmatch(entry)
-    if not found or found["mark"] in found["code"]:
-        return ""
-    code = found["code"]
-    # As in Markdown, a space on each side only keeps the code off its backticks.
-    return code[1:-1] if found.re is _IN_BACKTICKS and code[0] == code[-1] == " " else code
 
 
 def list_item(marker: str, entry: str) -> str:

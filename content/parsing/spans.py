@@ -23,6 +23,8 @@ _SPAN = re.compile(
     rf"|`+|(?P<maths>{MATHS.pattern}))",
     re.DOTALL | re.MULTILINE,
 )
+_FENCED = re.compile(r"(?P<mark>`{3,}+|~{3,}+)[^\n`]*+\n(?P<code>.+)\n(?P=mark)", re.DOTALL)
+_IN_BACKTICKS = re.compile(r"(?P<mark>`++)(?P<code>[^\n]+)(?P=mark)")
 # Obsidian keeps a card's schedule in an SR comment.
 _COMMENT = re.compile(r" ?(<!--(?!SR:).*?-->)", re.DOTALL)
 
@@ -75,6 +77,16 @@ def _spans_in(markdown: str) -> Iterator[_Span]:
                 end = found.start() + len("\n".join(fence.lines))
                 yield _Span(found.start(), end, "code")
                 matches = _SPAN.finditer(markdown, end)
+
+
+def code_in(entry: str) -> str:
+    """The code of an entry that is nothing but one fence or one span of code."""
+    found = _FENCED.fullmatch(entry) or _IN_BACKTICKS.fullmatch(entry)
+    if not found or found["mark"] in found["code"]:
+        return ""
+    code = found["code"]
+    # As in Markdown, a space on each side only keeps the code off its backticks.
+    return code[1:-1] if found.re is _IN_BACKTICKS and code[0] == code[-1] == " " else code
 
 
 def without_comments(markdown: str, keep_lines: bool = False) -> str:

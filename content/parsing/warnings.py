@@ -5,9 +5,8 @@ from collections.abc import Iterator
 
 from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
-from rung.content.parsing.arranged import code_in
 from rung.content.parsing.placeholders import placeholders
-from rung.content.parsing.spans import Spans
+from rung.content.parsing.spans import Spans, code_in
 
 _SWALLOWED_AS_MARKUP = re.compile(r"\w\*+\w[^*]*\*|__\w+__")
 _OWN_NUMBER = re.compile(r"(?:step |\()?(\d+)[.):] ", re.IGNORECASE)
