@@ -2,8 +2,10 @@
 
 import json
 import sqlite3
+import tempfile
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import zstandard
 
@@ -79,7 +81,11 @@ def _collection(notes, latest, guid="g"):
                     time_ms = round(CREATED + day * 86_400 + 30_000) * 1000 + row[0] * 4 + ease
                     db.execute("INSERT INTO revlog VALUES (?, ?, ?, 5000)", [time_ms, row[0], ease])
         db.commit()
-        return db.serialize()
+        db.commit()
+        # Python has no `serialize` with the oldest SQLite that Rung supports.
+        with tempfile.TemporaryDirectory() as folder:
+            db.execute("VACUUM INTO ?", [f"{folder}/collection"])
+            return Path(folder, "collection").read_bytes()
 
 
 def _fill_tables(db):

@@ -1,12 +1,19 @@
 """How SQLite runs the queries. It has no statistics, so its plans are the same at every size."""
 
 import re
+import sqlite3
+
+import pytest
 
 from rung.app.collection.statistics import gather
 from rung.app.study.journal import Journal
 from rung.app.study.overview import overview
 from rung.app.transfer.sync import sync
 from tests.support import answer, recall, sqlite_of, write_files
+
+pytestmark = pytest.mark.skipif(
+    sqlite3.sqlite_version_info < (3, 36), reason="an older SQLite words and picks plans otherwise"
+)
 
 
 def plans_of(collection, action):
@@ -33,7 +40,7 @@ def test_studying_reads_no_large_table_from_end_to_end(collection, study):
         Journal(collection).undo()
 
     plans = plans_of(collection, a_day)
-    scans = set(re.findall(r"SCAN (?:TABLE )?(?:cards|events|names|schedules|texts).*", plans))
+    scans = set(re.findall(r"SCAN (?:cards|events|names|schedules|texts).*", plans))
     assert {scan.split()[-1] for scan in scans} == {"shadowed_cards", "events_with_notes"}
     assert "AUTOMATIC" not in plans
     for index in ("due_day", "seen_day", "first_day"):
