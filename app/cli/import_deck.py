@@ -33,7 +33,7 @@ def command(
     """Convert a file or folder to course files and study them. Importing it again updates them.
 
     Reads Anki packages with their history, CSV, TSV, Anki's text export, the Markdown of
-    hashcards, repeater and Obsidian, and Moodle's GIFT and XML question banks.
+    hashcards, repeater and Obsidian, Moodle's GIFT and XML question banks, and Jupyter notebooks.
 
     \b
     Examples:

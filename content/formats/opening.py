@@ -11,6 +11,7 @@ from rung.app.common.spreadsheet import read_text
 from rung.content.formats.anki import open_anki
 from rung.content.formats.exercism import is_exercism, read_exercism
 from rung.content.formats.markdown_decks import read_markdown_deck
+from rung.content.formats.notebooks.reading import holds_notebooks, read_notebooks
 from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_table
 from rung.content.model.links import PICTURE_SUFFIXES
@@ -131,4 +132,5 @@ _READERS = (
     _Reader("Markdown decks (.md)", _named(".md", ".markdown"), _open_markdown),
     _Reader("Moodle question banks (.gift, .txt, .xml), or a folder of them", _is_bank, _open_bank),
     _Reader("tables (.csv, .tsv, .txt)", _named(".csv", ".tsv", ".txt"), _open_table),
+    _Reader("Jupyter notebooks (.ipynb), or a folder", holds_notebooks, _by_path(read_notebooks)),
 )

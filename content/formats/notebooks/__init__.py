@@ -1,0 +1,1 @@
+"""Jupyter notebooks as cards and lessons. Nothing here runs their code."""

@@ -1,0 +1,1 @@
+"""Modules that an import copies into the lib/ of a course. Rung itself never imports them."""
