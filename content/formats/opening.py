@@ -129,8 +129,8 @@ _READERS = (
         lambda path, _: open_anki(path),
     ),
     _Reader("Exercism's Python track and exercises", is_exercism, _by_path(read_exercism)),
+    _Reader("Jupyter notebooks (.ipynb), or a folder", holds_notebooks, _by_path(read_notebooks)),
     _Reader("Markdown decks (.md)", _named(".md", ".markdown"), _open_markdown),
     _Reader("Moodle question banks (.gift, .txt, .xml), or a folder of them", _is_bank, _open_bank),
     _Reader("tables (.csv, .tsv, .txt)", _named(".csv", ".tsv", ".txt"), _open_table),
-    _Reader("Jupyter notebooks (.ipynb), or a folder", holds_notebooks, _by_path(read_notebooks)),
 )

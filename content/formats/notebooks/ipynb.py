@@ -107,6 +107,8 @@ def _cell(number: int, saved: dict[str, Any]) -> Cell:
         raise RungError(f"cell {number} is over the limit of {MAX_CELL_CHARACTERS:,} characters")
     if kind == "heading":
         kind, source = "markdown", f"{'#' * min(saved.get('level', 1), 6)} {source}"
+    if kind not in ("code", "markdown", "raw"):
+        raise RungError(f"cell {number} has the unknown type {kind!r}")
     metadata = saved.get("metadata", {})
     cell = Cell(number, kind, source.rstrip().lstrip("\n"))
     cell.nbgrader, cell.tags = dict(metadata.get("nbgrader", {})), list(metadata.get("tags", []))

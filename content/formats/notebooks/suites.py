@@ -55,9 +55,9 @@ def test_body(cell: Cell, source: str, is_judged_by_output: bool) -> str:
     source = re.sub(r"(?i)\A#+ *(hidden|(hidden )?test) *#*\n", "", source).strip("\n")
     source = _OWN_VARIABLES.sub("globals()", source)
     nodes = _nodes(source)
+    if re.search(r"#+ *(HASHED )?AUTOTEST", source):
+        raise RungError("AUTOTEST needs the solution to be run, which an import never does")
     if all(_is_a_remark(node) for node in nodes):
-        if "AUTOTEST" in source:
-            raise RungError("AUTOTEST needs the solution to be run, which an import never does")
         return ""
     last = nodes[-1]
     if not is_judged_by_output:

@@ -113,7 +113,7 @@ def test_written_answers_untested_code_and_marking_schemes_become_recall(tmp_pat
         ("x = open('https://a.example/x.csv')", "assert y", "reads from the web"),
         ("import nowhere_to_be_found as x", "assert y", "neither beside the notebook nor"),
         ("x = 1\nprint x", "assert y", "is not valid Python 3"),
-        ("x = 1", "### AUTOTEST y", "AUTOTEST needs the solution to be run"),
+        ("x = 1", "z = y\n### AUTOTEST z", "AUTOTEST needs the solution to be run"),
     ],
 )
 def test_what_cannot_be_run_is_graded_by_the_learner(tmp_path, setting_up, test, reason):

@@ -104,10 +104,11 @@ def test_a_byte_order_mark_and_crlf_change_nothing(tmp_path):
         (b'{"cells": "\xe9"}', "not UTF-8"),
         (b"[1]", "not laid out as"),
         (b'{"cells": [{"cell_type": "code", "source": 1}]}', "not laid out as"),
+        (b'{"cells": [{"cell_type": "Code"}]}', "unknown type 'Code'"),
         (b'{"cells": []}', "it is empty"),
         (b'{"cells": [%s0]}' % (b"0," * MAX_CELLS), "limit of 2,000 cells"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_a_bad_file_is_refused_with_the_cause(tmp_path, data, message):
     (tmp_path / "bad.ipynb").write_bytes(data)
