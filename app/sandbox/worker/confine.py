@@ -126,6 +126,9 @@ def _library_folders() -> set[str]:
     # Conda and uv keep the C libraries of the standard library here.
     folders.append(os.path.join(sys.base_prefix, "lib"))
     folders.append(os.path.join(sys.prefix, "lib"))
+    if sys.prefix != sys.base_prefix:
+        # Some libraries install data here. Outside a virtual environment it may be anyone's.
+        folders.append(os.path.join(sys.prefix, "share"))
     if site.ENABLE_USER_SITE:
         folders.append(site.getusersitepackages())
     return {os.path.realpath(folder) for folder in folders if os.path.exists(folder)}

@@ -89,6 +89,13 @@ def test_ordinary_uses_of_the_standard_library_are_allowed(attempt, statement):
     assert attempt(statement, {"data/n": "1"}).startswith("Right")
 
 
+def test_data_that_a_library_installed_can_be_read(attempt):
+    installed = [path for path in Path(sys.prefix, "share").rglob("*") if path.is_file()]
+    if sys.prefix == sys.base_prefix or not installed:
+        pytest.skip("there is no virtual environment with such data")
+    assert attempt(f"open({str(installed[0])!r}, 'rb').read()").startswith("Right")
+
+
 def test_a_pair_of_sockets_reaches_nothing_else(attempt, tmp_path_factory):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
         listener.bind(path := str(tmp_path_factory.mktemp("s") / "s"))
