@@ -18,7 +18,7 @@ from rung.app.tui.base import RungScreen
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.pane import Pane
-from rung.content.model.links import REVIEW_LINK, Link
+from rung.content.model.links import REVIEW_LINK, VIEWER_SUFFIXES, Link
 from rung.content.parsing.links import definition, linked_file
 
 
@@ -71,7 +71,7 @@ class LinkingScreen(RungScreen):
                 self.go_to_section(link.anchor)
             elif (path := linked_file(link, *self.source())).suffix.lower() == ".md":
                 self.open_lesson(path, link.anchor)
-            else:
+            elif path.suffix.lower() in VIEWER_SUFFIXES:
                 open_outside(str(path))
         except RungError as error:
             self.rung.tell(f"Cannot open that: {error}", failed=True)

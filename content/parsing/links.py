@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import local_name
 from rung.app.common.words import did_you_mean
-from rung.content.model.links import PICTURE_SUFFIXES, Link
+from rung.content.model.links import MEDIA_SUFFIXES, Link
 
 
 def linked_file(link: Link, root: Path, file: str) -> Path:
@@ -26,9 +26,12 @@ def linked_file(link: Link, root: Path, file: str) -> Path:
     if not exists:
         beside = [other.name for other in path.parent.glob("*")]
         raise RungError(f'there is no file "{name}"{did_you_mean(path.name, beside)}')
-    suffixes = (*PICTURE_SUFFIXES, ".md") if link.kind == "link" else PICTURE_SUFFIXES
+    suffixes = (*MEDIA_SUFFIXES, ".md") if link.kind == "link" else MEDIA_SUFFIXES
     if path.suffix.lower() not in suffixes:
-        raise RungError(f'"{name}" cannot be opened: link to a lesson, or a PNG, JPEG, GIF or WebP')
+        raise RungError(
+            f'"{name}" cannot be opened: link to a lesson, a picture (PNG, JPEG, GIF, WebP or SVG) '
+            "or a sound (such as MP3, Ogg or WAV)"
+        )
     return path
 
 

@@ -171,6 +171,8 @@ def test_past_a_limit_is_a_clear_refusal(problems, text, message):
 
 
 def test_a_picture_that_goes_missing_is_noticed_though_no_text_changed(problems, tmp_path):
+    for name in ("x.svg", "x.mp3", "x.OGG"):
+        assert problems({"deck.md": lesson(f"![]({name})"), name: b""}) == []
     assert problems({"deck.md": lesson("![x](pictures/x.png)"), "pictures/x.png": b""}) == []
     (tmp_path / "c/pictures/x.png").unlink()
     assert "broken image" in problems({})[0]
