@@ -68,7 +68,9 @@ class FileRows(NamedTuple):
         for position, card in enumerate(parsed):
             own = places.setdefault(card.id, len(places))
             note = places.setdefault(card.note, len(places))
-            card_rows.append((0, position, own, note, card.line, card.kind, _tags(card.tags), 0))
+            sibling = places.setdefault(card.sibling, len(places)) if card.sibling else note
+            tags = _tags(card.tags)
+            card_rows.append((0, position, own, note, card.line, card.kind, tags, 0, sibling))
             text_rows.append((0, position, _searchable(card), encode(card)))
         return cls(
             [f"{course_id}/{name}" for name in places],
@@ -120,6 +122,7 @@ def add_file(database: Database, course: CourseRow, details: dict[str, Any], row
     numbers = numbers_for(database, rows.names)
     rows.cards.renumber("card", numbers)
     rows.cards.renumber("note", numbers)
+    rows.cards.renumber("sibling", numbers)
     parts = (rows.cards, _ADD_CARDS), (rows.texts, _ADD_TEXTS), (rows.problems, _ADD_PROBLEMS)
     for part, statement in parts:
         part.renumber("file", [file])

@@ -16,8 +16,10 @@ from rung.db.tables import cards, courses, files, schedules, tallies
 from rung.scheduler.days import Day
 from rung.scheduler.queue import Candidate, Limits, Plan, plan_day
 
+# A course whose files are out of reach keeps its rows from before there was a `sibling`.
+_NOTE = func.coalesce(cards.c.sibling, cards.c.note).label("note")
 _CANDIDATES = select(
-    cards.c.card, cards.c.note, courses.c.id, cards.c.kind, schedules.c.last_taken_ms
+    cards.c.card, _NOTE, courses.c.id, cards.c.kind, schedules.c.last_taken_ms
 ).where(IS_IN_USE, schedules.c.suspended.is_not(True))
 # Starting from `schedules`, whose indexes find the few cards of a day.
 _SCHEDULED = _CANDIDATES.select_from(schedules.join(cards, OWN_SCHEDULE).join(files).join(courses))
@@ -72,7 +74,7 @@ def next_due(database: Database, today: Day) -> tuple[Day, int] | None:
     earliest = database.scalar(days.order_by(due_day).limit(1))
     if earliest is None:
         return None
-    notes = _SCHEDULED.with_only_columns(cards.c.note)
+    notes = _SCHEDULED.with_only_columns(_NOTE)
     misdated = notes.where(seen_in_future(today))
     day = today + 1 if database.rows(misdated.limit(1)) else max(earliest, today + 1)
     due = notes.where(due_day <= day).union_all(misdated).subquery()
@@ -81,7 +83,7 @@ def next_due(database: Database, today: Day) -> tuple[Day, int] | None:
 
 def _notes_seen_on(database: Database, day: Day) -> list[int]:
     query = (
-        select(cards.c.note)
+        select(_NOTE)
         .join_from(schedules, cards, OWN_SCHEDULE)
         .where(schedules.c.seen_day == day, ~cards.c.shadowed)
     )

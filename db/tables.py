@@ -136,6 +136,8 @@ cards = Table(
     Column("tags", Text, nullable=False),
     # An earlier card in the course has the same id.
     Column("shadowed", Boolean, nullable=False),
+    # The number of the name that it shares with its siblings: its note's, unless it gives another.
+    Column("sibling", Integer),
     sqlite_with_rowid=False,
 )
 # The bare column, as in the partial index. SQLAlchemy would write a Boolean as "shadowed = 1".

@@ -13,13 +13,13 @@ from rung.content.formats.notes import AnyNote
 from rung.content.model.likeness import Sides
 
 # The id of a card that had no name of its own in its source.
-DIGEST_ID = re.compile(r"([0-9a-f]{12})(-.+)?")
+DIGEST_ID = re.compile(r"([0-9a-f]{12})([-:].+)?")
 _REPEAT = re.compile(r"-again\d+")
 
 
 def stem_of(identity: str) -> str:
     """The part of an imported card's id that comes from its guid, its front or its name."""
-    if "-" not in identity:
+    if "-" not in identity and ":" not in identity:
         return identity
     digest = DIGEST_ID.fullmatch(identity)
     return digest[1] if digest else _REPEAT.sub("", identity)

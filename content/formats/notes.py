@@ -58,6 +58,11 @@ class Note(Struct, gc=False):
     deck: str = ""
     # By the ending of each card's id: "", ":reverse" or ":c1".
     progress: dict[str, Progress] | None = None
+    # As the attribute and the labels of these names.
+    sibling: str = ""
+    hints: tuple[str, ...] = ()
+    # What may be typed, on a card that is answered so. `answer` is then its "Why:".
+    accepted: tuple[str, ...] = ()
 
     @property
     def is_cloze(self) -> bool:
@@ -65,11 +70,20 @@ class Note(Struct, gc=False):
 
     @property
     def sides(self) -> Sides:
-        return Sides(self.prompt, self.answer)
+        return Sides(self.prompt, self.accepted[0] if self.accepted else self.answer)
 
     def written(self, identity: str) -> tuple[str, list[str]]:
         """Its text under this id, and the endings of its cards' ids. Raises if it is no card."""
-        return card_text(identity, self.prompt, self.answer, self.reverse, self.tags)
+        return card_text(
+            identity,
+            self.prompt,
+            self.answer,
+            self.reverse,
+            self.tags,
+            sibling=self.sibling,
+            hints=self.hints,
+            accepted=self.accepted,
+        )
 
 
 class WrittenCard(Struct, gc=False):

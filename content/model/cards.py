@@ -64,6 +64,8 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     hints: tuple[str, ...] = ()
     why: str = ""
     tags: tuple[str, ...] = ()
+    # The id of a card about the same fact. The two are never asked on one day.
+    sibling: str = ""
     scripts: tuple[Script, ...] = ()
     # What a code card is answered in: "python" or "sql".
     language: str = ""

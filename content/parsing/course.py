@@ -75,6 +75,8 @@ def read_course(root: Path, mentioning: str = "") -> Course:
             here = (document.file, card.line)
             first = first_use.setdefault(card.note, here)
             if first == here:
+                first = first_use.setdefault(card.id, here)
+            if first == here:
                 unique.append(card)
             else:
                 document.problems.append(duplicate_id(card.note, *here, *first))

@@ -20,7 +20,7 @@ MAX_CARD_CHARACTERS = 100_000
 MAX_CLOZE_NUMBERS = 200
 
 _TASK = re.compile(r"\[([ xX])\]\s+(.+)", re.DOTALL)
-_SIBLING_SUFFIX = re.compile(r":(reverse|c\d+)$")
+_SUFFIX = re.compile(r":(reverse|c\d+)$")
 
 
 def read_cards(div: Div, file_tags: tuple[str, ...], warnings: list[Fault]) -> list[Card]:
@@ -30,7 +30,8 @@ def read_cards(div: Div, file_tags: tuple[str, ...], warnings: list[Fault]) -> l
         raise Fault(div.line, f"a card has one kind, but this has .{' and .'.join(classes)}")
     if not identity:
         raise Fault(div.line, "this card has no #id; `rung check --fix` writes one")
-    if ":" in identity and (suffix := _SIBLING_SUFFIX.search(identity)):
+    # A sibling may be written out in place of a generated card, and so keep its history.
+    if ":" in identity and "sibling" not in values and (suffix := _SUFFIX.search(identity)):
         raise Fault(div.line, f'an id cannot end in "{suffix[0]}", which names a generated card')
     rules = _RULES[classes[0]]
     options = read_options(rules.kind, rules.attributes, values, div.line) if values else {}

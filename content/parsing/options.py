@@ -58,10 +58,16 @@ def _one_name(text: str) -> str:
     return name
 
 
+def _one_word(text: str) -> str:
+    [word] = text.split()
+    return word
+
+
 _FLAGS = ("reverse", "write", "review", "ordered", "printed", "arguments", "types", "shuffle")
 # attribute: (field, reader, what it takes)
 _READERS: dict[str, tuple[str, Callable[[str], Any], str]] = {
     "tags": ("tags", words, "words"),
+    "sibling": ("sibling", _one_word, "the id of a card"),
     **{name: (name, _flag, "true or false") for name in _FLAGS},
     "tolerance": ("tolerance", _tolerance, "a number such as 0.02 or a percentage such as 5%"),
     "timeout": ("timeout_seconds", _seconds, f"seconds, up to {MAX_TIMEOUT_SECONDS}"),
@@ -79,7 +85,7 @@ def read_options(
     kind: str, attributes: Sequence[str], values: Mapping[str, str], line: int
 ) -> dict[str, Any]:
     """`attributes` are those that this kind takes, besides what any card does."""
-    allowed = ("tags", "review", *attributes)
+    allowed = ("tags", "review", "sibling", *attributes)
     require_known(values, allowed, f"a {kind} card", line)
     fields = {}
     for key, text in values.items():

@@ -71,13 +71,24 @@ def quick_card(prompt: str, answer: str) -> str:
 
 
 def card_text(
-    identity: str, prompt: str, answer: str, reverse: bool = False, tags: tuple[str, ...] = ()
+    identity: str,
+    prompt: str,
+    answer: str,
+    reverse: bool = False,
+    tags: tuple[str, ...] = (),
+    *,
+    sibling: str = "",
+    hints: Sequence[str] = (),
+    accepted: Sequence[str] = (),
 ) -> tuple[str, list[str]]:
     """A recall card, or a cloze if the prompt has a blank, and the endings of its cards' ids.
 
+    With `accepted` it is a type card, and `answer` is what shows afterwards.
     Raises if it would not read back as those cards.
     """
     kind, label = ("cloze", "Why") if OPENING.search(prompt) else ("recall", "Answer")
+    if accepted:
+        kind, label = "type", "Why"
     prompt, answer = _cleaned(prompt), _cleaned(answer)
     if not prompt or (kind == "recall" and not answer):
         raise RungError("a card needs both a question and an answer")
@@ -85,7 +96,15 @@ def card_text(
     attributes = " reverse=true" if reverse else ""
     if tags:
         attributes += f' tags="{printable(" ".join(tags))}"'
+    if sibling:
+        attributes += f" sibling={_quoted(sibling)}"
     back = _labelled(label, answer) if answer else ""
+    if len(accepted) > 1:
+        back = "\nAnswer:\n" + "".join(_list_entry(_cleaned(text)) for text in accepted) + back
+    elif accepted:
+        back = _labelled("Answer", _cleaned(accepted[0])) + back
+    if hints:
+        back = "".join(_labelled("Hint", text) for text in map(_cleaned, hints) if text) + back
     text = f"::: {{.{kind} #{identity}{attributes}}}\n{_inert(prompt)}\n{back}:::\n"
     # Reading it back is slow, and nothing can be wrong with a card as simple as this.
     if kind == "recall" and len(text) < MAX_CARD_CHARACTERS and not could_hold_fence(text):

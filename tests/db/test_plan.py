@@ -24,6 +24,13 @@ def test_siblings_come_on_different_days(collection, study, clock):
     assert days == [["z:c1", "r"], ["z:c1", "r"], ["z:c2", "r:reverse"]]
 
 
+def test_cards_that_name_a_sibling_come_on_different_days(collection, study):
+    study(recall("a") + recall("b", "sibling=a") + recall("a:c2", "sibling=a") + recall("c"))
+    assert queue(collection) == ["a", "c"] and len(collection.cards()) == 4
+    rate(collection, name="course/b")
+    assert queue(collection) == ["c"]
+
+
 def test_cards_of_lessons_and_exams_are_not_new_cards(collection, study):
     study({f"{role}.md": f"---\n{role}: x\n---\n{recall(role)}" for role in ("lesson", "exam")})
     assert queue(collection) == [] and len(collection.cards()) == 2
