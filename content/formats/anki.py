@@ -7,16 +7,15 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from datetime import UTC, datetime
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
 
 import zstandard
-from msgspec import Struct
 from msgspec.structs import replace
 
 from rung.app.common.errors import RungError
+from rung.content.formats.anki_history import CARD_COLUMNS, CardRow, History
 from rung.content.formats.anki_package import NoteType, Package
 from rung.content.formats.html import from_html
 from rung.content.formats.notes import Deck, Ids, Note, Progress, Skipped, tags_from
@@ -27,34 +26,15 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError, sqlite3.DatabaseError, EOFError),
     *(KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, RuntimeError),
 )
-_CARDS = """SELECT notes.id, mid, tags, flds, cards.id, ord, iif(odid, odid, did), type,
-        queue, iif(odid AND odue, odue, due), ivl, cards.mod
+_CARDS = f"""SELECT notes.id, mid, tags, flds, {CARD_COLUMNS}
     FROM notes LEFT JOIN cards ON nid = notes.id WHERE notes.id BETWEEN ? AND ?
     ORDER BY notes.id, ord"""
-# An ease of 0 is a change made by hand, not an answer.
-_REVIEWS = "SELECT id, ease > 1, time FROM revlog WHERE cid = ? AND ease ORDER BY id"
 _SIZES = "SELECT count(*), coalesce(avg(length(guid)), 0) FROM notes"
 # Anki's own guids are ten random characters. A script that makes a package may just count.
 _SHORTEST_RANDOM_GUID = 8
-_SUSPENDED = -1
-# Above this, `due` is a time in seconds rather than a count of days.
-_SECONDS = 10**9
 
 # A note's number in Anki, and its id in Rung.
 _Entry = tuple[int, str]
-
-
-class _Card(Struct, frozen=True, gc=False):
-    """A row of Anki's table of cards."""
-
-    id: int
-    order: int
-    deck: int
-    type: int
-    queue: int
-    due: int
-    interval: int
-    changed: int
 
 
 @contextmanager
@@ -124,41 +104,25 @@ class _Reader:
 
     def __init__(self, package: Package) -> None:
         self._types, self._decks = package.note_types(), package.decks()
-        [(created,)] = package.sqlite.execute("SELECT crt FROM col")
-        self._created_ms = created * 1000
-        minutes_west = package.setting("creationOffset")
-        there = datetime.fromtimestamp(created - 60 * (minutes_west or 0), UTC)
-        self._first_day = (there.astimezone() if minutes_west is None else there).toordinal()
+        self._history = History(package)
 
     def notes(self, sqlite: sqlite3.Connection, entries: list[_Entry]) -> Iterator[Note | Skipped]:
         ids = dict(entries)
         rows = sqlite.execute(_CARDS, [min(ids), max(ids)])
         # A row has four columns of its note, and then those of one card.
         for (number, note_type, tags, text), group in groupby(rows, itemgetter(slice(4))):
-            cards = [_Card(*row[4:]) for row in group if row[4] is not None]
+            cards = [CardRow(*row[4:]) for row in group if row[4] is not None]
             where, kind = f"note {number}", self._types.get(note_type)
             if not cards or not kind:
                 yield Skipped(where, "its note type is missing" if cards else "it has no cards")
                 continue
             deck = self._decks.get(cards[0].deck, "")
             blank = Note(ids[number], where, "", "", tags=tags_from(tags), deck=deck)
-            progress = {card.order: self._progress(sqlite, card) for card in cards}
+            progress = {card.order: self._history.progress(sqlite, card) for card in cards}
             try:
                 yield from _notes_of(blank, kind, text, progress)
             except TemplateError as error:
                 yield Skipped(where, str(error))
-
-    def _progress(self, sqlite: sqlite3.Connection, card: _Card) -> Progress:
-        reviews = sqlite.execute(_REVIEWS, (card.id,)).fetchall()
-        due_day = None
-        if card.type and card.due > _SECONDS:
-            due_day = datetime.fromtimestamp(card.due, UTC).astimezone().toordinal()
-        elif card.type:
-            due_day = self._first_day + card.due
-        as_of_ms = reviews[-1][0] + 1 if reviews else min(self._created_ms, card.changed * 1000)
-        changed_ms = max(card.changed * 1000, as_of_ms)
-        suspended = card.queue == _SUSPENDED
-        return Progress(due_day, max(1, card.interval), as_of_ms, changed_ms, suspended, reviews)
 
 
 def _notes_of(blank: Note, kind: NoteType, text: str, progress: dict[int, Progress]) -> list[Note]:

@@ -19,7 +19,7 @@ _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 # The log is stored by time. Sorting it by card once is quicker than seeking each review.
 _INDEXES = """PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA threads=2;
     CREATE INDEX IF NOT EXISTS ix_cards_nid ON cards (nid);
-    CREATE INDEX reviews_by_card ON revlog (cid, id, ease, time)"""
+    CREATE INDEX reviews_by_card ON revlog (cid, id, ease, time, type, factor)"""
 
 
 class NoteType(NamedTuple):
