@@ -40,7 +40,7 @@ class Classroom:
 
     def table(self, form="plain"):
         path = self.rung("exam", "results", self.out, "--format", form, "--json").json["gradebook"]
-        with open(path, newline="") as file:
+        with open(path, newline="", encoding="utf-8") as file:
             return list(csv.reader(file))
 
     def totals(self):

@@ -6,15 +6,18 @@ import pytest
 from click.testing import CliRunner
 from hypothesis import settings
 
+from rung.app.cli import exam_mark
 from rung.app.cli.main import main
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, remove_course
 from rung.app.questions.kinds import pose
 from rung.app.sandbox.processes import ForkStarter, SpawnStarter
 from rung.app.sandbox.runner import Runner
+from rung.app.sandbox.selftest import Confinement, self_test
 from rung.app.sandbox.workers import Workers
 from rung.app.study.question_loader import QuestionLoader
 from tests.support import FakeClock, only_card, write_files
+from tests.systems import IS_LINUX, needs_linux
 
 settings.register_profile("quick", derandomize=True, deadline=None, database=None)
 # RUNG_FUZZ=5000 tries that many fresh examples of each property instead.
@@ -31,6 +34,28 @@ def home(tmp_path, monkeypatch):
     monkeypatch.delenv("NO_COLOR", raising=False)
     monkeypatch.delenv("VISUAL", raising=False)
     return tmp_path / "home"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def trust_in_place_of_confinement():
+    """Where nothing can be confined, the tests' own courses and answers run all the same.
+
+    A test of what happens without trust uses `Workers(confine=False)`, on every system.
+    """
+    may_run_in = Runner._may_run_in
+    with pytest.MonkeyPatch.context() as patch:
+        if not IS_LINUX:
+            patch.setattr(
+                Runner,
+                "_may_run_in",
+                lambda runner, worker: runner._workers._confine or may_run_in(runner, worker),
+            )
+            patch.setattr(
+                exam_mark,
+                "self_test",
+                lambda pool: Confinement({}, []) if pool._confine else self_test(pool),
+            )
+        yield
 
 
 @pytest.fixture
@@ -71,7 +96,11 @@ def workers():
         yield pool
 
 
-@pytest.fixture(scope="session", params=[ForkStarter, SpawnStarter], ids=["fork", "spawn"])
+@pytest.fixture(
+    scope="session",
+    params=[pytest.param(ForkStarter, marks=needs_linux), SpawnStarter],
+    ids=["fork", "spawn"],
+)
 def any_workers(request):
     with Workers(starter=request.param()) as pool:
         yield pool

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.systems import IS_WINDOWS, KILLED, needs_posix
+
 _RAN_TO_THE_END = 99
 
 
@@ -20,6 +22,10 @@ def ctrl_c():
 
 def kill():
     os.kill(os.getpid(), signal.SIGKILL)
+
+
+STOPS = [full_disk, ctrl_c, pytest.param(kill, marks=needs_posix)]
+STATUS_AFTER = {full_disk: 2, ctrl_c: 130, kill: KILLED}
 
 
 @contextmanager
@@ -43,18 +49,26 @@ def stopped_at(step, stop):
 
 
 def status_of(command, step, stop):
-    """The command's exit status, from a fork, which a kill can end. None if it has no such step."""
+    """The command's exit status, or None if it has no such step."""
+
+    def run():
+        with stopped_at(step, stop) as steps:
+            status = command().status
+        return _RAN_TO_THE_END if len(steps) <= step and not status else status
+
+    status = run() if IS_WINDOWS else _in_a_fork(run)
+    return None if status == _RAN_TO_THE_END else status
+
+
+def _in_a_fork(run):
+    """Which a kill can end."""
     if not (child := os.fork()):
         status = 1
         try:
-            with stopped_at(step, stop) as steps:
-                status = command().status
-            if len(steps) <= step and not status:
-                status = _RAN_TO_THE_END
+            status = run()
         finally:
             os._exit(status)
-    status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
-    return None if status == _RAN_TO_THE_END else status
+    return os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
 
 
 def contents(folder):

@@ -35,7 +35,7 @@ def write_files(root, files):
 
 
 def edit_text(path, old, new):
-    path.write_text(path.read_text().replace(old, new))
+    path.write_bytes(path.read_bytes().replace(old.encode(), new.encode()))
 
 
 def read(markdown):

@@ -1,7 +1,6 @@
 """Kills, full disks and the like. RUNG_KILLS=1000 gives the long run."""
 
 import os
-import resource
 import shutil
 import signal
 import subprocess
@@ -24,6 +23,7 @@ from tests.support import (
     wait_until,
     write_files,
 )
+from tests.systems import needs_linux, needs_posix
 
 CARD = "regression/residual-sum"
 FIXTURES = TESTS / "released"
@@ -35,6 +35,7 @@ def answers(home):
 
 
 @pytest.mark.parametrize("job", ["review", "import", "sync", "migrate"])
+@needs_posix
 def test_a_kill_at_any_moment_loses_nothing(tmp_path, job):
     kills = int(os.environ.get("RUNG_KILLS", "40")) // 4
     command = [sys.executable, "-m", "tests.crashing", job, tmp_path, str(kills)]
@@ -72,6 +73,7 @@ def test_a_clock_set_backwards_is_pointed_out_and_reorders_nothing(collection, s
     assert caches_equal_a_replay(collection)
 
 
+@needs_linux
 def test_a_full_disk_is_named_as_the_cause_and_loses_nothing(tmp_path):
     if subprocess.run(["unshare", "-rm", "mount", "-t", "tmpfs", "tmpfs", tmp_path]).returncode:
         pytest.skip("needs a mount namespace")
@@ -81,7 +83,10 @@ def test_a_full_disk_is_named_as_the_cause_and_loses_nothing(tmp_path):
 
 
 @pytest.mark.parametrize("limit", [0, 40_000])
+@needs_posix
 def test_a_limit_on_file_size_is_a_message_and_loses_nothing(rung, home, limit):
+    import resource
+
     rung("rate", CARD, "pass")
 
     def set_the_limit():
@@ -99,6 +104,7 @@ def test_a_limit_on_file_size_is_a_message_and_loses_nothing(rung, home, limit):
     assert answers(home) == acknowledged and (limit or acknowledged == 1)
 
 
+@needs_linux
 def test_a_read_only_folder_is_a_message(rung, home):
     rung("rate", CARD, "pass")
     # Landlock rather than chmod, which would not stop root.
@@ -111,6 +117,7 @@ def test_a_read_only_folder_is_a_message(rung, home):
     assert answers(home) == 1
 
 
+@needs_posix
 def test_closing_the_terminal_ends_rung_and_keeps_the_answer(rung, home, tmp_path):
     rung("add", write_files(tmp_path / "c", recall("a") + recall("b")))
     with Terminal(*RUNG, "review", "course:c") as terminal:

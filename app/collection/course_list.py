@@ -72,4 +72,6 @@ class CourseList:
 
     def _portable(self, location: str) -> str:
         path = Path(location)
-        return str(path.relative_to(self._home)) if path.is_relative_to(self._home) else location
+        return (
+            path.relative_to(self._home).as_posix() if path.is_relative_to(self._home) else location
+        )

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rung.app.collection.collection import Collection, decode_card
 from rung.app.common.errors import RungError
-from rung.app.common.files import sync_folder
+from rung.app.common.files import sync_file, sync_folder
 from rung.content.model.likeness import Overlap, Sides, overlap, sides_by_id
 from rung.content.parsing.course import Course, read_course
 from rung.content.parsing.course_files import course_files, is_bundled, location_of, path_of
@@ -56,10 +56,10 @@ def add_quick_card(collection: Collection, prompt: str, answer: str) -> None:
     try:
         if not root.exists():
             write_manifest(root, OWN_COURSE, "My cards")
-        with (root / "cards.md").open("a", encoding="utf-8", errors="replace") as file:
+        with (root / "cards.md").open("a", encoding="utf-8", errors="replace", newline="") as file:
             file.write("\n" + text)
             file.flush()
-            os.fsync(file.fileno())
+            sync_file(file.fileno())
         sync_folder(root)
     except OSError as error:
         raise RungError(f"Cannot write in {root}: {error.strerror}.") from error
@@ -86,7 +86,7 @@ def id_for(collection: Collection, root: Path) -> str:
     if here and (here.studying or is_bundled(location) or not manifest.readable):
         return here.id
     if not manifest.readable:
-        raise RungError(f"Cannot tell the course's id: {root}/{manifest.problems[0]}")
+        raise RungError(f"Cannot tell the course's id: {root}{os.sep}{manifest.problems[0]}")
     if earlier := _earlier_version(collection, root, here):
         return earlier.id
     if any(c.id == manifest.id and c.studying and not is_missing(c) for c in known):

@@ -1,4 +1,4 @@
-"""Writing files so that a crash or a power cut leaves them whole."""
+"""Reading files within a limit, and writing them so that a crash leaves them whole."""
 
 import errno
 import os
@@ -6,8 +6,10 @@ import sys
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from io import BufferedIOBase
 from itertools import takewhile
 from pathlib import Path
+from typing import IO
 
 from rung.app.common.errors import RungError
 
@@ -19,6 +21,16 @@ _CANNOT_SYNC_FOLDERS = (errno.EACCES, errno.EPERM, errno.EINVAL, errno.ENOTSUP, 
 # How long another program may keep a file open before it is written in place, and in all.
 _BRIEFLY_SECONDS = 0.15
 _PATIENCE_SECONDS = 5
+_PIECE_BYTES = 2**18
+
+
+def read_at_most(file: IO[bytes] | BufferedIOBase, limit: int) -> bytes:
+    """`file.read(limit)` sets aside that much memory first, which on Windows is not free."""
+    pieces = []
+    while limit and (piece := file.read(min(limit, _PIECE_BYTES))):
+        pieces.append(piece)
+        limit -= len(piece)
+    return b"".join(pieces)
 
 
 def write_whole(

@@ -8,7 +8,7 @@ from pathlib import Path
 import msgspec
 
 from rung.app.common.errors import RungError
-from rung.app.common.files import write_whole
+from rung.app.common.files import read_at_most, write_whole
 from rung.app.exams.papers import MAX_SUBMISSION_BYTES, Paper, Submission, load
 from rung.app.questions.kinds import RunnerMaker
 from rung.content.parsing.course_files import MANIFEST
@@ -124,7 +124,7 @@ class ExamSitting:
     def _on_disk(self) -> bytes | None:
         try:
             with self.path.open("rb") as file:
-                return file.read(MAX_SUBMISSION_BYTES + 1)
+                return read_at_most(file, MAX_SUBMISSION_BYTES + 1)
         except FileNotFoundError:
             return None
         except OSError as error:

@@ -71,7 +71,8 @@ def _sizes(folder: str, pid: int) -> Iterator[int]:
             for entry in entries:
                 with suppress(FileNotFoundError):
                     yield entry.stat(follow_symlinks=False).st_size
-                    if entry.is_dir(follow_symlinks=False):
+                    # On Windows, a look inside a folder could stop the code from removing it.
+                    if sys.platform != "win32" and entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
     if sys.platform == "linux":
         yield from _sizes_of_deleted_files(folder, pid)

@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from typing import IO, Any, Protocol
 
-from rung.app.sandbox.worker.keeper import SIGNALLED, start_python
+from rung.app.sandbox.worker.keeper import start_python, status_of_worker
 
 _END_WAIT_SECONDS = 10
 # Only what Python and its numerical libraries need in order to start.
@@ -32,7 +32,7 @@ class Process(Protocol):
         """Have it killed. Any thread may call this, and a read in progress ends."""
 
     def exit_status(self) -> int | None:
-        """After `stop`. Negative for a signal; None if whatever watched it has gone too."""
+        """After `stop`. Negative for a crash; None if whatever watched it has gone too."""
 
     def close(self) -> None: ...
 
@@ -153,9 +153,7 @@ class _Spawned:
             status = self.keeper.wait(_END_WAIT_SECONDS)
         except subprocess.TimeoutExpired:
             return None
-        if status < 0:
-            return None
-        return SIGNALLED - status if SIGNALLED < status < SIGNALLED + 64 else status
+        return None if status < 0 else status_of_worker(status)
 
     def close(self) -> None:
         _close_all(self.requests, self.replies)

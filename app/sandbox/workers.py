@@ -1,6 +1,7 @@
-"""Hands out confined workers, each used for one purpose, with the next one kept ready."""
+"""Hands out workers, each used for one purpose, with the next one kept ready."""
 
 import signal
+import sys
 import threading
 import time
 from collections.abc import Iterable, Iterator
@@ -31,6 +32,7 @@ from rung.app.sandbox.worker.messages import (
 _START_SECONDS = 60
 _WATCH_EVERY_SECONDS = 0.05
 _MAX_SPARES = 3
+_WINDOWS_CRASHES = {0xC000_0005: "access violation", 0xC000_00FD: "stack overflow"}
 _decode = msgpack.Decoder(Reply).decode
 
 
@@ -127,7 +129,13 @@ class Worker:
             raise CannotGrade("The process that runs code was ended from outside. Try again.")
         if status >= 0:
             return Failure("exit", f"It ended Python (exit status {status}) before it was done.")
-        return Failure("exit", f"It crashed Python ({signal.strsignal(-status)}).")
+        return Failure("exit", f"It crashed Python ({_cause_of_crash(-status)}).")
+
+
+def _cause_of_crash(code: int) -> str | None:
+    if sys.platform == "win32":
+        return _WINDOWS_CRASHES.get(code, f"error {code:#x}")
+    return signal.strsignal(code)
 
 
 class Workers:

@@ -9,7 +9,7 @@ from uuid import uuid4
 
 import msgspec
 
-from rung.app.common.files import write_whole
+from rung.app.common.files import read_at_most, write_whole
 from rung.db.events import NamedEvent
 
 EVENTS_IN_A_BATCH = 50_000
@@ -36,7 +36,7 @@ def read_batch(path: Path) -> Batch | None:
     try:
         # gzip's checksum shows whether the whole file has arrived.
         with gzip.open(path) as file:
-            return msgspec.json.decode(file.read(_MAX_BATCH_BYTES), type=Batch)
+            return msgspec.json.decode(read_at_most(file, _MAX_BATCH_BYTES), type=Batch)
     except (OSError, EOFError, zlib.error, msgspec.MsgspecError):
         return None
 
@@ -61,6 +61,6 @@ def digest(data: bytes) -> str:
 def _digest_of_file(path: Path) -> str:
     try:
         with path.open("rb") as file:
-            return digest(file.read(_MAX_BATCH_BYTES))
+            return digest(read_at_most(file, _MAX_BATCH_BYTES))
     except OSError:
         return ""

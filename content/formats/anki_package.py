@@ -11,6 +11,7 @@ from typing import IO, Any, NamedTuple
 import zstandard
 
 from rung.app.common.errors import RungError
+from rung.app.common.files import read_at_most
 from rung.content.formats.notes import media_path
 
 MAX_UNPACKED_BYTES = 8 * 2**30
@@ -99,7 +100,7 @@ class Package:
         if "media" not in entries:
             return
         with self._open("media") as file:
-            listing = file.read(2**27)
+            listing = read_at_most(file, 2**27)
         if self._is_latest:
             names = [dict(_fields(entry))[1].decode() for _, entry in _fields(listing)]
             by_entry = {str(number): name for number, name in enumerate(names)}

@@ -34,7 +34,7 @@ def opened(tmp_path, monkeypatch):
     """Gives the file that the editor was last asked to open."""
     note = tmp_path / "opened"
     write_files(tmp_path, {"editor.py": f"import sys; open({str(note)!r}, 'w').write(sys.argv[1])"})
-    monkeypatch.setenv("EDITOR", f"{sys.executable} {tmp_path}/editor.py")
+    monkeypatch.setenv("EDITOR", f'"{sys.executable}" "{tmp_path}/editor.py"')
     return lambda: Path(note.read_text())
 
 

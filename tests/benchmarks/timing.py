@@ -1,18 +1,20 @@
 """Timing whole commands, and the real interface in a pseudo-terminal."""
 
-import fcntl
 import os
-import pty
 import re
 import select
 import statistics
 import struct
 import subprocess
 import sys
-import termios
 import time
 from contextlib import suppress
 from pathlib import Path
+
+if sys.platform != "win32":
+    import fcntl
+    import pty
+    import termios
 
 RUNG = str(Path(sys.executable).with_name("rung"))
 _ESCAPE = re.compile(rb"\x1b\[[0-9;?<>]*[$ ]?[A-Za-z]")

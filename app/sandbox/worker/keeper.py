@@ -2,23 +2,25 @@
 
 A worker that is stuck in C code cannot notice that the app has gone. This process can: it
 passes the app's requests on, and their end is its signal to kill the worker and clear up.
+The worker waits for whatever this module imports, so it does without tempfile and the like.
 """
 
 import os
 import signal
 import subprocess
 import sys
-import tempfile
 from collections.abc import Mapping
 from contextlib import suppress
 from queue import SimpleQueue
 from threading import Thread
 from typing import IO, Any
 
-from rung.app.sandbox.worker.scratch import remove_scratch
+from rung.app.sandbox.worker.scratch import random_name, remove_scratch
 
 # An exit status above this stands for a signal, as in a shell.
-SIGNALLED = 128
+_SIGNALLED = 128
+# Windows has no signals. It ends a process that crashes with a status in this range.
+_WINDOWS_CRASHES = range(0xC000_0000, 0xD000_0000)
 
 
 def start_python(
@@ -38,7 +40,8 @@ def start_python(
 
 def main(temporary_folder: str) -> int:
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    scratch = tempfile.mkdtemp(prefix="rung-", dir=temporary_folder)
+    scratch = os.path.join(temporary_folder, f"rung-{random_name()}")
+    os.mkdir(scratch, 0o700)
     pipes = {"stdin": subprocess.PIPE, "stdout": 1, "stderr": subprocess.DEVNULL}
     worker = start_python("serve", scratch, environment=os.environ, **pipes)
     try:
@@ -55,7 +58,18 @@ def main(temporary_folder: str) -> int:
         worker.kill()
         status = worker.wait()
         remove_scratch(scratch)
-    return SIGNALLED - status if status < 0 else status
+    if sys.platform == "win32":
+        # Windows reports a status as unsigned, and takes it as signed.
+        return status - 2**32 if status >= 2**31 else status
+    return _SIGNALLED - status if status < 0 else status
+
+
+def status_of_worker(status_of_keeper: int) -> int:
+    """Negative if it crashed: minus the signal, or minus Windows' code for the cause."""
+    if sys.platform == "win32":
+        return -status_of_keeper if status_of_keeper in _WINDOWS_CRASHES else status_of_keeper
+    is_signal = _SIGNALLED < status_of_keeper < _SIGNALLED + signal.NSIG
+    return _SIGNALLED - status_of_keeper if is_signal else status_of_keeper
 
 
 def _feed(chunks: SimpleQueue[bytes], worker: IO[bytes]) -> None:

@@ -1,8 +1,12 @@
 """Emptying and removing a worker's scratch folder, whatever was made in it."""
 
 import os
+import sys
 from contextlib import suppress
-from uuid import uuid4
+
+
+def random_name() -> str:
+    return os.urandom(8).hex()
 
 
 def remove_new_entries(folder: str, kept: set[str]) -> None:
@@ -13,7 +17,7 @@ def remove_new_entries(folder: str, kept: set[str]) -> None:
             if os.path.isdir(path) and not os.path.islink(path):
                 remove_scratch(path)
             else:
-                os.unlink(path)
+                _remove_file(path)
 
 
 def remove_scratch(folder: str) -> None:
@@ -24,7 +28,7 @@ def remove_scratch(folder: str) -> None:
                 if entry.is_dir(follow_symlinks=False):
                     _dissolve(entry.path, into=folder)
                 else:
-                    os.unlink(entry.path)
+                    _remove_file(entry.path)
         os.rmdir(folder)
 
 
@@ -33,7 +37,18 @@ def _dissolve(folder: str, into: str) -> None:
     for entry in list(os.scandir(folder)):
         if entry.is_dir(follow_symlinks=False):
             os.chmod(entry.path, 0o700)
-            os.rename(entry.path, os.path.join(into, uuid4().hex))
+            os.rename(entry.path, os.path.join(into, random_name()))
         else:
-            os.unlink(entry.path)
+            _remove_file(entry.path)
     os.rmdir(folder)
+
+
+def _remove_file(path: str) -> None:
+    try:
+        os.unlink(path)
+    except PermissionError:
+        if sys.platform != "win32":
+            raise
+        # Windows does not remove a file that is read-only.
+        os.chmod(path, 0o600)
+        os.unlink(path)

@@ -48,7 +48,7 @@ _held: list[pytest.Session] = []
 
 def hold(job: HoldTests) -> None:
     """Do all that needs no solution, which takes longer than most tests do."""
-    Path(_TESTS_FILE).write_text(job.source, encoding="utf-8")
+    Path(_TESTS_FILE).write_text(job.source, encoding="utf-8", newline="")
     Path("pytest.ini").write_text("[pytest]\n")
     places = ["-c", "pytest.ini", f"--rootdir={os.getcwd()}", "--basetemp=temporary"]
     sys.path.insert(0, os.getcwd())
@@ -68,7 +68,7 @@ def run_tests(job: RunTests, run: Run) -> None:
     # In a real file, so that the tests can import it when and how they like.
     path = Path(f"{job.module}.py").absolute()
     compiled(job.source, str(path))
-    path.write_text(job.source, encoding="utf-8")
+    path.write_text(job.source, encoding="utf-8", newline="")
     sys.modules.pop(job.module, None)
     importlib.invalidate_caches()
     _run_file(_held.pop(), _TESTS_FILE, _Listener(job, run))

@@ -32,4 +32,4 @@ def test_a_single_file_is_a_course_and_problems_go_to_standard_error(rung, deck)
     rung("add", deck / "deck.md")
     result = rung("cards", "--json")
     assert [card["id"] for card in result.json] == ["deck/a"]
-    assert result.status == 0 and f"{deck}/deck.md:6: unknown kind" in result.err
+    assert result.status == 0 and f"{deck / 'deck.md'}:6: unknown kind" in result.err

@@ -7,6 +7,7 @@ import time
 import pytest
 
 from rung.app.cli.main import main
+from tests.systems import IS_LINUX
 
 
 @pytest.mark.parametrize(
@@ -38,7 +39,7 @@ def test_help_has_examples(rung, name):
 
 def test_version_and_doctor(rung):
     assert rung("--version").out.startswith("rung 0.")
-    assert rung("doctor", "--json").json["confined"] is True
+    assert rung("doctor", "--json").json["confined"] is IS_LINUX
 
 
 def loaded_by(*arguments):

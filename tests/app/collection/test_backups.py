@@ -19,6 +19,7 @@ from rung.db import backups
 from tests.benchmarks.timing import Terminal
 from tests.crashing import events_of
 from tests.support import CARD, RUNG, rate, recall, wait_until, write_files
+from tests.systems import KILLED, needs_posix
 
 MY_CARDS = "my-cards/cards.md"
 
@@ -57,14 +58,15 @@ def studied(home):
         return {course.id: course for course in collection.courses()}
 
 
-@pytest.mark.parametrize("ending", [signal.SIGHUP, signal.SIGKILL])
+@pytest.mark.parametrize("ending", ["SIGHUP", "SIGKILL"])
+@needs_posix
 def test_a_sitting_that_never_ends_cleanly_is_backed_up(rung, home, tmp_path, ending):
     rung("add", write_files(tmp_path / "c", recall("a") + recall("b")))
     with Terminal(*RUNG, "review", "course:c") as terminal:
         terminal.until("Front of a")
         terminal.until("Front of b", " y")
         wait_until(lambda: any(home.glob("backups/*.files")))
-        terminal.process.send_signal(ending)
+        terminal.process.send_signal(signal.Signals[ending])
         wait_until(lambda: terminal.process.poll() is not None)
     ruin_database(home)
     assert rung("restore").status == 0 and len(events_of(home)) == 1
@@ -94,7 +96,7 @@ def test_kills_during_a_backup_leave_nothing_that_piles_up(rung, home, step):
     script += f"\nreal = {step}\n{step} = lambda *a: (real(*a), os.kill(os.getpid(), 9))\n{RUNG[2]}"
     for _ in range(3):
         killed = subprocess.run([sys.executable, "-c", script, "rate", CARD, "pass"])
-        assert killed.returncode == -9 and len(list(home.glob("backups/.unfinished/*"))) == 1
+        assert killed.returncode == KILLED and len(list(home.glob("backups/.unfinished/*"))) == 1
     rung("rate", CARD, "pass")
     [backup] = backups_in(home)
     left = {path.name for path in (home / "backups").iterdir()}

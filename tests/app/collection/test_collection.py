@@ -40,7 +40,7 @@ def test_a_missing_course_is_reported_and_nothing_is_dropped(collection, study, 
 
 def test_a_duplicate_id_is_reported_until_the_first_use_goes(collection, study):
     root = study({"a.md": recall("x"), "b.md": recall("y") + recall("x")})
-    assert collection.notices() == [f"{root}/b.md:6: the id #x is already used at a.md:1"]
+    assert collection.notices() == [f"{root / 'b.md'}:6: the id #x is already used at a.md:1"]
     assert queue(collection) == ["x", "y"]
     (root / "a.md").unlink()
     assert queue(collection) == ["y", "x"] and collection.notices() == []

@@ -8,14 +8,17 @@ from rung.app.collection import fingerprints, reindex
 from rung.app.collection.collection import Collection
 from rung.app.collection.fingerprints import PARSER, REPLAY, source_files
 from rung.db import replay
-from tests.support import TESTS, recall
+from tests.support import recall
+
+# Not the checkout, if it is a wheel that is being tested.
+INSTALLED = Path(fingerprints.__file__).parents[2]
 
 
 def imported_files(path):
     """Rung's own files that this one imports, at its top or anywhere else."""
-    for node in ast.walk(ast.parse(Path(path).read_text())):
+    for node in ast.walk(ast.parse(Path(path).read_bytes())):
         if isinstance(node, ast.ImportFrom) and node.module.startswith("rung."):
-            place = TESTS.parent.joinpath(*node.module.split(".")[1:])
+            place = INSTALLED.joinpath(*node.module.split(".")[1:])
             for module in (place, *(place / alias.name for alias in node.names)):
                 if module.with_suffix(".py").exists():
                     yield module.with_suffix(".py")
@@ -31,7 +34,7 @@ def imported_files(path):
 def test_a_fingerprint_covers_what_its_code_imports(places, irrelevant):
     covered = {Path(path) for place in places for path in source_files(place)}
     imported = {file for path in covered for file in imported_files(path)}
-    others = [file.relative_to(TESTS.parent).as_posix() for file in imported - covered]
+    others = [file.relative_to(INSTALLED).as_posix() for file in imported - covered]
     assert imported and [name for name in others if not name.startswith(irrelevant)] == []
 
 
@@ -40,7 +43,7 @@ def edit_source(tmp_path, monkeypatch):
     """Has the fingerprints read a copy of Rung's source, and changes a file of that."""
     for folder in ("app", "content", "db", "scheduler"):
         ignore = shutil.ignore_patterns("courses", "__pycache__")
-        shutil.copytree(TESTS.parent / folder, tmp_path / "source" / folder, ignore=ignore)
+        shutil.copytree(INSTALLED / folder, tmp_path / "source" / folder, ignore=ignore)
     monkeypatch.setattr(fingerprints, "_ROOT", str(tmp_path / "source"))
 
     def forget():

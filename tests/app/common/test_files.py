@@ -8,7 +8,8 @@ import threading
 import pytest
 
 from rung.app.common.errors import RungError
-from rung.app.common.files import write_whole
+from rung.app.common.files import read_at_most, write_whole
+from tests.systems import needs_posix
 
 
 @pytest.fixture
@@ -26,6 +27,7 @@ def synced(monkeypatch):
     return lambda folder: folders.get(folder.stat().st_ino)
 
 
+@needs_posix
 def test_a_durable_write_syncs_its_folder_and_those_that_it_made(tmp_path, synced):
     write_whole(tmp_path / "a/b/file", b"text")
     assert [synced(tmp_path / name) for name in (".", "a", "a/b")] == [["a"], ["b"], ["file"]]
@@ -37,6 +39,7 @@ def test_a_write_that_need_not_last_syncs_nothing(tmp_path, synced):
 
 
 @pytest.mark.parametrize(("code", "is_failure"), [(errno.EINVAL, False), (errno.EIO, True)])
+@needs_posix
 def test_a_folder_that_cannot_be_synced(tmp_path, monkeypatch, code, is_failure):
     def fsync(descriptor):
         if stat.S_ISDIR(os.fstat(descriptor).st_mode):
@@ -70,3 +73,11 @@ def test_a_file_that_another_program_has_open_is_still_saved(tmp_path, seconds_o
         write_whole(path, b"new")
         letting_go.cancel()
     assert {each.name: each.read_bytes() for each in tmp_path.iterdir()} == {path.name: b"new"}
+
+
+@pytest.mark.parametrize("limit", [0, 5, 2**18 + 1, 2**60])
+def test_a_limit_on_reading_costs_no_memory_of_its_own(tmp_path, limit):
+    data = bytes(range(256)) * 3000
+    (tmp_path / "file").write_bytes(data)
+    with (tmp_path / "file").open("rb") as file:
+        assert read_at_most(file, limit) == data[:limit]

@@ -13,8 +13,10 @@ import pytest
 from rung.app.common.parallel import map_in_threads
 from tests.anki_fixture import write_package
 from tests.support import RUNG, wait_until
+from tests.systems import IS_LINUX, needs_linux
 
-pytestmark = pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two cores")
+CORES = len(os.sched_getaffinity(0)) if IS_LINUX else os.cpu_count()
+pytestmark = pytest.mark.skipif(CORES < 2, reason="needs two cores")
 PRELUDE = "import os, signal\nfrom rung.app.common.parallel import map_in_forks\n"
 
 
@@ -22,6 +24,7 @@ def python(script):
     return subprocess.run([sys.executable, "-c", PRELUDE + script], capture_output=True, text=True)
 
 
+@needs_linux
 def test_results_come_in_order_from_other_processes():
     script = "done = list(map_in_forks(lambda n: (n, os.getpid(), bytes(10**6)), range(50)))\n"
     script += "print([d[0] for d in done] == list(range(50)), os.getpid() in {d[1] for d in done})"
@@ -32,10 +35,12 @@ def test_results_come_in_order_from_other_processes():
     ("work", "message"),
     [("1 / (n - 7)", "ZeroDivisionError"), ("n == 7 and os.kill(os.getpid(), 9)", "was killed")],
 )
+@needs_linux
 def test_a_failure_in_a_helper_reaches_the_caller(work, message):
     assert message in python(f"list(map_in_forks(lambda n: {work}, range(50)))").stderr
 
 
+@needs_linux
 def test_ctrl_c_is_left_to_the_parent():
     script = (
         "print(sum(map_in_forks(lambda n: os.kill(os.getpid(), signal.SIGINT) or n, range(9))))"
@@ -43,6 +48,7 @@ def test_ctrl_c_is_left_to_the_parent():
     assert python(script).stdout == "36\n"
 
 
+@needs_linux
 def test_helpers_end_when_rung_is_killed():
     script = "for n, pid in enumerate(map_in_forks(lambda n: os.getpid(), range(99))):\n"
     script += "    print(pid, flush=True)\n    n == 20 and os.kill(os.getpid(), 9)"
@@ -59,6 +65,7 @@ def test_helpers_end_when_rung_is_killed():
     wait_until(lambda: all(map(has_ended, helpers)))
 
 
+@needs_linux
 def test_a_large_import_gives_the_same_on_one_core_and_on_several(tmp_path):
     def note(n):
         card = {"due": 50 + n % 9, "interval": n % 40, "reviews": [(1, 3), (n % 30 + 2, n % 4 + 1)]}

@@ -5,12 +5,14 @@ import re
 from rung.app.exams.markbook import Markbook
 from tests.classroom import ROSTER
 from tests.support import EXAM, recall, write_files
+from tests.systems import IS_WINDOWS
 
 
 def test_papers_differ_and_hold_no_secret(exam):
     assert len(list((exam.out / "papers").iterdir())) == 4
     key = Markbook(exam.out).key
-    assert "numpy" in key.versions and (exam.out / "key.json").stat().st_mode & 0o077 == 0
+    assert "numpy" in key.versions
+    assert IS_WINDOWS or (exam.out / "key.json").stat().st_mode & 0o077 == 0
     for seat in key.seats:
         text = exam.paper_path(seat.student.id).read_text()
         blobs = [base64.b64decode(blob) for blob in re.findall(r'"example":"([^"]*)"', text)]

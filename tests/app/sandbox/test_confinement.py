@@ -14,6 +14,7 @@ from rung.app.sandbox.errors import NeedsTrust, ScriptFailed
 from rung.app.sandbox.workers import Workers
 from rung.content.parsing.course_files import BUNDLED_FOLDER
 from tests.support import DOUBLE, code, predict, write_files
+from tests.systems import IS_LINUX, needs_linux
 
 
 @pytest.fixture
@@ -22,12 +23,15 @@ def attempt(ask, any_workers):
 
     def run(statement, files=None):
         exercise = ask(code(DOUBLE), files=files, pool=any_workers).exercise
-        imports = "import ctypes, fcntl, os, resource, socket, subprocess, sys"
+        imports = "import ctypes, os, socket, subprocess, sys"
+        if IS_LINUX:
+            imports += ", fcntl, resource"
         return exercise.submit(f"{imports}\ndef f(x):\n    {statement}\n    return 2 * x").summary
 
     return run
 
 
+@needs_linux
 def test_the_self_test_holds_here_and_fails_without_the_guards(any_workers):
     assert selftest.self_test(any_workers).holds
     with Workers(confine=False) as unguarded:
@@ -51,6 +55,7 @@ def test_the_self_test_holds_here_and_fails_without_the_guards(any_workers):
         "os.utime(path, (0, 0))",
     ],
 )
+@needs_linux
 def test_the_users_files_are_out_of_reach(attempt, tmp_path, statement):
     secret = write_files(tmp_path / "mine", {"secret": "text"}) / "secret"
     before = secret.stat()
@@ -58,6 +63,7 @@ def test_the_users_files_are_out_of_reach(attempt, tmp_path, statement):
     assert secret.stat() == before and list(secret.parent.iterdir()) == [secret]
 
 
+@needs_linux
 def test_references_cannot_be_read_and_shared_files_cannot_be_written(attempt, tmp_path):
     files = {"lib/tools.py": "", "data/n": "1"}
     assert "Right" in attempt("open('data/n').read(); import tools", files)
@@ -96,6 +102,7 @@ def test_data_that_a_library_installed_can_be_read(attempt):
     assert attempt(f"open({str(installed[0])!r}, 'rb').read()").startswith("Right")
 
 
+@needs_linux
 def test_a_pair_of_sockets_reaches_nothing_else(attempt, tmp_path_factory):
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as listener:
         listener.bind(path := str(tmp_path_factory.mktemp("s") / "s"))
@@ -108,6 +115,7 @@ def test_a_pair_of_sockets_reaches_nothing_else(attempt, tmp_path_factory):
         assert select.select([listener], [], [], 0)[0] == []
 
 
+@needs_linux
 def test_no_reference_is_left_in_a_learners_memory(ask, any_workers):
     exercise = ask(code(DOUBLE + "  # needle-1234"), pool=any_workers).exercise
     search = """
@@ -125,6 +133,7 @@ def f(x):
     assert not exercise.submit(search + "# needle-5678").correct
 
 
+@needs_linux
 def test_a_link_does_not_open_up_the_rest_of_the_disk(ask, any_workers, tmp_path):
     private = write_files(tmp_path / "private", {"secret": "1"})
     (tmp_path / "asked").mkdir()
@@ -134,6 +143,7 @@ def test_a_link_does_not_open_up_the_rest_of_the_disk(ask, any_workers, tmp_path
 
 
 @pytest.mark.parametrize("kind", ["tcp", "udp", "unix"])
+@needs_linux
 def test_no_listener_can_be_reached(attempt, tmp_path_factory, kind):
     family = socket.AF_UNIX if kind == "unix" else socket.AF_INET
     style = socket.SOCK_DGRAM if kind == "udp" else socket.SOCK_STREAM
@@ -164,6 +174,7 @@ def test_no_listener_can_be_reached(attempt, tmp_path_factory, kind):
         "os.execv(sys.executable, ['python', '-c', ''])",
     ],
 )
+@needs_linux
 def test_processes_cannot_be_started_or_touched(attempt, statement):
     with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as bystander:
         summary = attempt(f"pid = {bystander.pid}; {statement}")
@@ -171,6 +182,7 @@ def test_processes_cannot_be_started_or_touched(attempt, statement):
     assert "PermissionError" in summary and bystander.returncode == 0
 
 
+@needs_linux
 def test_limits_cannot_be_raised_or_passed(attempt):
     assert "Error" in attempt("resource.setrlimit(resource.RLIMIT_AS, (-1, -1))")
     assert "too large" in attempt("open('big', 'wb').truncate(2**30)")

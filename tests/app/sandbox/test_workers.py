@@ -5,13 +5,16 @@ import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
+import psutil
 import pytest
 
 from rung.app.sandbox.errors import Cancelled
 from rung.app.sandbox.workers import Workers
 from tests.support import DOUBLE, burn, code, wait_until
+from tests.systems import IS_WINDOWS, needs_linux, needs_posix
+
+BAD_ADDRESS = "access violation" if IS_WINDOWS else signal.strsignal(signal.SIGSEGV)
 
 
 @pytest.mark.parametrize(
@@ -25,11 +28,16 @@ from tests.support import DOUBLE, burn, code, wait_until
         ("__import__('sys').exit(0)", "exit()"),
         ("__import__('os')._exit(0)", "ended Python (exit status 0)"),
         ("return f(x)", "calls itself too deeply"),
-        ("return bytearray(50 * 2**30)", "out of memory"),
+        pytest.param("return bytearray(50 * 2**30)", "out of memory", marks=needs_linux),
         ("return __import__('numpy').zeros(10**7)", "too large"),
         ("return 'x' * 10**8", "too large"),
         ("a = []; a.append(a); return a", "got a list"),
-        ("__import__('ctypes').string_at(0)", "crashed Python (Segmentation fault)"),
+        (
+            "__import__('faulthandler')._read_null()"
+            if IS_WINDOWS
+            else "__import__('ctypes').string_at(0)",
+            f"crashed Python ({BAD_ADDRESS})",
+        ),
         ("__import__('os').closerange(0, 99); return 2 * x", "Python"),
         ("raise KeyboardInterrupt", "KeyboardInterrupt"),
         ("raise ValueError('\\ud800' * 10**6)", "ValueError"),
@@ -52,6 +60,7 @@ def test_waiting_does_not_use_up_the_limit_but_cannot_go_on_for_ever(ask, any_wo
     assert "still running" in exercise.submit(deaf).summary
 
 
+@needs_posix
 def test_code_cannot_give_itself_more_time(ask):
     exercise = ask(code(DOUBLE, attributes="timeout=0.5")).exercise
     cheat = f"import signal\nsignal.setitimer(signal.ITIMER_REAL, 0)\n{burn(3)}\n{DOUBLE}"
@@ -62,8 +71,8 @@ def test_code_cannot_give_itself_more_time(ask):
     "keep",
     [
         "file = open(str(n), 'wb')",
-        "file = tempfile.TemporaryFile(); kept.append(file)",
-        "os.mkdir(str(n), 0o300); file = open(f'{n}/x', 'wb')",
+        pytest.param("file = tempfile.TemporaryFile(); kept.append(file)", marks=needs_linux),
+        pytest.param("os.mkdir(str(n), 0o300); file = open(f'{n}/x', 'wb')", marks=needs_posix),
     ],
 )
 def test_scratch_space_is_capped_in_total(ask, any_workers, keep):
@@ -107,6 +116,7 @@ def test_one_run_leaves_nothing_for_the_next(ask, any_workers):
     assert exercise.submit(f"import builtins, numpy, os\ndef f(x): return 2 * x + {found}").correct
 
 
+@needs_linux
 def test_grading_goes_on_after_the_fork_server_is_killed(ask):
     with Workers() as pool:
         exercise = ask(code(DOUBLE), pool=pool).exercise
@@ -130,36 +140,38 @@ with pool.lease(None, ["scipy"]) as worker:
 """
 STUCK = """
 import os
-open("started", "w").close()
 os.mkdir("shut", 0)
-for _ in range(1500):
+open("read-only", "w").close(); os.chmod("read-only", 0o400)
+open("started", "w").close()
+# Past any limit on a path, which Windows does not let a process go.
+for _ in range(10 if os.name == "nt" else 1500):
     os.mkdir("deep"); os.chdir("deep")
 9**9**9**9
 """
 
 
-def descendants(pid):
-    children = " ".join(p.read_text() for p in Path(f"/proc/{pid}/task").glob("*/children")).split()
-    return [found for child in children for found in (int(child), *descendants(child))]
-
-
-def is_running(pid):
+def is_running(process):
     try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
+        return process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
         return False
 
 
-@pytest.mark.parametrize("starter", ["ForkStarter", "SpawnStarter"])
+@pytest.mark.parametrize(
+    "starter", [pytest.param("ForkStarter", marks=needs_linux), "SpawnStarter"]
+)
 def test_no_process_or_scratch_file_outlives_a_killed_app(tmp_path, starter):
     environment = {**os.environ, "TMPDIR": str(tmp_path)}
     command = [sys.executable, "-c", APP, starter, STUCK]
     with subprocess.Popen(command, env=environment, start_new_session=True) as app:
         try:
             wait_until(lambda: [*tmp_path.glob("*/started"), *tmp_path.glob("*/*/started")])
-            started = descendants(app.pid)
+            started = psutil.Process(app.pid).children(recursive=True)
         finally:
-            os.killpg(app.pid, signal.SIGKILL)
+            if IS_WINDOWS:
+                app.kill()
+            else:
+                os.killpg(app.pid, signal.SIGKILL)
     assert len(started) >= 3
     wait_until(lambda: not any(map(is_running, started)))
     assert list(tmp_path.iterdir()) == []

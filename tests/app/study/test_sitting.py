@@ -106,7 +106,7 @@ def test_a_failing_script_is_skipped_with_a_message_for_its_author(collection, s
     sitting = sit()
     with pytest.raises(CannotGrade) as failure:
         sitting.advance().question.result()
-    assert f"{root}/deck.md:5: the reference script failed: Zero" in sitting.cannot_ask(
+    assert f"{root / 'deck.md'}:5: the reference script failed: Zero" in sitting.cannot_ask(
         failure.value
     )
     assert collection.cards()[0].schedule.due_day is None

@@ -9,6 +9,7 @@ from tests.anki_fixture import write_package
 from tests.app.transfer.test_sharing import commit, zipped
 from tests.interrupting import contents
 from tests.support import TESTS, div, lesson, write_files
+from tests.systems import needs_git
 
 SPANISH = {"one": "uno", "two": "dos", "three": "tres", "four": "cuatro"}
 FRENCH = {"one": "un", "two": "deux", "three": "trois", "four": "quatre"}
@@ -106,7 +107,9 @@ def test_as_gives_a_rewritten_course_its_history_once_the_old_one_is_gone(
     assert deck("notes") == studied(CHEMISTRY)
 
 
-@pytest.mark.parametrize("route", ["zip", "same zip", "same zip, folder deleted", "git"])
+@pytest.mark.parametrize(
+    "route", ["zip", "same zip", "same zip, folder deleted", pytest.param("git", marks=needs_git)]
+)
 def test_an_unrelated_shared_course_gets_an_id_of_its_own(rung, tmp_path, home, deck, start, route):
     first = zipped(tmp_path / "notes.zip", {"a.md": markdown(SPANISH)})
     rung("add", first)

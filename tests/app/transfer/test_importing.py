@@ -24,7 +24,7 @@ from rung.db import event_merge
 from rung.db.database import Database
 from rung.scheduler.days import study_day
 from tests.anki_fixture import write_package
-from tests.interrupting import contents, ctrl_c, full_disk, kill, status_of
+from tests.interrupting import STOPS, contents, status_of
 from tests.support import (
     DOUBLE,
     RUNG,
@@ -269,7 +269,7 @@ def test_a_picture_follows_its_source_unless_it_was_edited(load, rung, tmp_path)
     assert "a different data/a.png" in rung("import", other / "v.txt", "--into", root).err
 
 
-@pytest.mark.parametrize("stop", [full_disk, ctrl_c, kill])
+@pytest.mark.parametrize("stop", STOPS)
 @pytest.mark.parametrize("is_first", [True, False])
 def test_an_import_stopped_at_any_step_can_be_run_again(load, rung, tmp_path, home, stop, is_first):
     rung("due")

@@ -1,5 +1,4 @@
 import shutil
-import signal
 import stat
 import subprocess
 import threading
@@ -13,8 +12,9 @@ import pytest
 
 from rung.app.collection.collection import Collection
 from rung.app.transfer import fetch
-from tests.interrupting import contents, ctrl_c, full_disk, kill, status_of
+from tests.interrupting import STATUS_AFTER, STOPS, contents, status_of
 from tests.support import recall, write_files
+from tests.systems import IS_WINDOWS, needs_git, needs_links
 
 
 def zipped(path, files):
@@ -32,6 +32,7 @@ def commit(repository, files):
     return repository.as_uri()
 
 
+@needs_git
 def test_a_git_course_updates_and_keeps_progress(rung, tmp_path):
     repository = tmp_path / "stats.git"
     first = {"course.toml": 'version = "1"', "a.md": recall("a") + recall("b") + recall("c")}
@@ -48,6 +49,7 @@ def test_a_git_course_updates_and_keeps_progress(rung, tmp_path):
     ]
 
 
+@needs_git
 def test_a_bare_repository_is_fetched_by_its_path(rung, tmp_path):
     source = commit(tmp_path / "source", recall("a"))
     subprocess.run(["git", "clone", "-q", "--bare", source, tmp_path / "my stats.git"], check=True)
@@ -75,7 +77,7 @@ def card_ids(rung, course):
     return [card["id"] for card in rung("cards", f"course:{course}", "--json").json]
 
 
-@pytest.mark.parametrize("stop", [full_disk, ctrl_c, kill])
+@pytest.mark.parametrize("stop", STOPS)
 def test_an_update_stopped_at_any_step_loses_nothing(rung, tmp_path, home, stop):
     first = {"a.md": recall("a"), "b.md": recall("b"), "dropped.md": recall("d")}
     rung("add", zipped(tmp_path / "stats.zip", first))
@@ -96,7 +98,7 @@ def test_an_update_stopped_at_any_step_loses_nothing(rung, tmp_path, home, stop)
         if (status := status_of(update, step, stop)) is None:
             break
         # A stop that comes after the commit is too late to matter.
-        assert status in (0, {full_disk: 2, ctrl_c: 130, kill: -signal.SIGKILL}[stop])
+        assert status in (0, STATUS_AFTER[stop])
         assert status <= 0 or contents(home / "courses") == before
         assert {"stats/a", "stats/b", "stats/own"} <= set(card_ids(rung, "stats"))
         with Collection(home) as collection:
@@ -173,6 +175,8 @@ def test_a_hostile_zip_is_refused_and_leaves_nothing(
     assert not (home / "courses").exists() and not list(tmp_path.rglob("out.md"))
 
 
+@needs_git
+@needs_links
 def test_a_link_in_a_repository_and_a_missing_one_are_refused(rung, tmp_path):
     (tmp_path / "r").mkdir()
     (tmp_path / "r/lib").symlink_to(tmp_path)
@@ -183,12 +187,15 @@ def test_a_link_in_a_repository_and_a_missing_one_are_refused(rung, tmp_path):
 def test_a_course_cannot_send_escape_sequences(rung, tmp_path):
     bad = "\x1b]0;x\x07\x9b2J"
     deck = f"::: {{.recall #a}}\n{bad}\nAnswer: {bad}\n:::\n::: {{.{bad} #b}}\nAnswer: x\n:::\n"
-    root = write_files(tmp_path / "c", {f"{bad}.md": deck, "course.toml": 'title = "\\u001b[2J"'})
+    # Windows allows no control character under 32 in a name.
+    name = "\x9b2J.md" if IS_WINDOWS else f"{bad}.md"
+    root = write_files(tmp_path / "c", {name: deck, "course.toml": 'title = "\\u001b[2J"'})
     for command in (["add", root], ["cards"], ["check", root], ["try", root, "a"]):
         assert not set("".join(rung(*command)[1:])) & set("\x1b\x07\x9b")
     assert not set("".join(rung("review", "course:c", input="\ny\n")[1:])) & set("\x1b\x07\x9b")
 
 
+@needs_git
 def test_submodules_and_lfs_pointers_are_named(rung, tmp_path):
     commit(tmp_path / "outer/week2", recall("inner"))
     pointer = "version https://git-lfs.github.com/spec/v1\noid sha256:0\nsize 9\n"

@@ -13,6 +13,7 @@ from tests.anki_fixture import write_package
 from tests.benchmarks.timing import Terminal
 from tests.crashing import events_of
 from tests.support import RUNG, TESTS, FakeClock, sqlite_of
+from tests.systems import needs_posix
 
 CARD = "regression/residual-sum"
 
@@ -87,6 +88,7 @@ def test_a_first_merge_says_what_is_on_each_side_and_waits_for_consent(devices, 
 @pytest.mark.parametrize(
     ("typed", "said", "events"), [("y\n", "Received 2", 3), ("\n", "Nothing was synced", 1)]
 )
+@needs_posix
 def test_at_a_terminal_it_asks_and_the_default_is_no(devices, shared, typed, said, events):
     mine, other, _ = devices
     other.answer(days=2)

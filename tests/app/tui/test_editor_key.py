@@ -1,17 +1,15 @@
 """Editing a card's file in the learner's own editor."""
 
-import sys
-
 from rung.app.study.journal import Journal
 from tests.pilot import running
-from tests.support import div, edit_text, write_files
+from tests.support import div, edit_text
+from tests.systems import program
 
 
 async def test_one_key_opens_the_card_at_its_line(study, collection, loader, tmp_path, monkeypatch):
     script = "import sys, pathlib\np = pathlib.Path(sys.argv[2])\n"
     script += "p.write_text(p.read_text().replace('Typo', 'Opened at ' + sys.argv[1]))"
-    editor = write_files(tmp_path, {"vim": f"#!{sys.executable}\n{script}"}) / "vim"
-    editor.chmod(0o755)
+    editor = program(tmp_path / "vim", script)
     monkeypatch.setenv("EDITOR", str(editor))
     study("\n\n" + div(".recall #a", "Typo", "Answer: A"))
     async with running(collection, loader, lambda app: app.review()) as learner:

@@ -11,6 +11,7 @@ from rung.content.formats.exercism import read_exercism
 from rung.content.parsing.course import read_course
 from rung.content.parsing.writing import read_back
 from tests.support import write_files
+from tests.systems import needs_links
 
 DOUBLE = "def double(n):\n    return 2 * n\n"
 EMPTY = "def double(n):\n    pass\n"
@@ -228,6 +229,7 @@ def test_what_cannot_be_imported_is_refused_with_its_reason(tmp_path, files, rea
         read_exercism(write_files(tmp_path / "source", files))
 
 
+@needs_links
 def test_links_and_names_that_lead_out_are_listed_and_the_rest_is_imported(track, tmp_path):
     outside = write_files(tmp_path / "outside", {"private.py": DOUBLE, **exercise("linked")})
     practice = track / "exercises/practice"

@@ -1,5 +1,6 @@
 from rung.content.parsing.course import read_course
 from tests.support import recall, write_files
+from tests.systems import needs_links
 
 
 def test_a_course_is_its_markdown_files_in_path_order(tmp_path):
@@ -14,6 +15,7 @@ def test_the_second_use_of_an_id_is_reported(tmp_path):
     assert [file for file, _ in course.cards()] == ["a.md"]
 
 
+@needs_links
 def test_a_link_out_of_the_course_is_not_read(tmp_path):
     write_files(tmp_path, {"private.md": recall("secret"), "course/a.md": recall("a")})
     (tmp_path / "course/link.md").symlink_to(tmp_path / "private.md")

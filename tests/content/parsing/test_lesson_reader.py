@@ -63,7 +63,7 @@ def test_a_faulty_block_is_reported_and_shows_no_secret(body, message):
     assert "Still here" in shown and "SECRET" not in shown
 
 
-TOUR = (BUNDLED_FOLDER / "tour/tour.md").read_text().split("\n")
+TOUR = (BUNDLED_FOLDER / "tour/tour.md").read_text("utf-8").split("\n")
 PIECES = [*TOUR, "::: columns", "::: column", "::: optional", ":::", "## {", predict("answer = 1")]
 
 

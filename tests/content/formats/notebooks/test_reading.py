@@ -16,6 +16,7 @@ from tests.content.formats.notebooks.making import (
     text,
 )
 from tests.support import write_files
+from tests.systems import needs_links
 
 
 def assignment(folder, number):
@@ -70,6 +71,7 @@ def test_paths_that_are_put_together(tmp_path):
     assert b'open("out.txt", "w"), {"more": 1}' in deck.files["week.md"]
 
 
+@needs_links
 def test_nothing_comes_from_outside_the_folder_or_from_a_hidden_file(tmp_path):
     write_files(tmp_path, {"private.txt": "", "private.png": "", "tools.py": "", "in/.env": ""})
     for name in ("private.txt", "private.png", "tools.py"):
