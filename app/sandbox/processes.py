@@ -164,9 +164,17 @@ class SpawnStarter:
 
     def __init__(self) -> None:
         self._alive: list[_Spawned] = []
+        # Python takes longer to start than most jobs take, so one is always on its way.
+        self._next: _Spawned | None = None
 
     def start(self, modules: Iterable[str]) -> Process:
-        self._alive = [*(p for p in self._alive if p.is_alive()), _Spawned()]
+        self._alive = [process for process in self._alive if process.is_alive()]
+        process = self._next if self._next and self._next.is_alive() else self._spawn()
+        self._next = self._spawn()
+        return process
+
+    def _spawn(self) -> _Spawned:
+        self._alive.append(_Spawned())
         return self._alive[-1]
 
     def close(self) -> None:
@@ -174,6 +182,8 @@ class SpawnStarter:
             process.stop()
         for process in self._alive:
             process.exit_status()
+        if self._next:
+            self._next.close()
 
 
 def default_starter() -> Starter:
