@@ -12,22 +12,45 @@ from rung.scheduler.days import DAY_START
 from rung.scheduler.queue import Limits
 
 FILE = "settings.toml"
+# The footer shows the first of an action's keys that works, so any that a terminal may keep for
+# itself comes last.
 DEFAULT_KEYS = {
     "knew_it": "y",
     "missed": "n",
     "dont_know": "n,ctrl+n",
     "hint": "h,ctrl+t",
     "skip": "s,ctrl+l",
-    "undo": "u,ctrl+g",
+    "undo": "u,ctrl+b,ctrl+g",
     "override": "o",
     "edit": "e,f4",
     "run": "ctrl+r",
     "submit": "ctrl+s",
     "editor": "ctrl+o",
-    "confidence": "f3",
+    "confidence": "ctrl+o,f3",
+    "next": "enter,ctrl+n",
+    "previous": "ctrl+b,ctrl+p",
+    "flag": "ctrl+t",
+    "overview": "ctrl+l",
+    "pause": "escape",
+    "pictures": "l,f9",
+    "trust": "f4",
+    "help": "?,f12,f1",
 }
+_ANY_CARD = {"knew_it", "missed", "dont_know", "hint", "override", "run", "submit", "editor"}
+_ANY_CARD |= {"confidence", "pictures", "help"}
+# The actions of a review, of a lesson or a preview, and of an exam.
+_SCREENS = (
+    _ANY_CARD | {"skip", "undo", "edit"},
+    _ANY_CARD | {"trust"},
+    {"next", "previous", "flag", "overview", "pause", "run", "pictures", "trust", "help"},
+)
+_NEVER_OFFERED_TOGETHER = ({"missed", "dont_know"}, {"editor", "confidence"})
+# For an action whose own key the learner has given to another.
+_SPARE_KEYS = ["f8", "f9", "f12", "f4"]
+_SPARE_KEYS += [f"ctrl+{key}" for key in (*"bolnrst", "f7", "f8", "f9", "f12")]
 _KEY = re.compile(
-    r"((ctrl|shift|alt)\+)*(\S|f\d\d?|space|enter|tab|backspace|delete|insert|home|end|left|right|comma)"
+    r"((ctrl|shift|alt)\+)*"
+    r"(\S|f\d\d?|space|enter|escape|tab|backspace|delete|insert|home|end|left|right|comma)"
 )
 TEMPLATE = """\
 # Rung's settings. Each line shows its default: remove the # to change it.
@@ -44,10 +67,12 @@ TEMPLATE = """\
 # regression = "ladder"
 
 # Keys for an action, with commas between. Include a Ctrl key for use while typing.
-# The actions: knew_it, missed, dont_know, hint, skip, undo, override, edit, run, submit, editor
-# and confidence.
+# On cards: knew_it, missed, dont_know, hint, skip, undo, override, edit, submit, editor, confidence
+# In exams: next, previous, flag, overview, pause
+# In both: run, pictures, trust, help
 [keys]
 # hint = "h,ctrl+t"
+# previous = "ctrl+b,ctrl+p"
 """
 
 
@@ -59,6 +84,7 @@ class Settings(NamedTuple):
     theme: str = "dark"
     # By course id, as the log holds them but without fitted parameters.
     schedulers: dict[str, str] = {}
+    # The keys of every action, or nothing if the learner has chosen none.
     keys: dict[str, str] = {}
 
 
@@ -125,22 +151,53 @@ def _settings(values: dict[str, Any]) -> Settings:
         raise ValueError(
             "[scheduler] and [keys] are sections, with a line for each course or action"
         )
-    _require_usable(keys)
+    keys = _keys_in_force(keys) if keys else {}
     choices = {course: scheduler_choice(value) for course, value in schedulers.items()}
     return Settings(Limits(*counts), _day_start(values.get("day_start")), theme, choices, keys)
 
 
-def _require_usable(keys: dict[str, Any]) -> None:
-    _require_known(keys, tuple(DEFAULT_KEYS))
-    owners: dict[str, str] = {}
-    for action, listed in (DEFAULT_KEYS | keys).items():
-        for key in map(str.strip, str(listed).split(",")):
-            if not isinstance(listed, str) or not _KEY.fullmatch(key):
-                raise ValueError(f'{action}: "{key}" is not a key; write them as in "h,ctrl+t"')
-            # These two are never offered at the same time.
-            other = owners.setdefault(key, action)
-            if other != action and {other, action} != {"missed", "dont_know"}:
-                raise ValueError(f'"{key}" is the key for both {other} and {action}')
+def _keys_in_force(values: dict[str, Any]) -> dict[str, str]:
+    """Each action's keys. A default gives way to a key that the learner chose on the same screen.
+
+    So a later version can add actions and keys, and everyone's settings stay valid.
+    """
+    _require_known(values, tuple(DEFAULT_KEYS))
+    chosen = {action: _key_list(action, listed) for action, listed in values.items()}
+    keys = {action: listed.split(",") for action, listed in DEFAULT_KEYS.items()} | chosen
+    for action, own in keys.items():
+        taken = _keys_beside(action, chosen)
+        lost = [key for key in own if key in taken]
+        if not lost:
+            continue
+        kept = [key for key in own if key not in taken]
+        for_typing = next((key for key in own if len(key) > 1 and key != "enter"), None)
+        if for_typing in lost:
+            in_use = _keys_beside(action, keys)
+            spares = [key for key in _SPARE_KEYS if key not in in_use]
+            kept = [*spares[:1], *kept]
+        if action in chosen or not kept:
+            raise ValueError(f'"{lost[0]}" is the key for both {action} and {taken[lost[0]]}')
+        keys[action] = sorted(kept, key=lambda key: len(key) > 1)
+    return {action: ",".join(own) for action, own in keys.items()}
+
+
+def _key_list(action: str, listed: object) -> list[str]:
+    keys = [key.strip() for key in str(listed).split(",")]
+    for key in keys:
+        if not isinstance(listed, str) or not _KEY.fullmatch(key):
+            raise ValueError(f'{action}: "{key}" is not a key; write them as in "h,ctrl+t"')
+    return keys
+
+
+def _keys_beside(action: str, keys: dict[str, list[str]]) -> dict[str, str]:
+    """The keys of the actions that can be offered along with this one, and whose each is."""
+    neighbours = {other for screen in _SCREENS if action in screen for other in screen} - {action}
+    return {
+        key: other
+        for other, listed in keys.items()
+        if other in neighbours and {action, other} not in _NEVER_OFFERED_TOGETHER
+        for key in listed
+    }
 
 
 def _day_start(value: object) -> timedelta:

@@ -13,7 +13,7 @@ from rung.app.tui.preview import Previewer
 def command(target: str, seed: int) -> None:
     """Show the cards and lessons at PATH, reloading whenever you save. Records nothing.
 
-    F5 and F6 step through seeds; F7 and F8 through cards and lessons.
+    Ctrl+L and Ctrl+B step through seeds; F7 and F8 through cards and lessons.
 
     \b
     Examples:

@@ -20,6 +20,7 @@ from rung.app.study.sitting import Sitting
 from rung.app.tui.base import BaseApp
 from rung.app.tui.help import HELP
 from rung.app.tui.home import HomeScreen
+from rung.app.tui.keys import keymap, settable
 from rung.app.tui.reader import ReaderScreen
 from rung.app.tui.review import ReviewScreen
 from rung.app.views.schedule_text import describe_schedules
@@ -58,7 +59,7 @@ class RungApp(BaseApp):
     ENABLE_COMMAND_PALETTE = False
     CSS = "Toast { margin: 0 0 2 0; padding: 0 1; }"
     BINDINGS = [
-        Binding("question_mark,f1", "help", "Help"),
+        settable("help", "help", "Help"),
         Binding("f2", "switch_theme", show=False),
         Binding("ctrl+c", "quit", show=False),
     ]
@@ -80,7 +81,7 @@ class RungApp(BaseApp):
         self.theme = f"rung-{collection.settings.theme}"
 
     def on_mount(self) -> None:
-        self.set_keymap(self.collection.settings.keys)
+        self.set_keymap(keymap(self.collection.settings.keys))
         try:
             upgraded = follow_upgrades(self.collection)
             self._start(self)

@@ -33,11 +33,11 @@ class BrowserScreen(RungScreen):
     BINDINGS = [
         Binding("down", "move(1)", "Choose", key_display="↑↓"),
         Binding("up", "move(-1)", show=False),
-        Binding("ctrl+p", "practise", "Practise these"),
+        Binding("ctrl+t,ctrl+p", "practise", "Practise these"),
         Binding("ctrl+s", "suspend", "Suspend"),
         Binding("ctrl+l", "change('SKIP')", "Bury"),
         Binding("ctrl+r", "change('RESET')", "Reset"),
-        Binding("ctrl+g", "undo", "Undo"),
+        Binding("ctrl+b,ctrl+g", "undo", "Undo"),
         Binding("f4", "edit", "Edit"),
         Binding("escape", "leave", "Close"),
     ]

@@ -11,14 +11,16 @@ These are the defaults.
 | Hint | `h` | `^T` |
 | I don't know | `n` | `^N` |
 | Skip today | `s` | `^L` |
-| Undo the last answer | `u` | `^G` |
+| Undo the last answer | `u` | `^B` |
 | Undo and redo typing | | `^Z` `^Y` |
 | Edit the card's file | `e` | `F4` |
 | Add a card of your own | `a` | |
+| Open its links and pictures | `l` | `F9` |
 | Scroll | `↑` `↓` | `PgUp` `PgDn` |
 | Leave; everything is saved | `Esc` | `Esc` |
 | Light or dark | `F2` | `F2` |
-| Quit | `^Q` | `^Q` |
+| Help | `?` | `F12` |
+| Quit | `^C` | `^C`, unless text is selected |
 
 | Kind of card | Keys |
 |---|---|
@@ -44,11 +46,22 @@ These are the defaults.
 In a figure, a digit picks a control and the arrows move it; the mouse drags.
 In a listing, `Enter` runs, `e` edits, `r` resets and `c` copies.
 
+## In an exam
+
+| Key | Does |
+|---|---|
+| `^N`, `^B` | Goes to the next question, and back to the one before |
+| `^T` | Flags the question |
+| `^R` | Runs your code on the example |
+| `F9` | Opens the question's pictures |
+| `^L` | Lists the questions, and lets you hand in |
+| `Esc` | Pauses; everything is saved |
+
 ## On the home screen
 
 `l` opens the next lesson, `b` the browser and `s` your statistics. In the browser, `^S` suspends a
-card, `^L` buries it for today, `^R` resets it, `^G` undoes and `^P` practises all that match.
-On a predict card, `F3` says how sure you are. `rung settings` changes limits and keys.
+card, `^L` buries it for today, `^R` resets it, `^B` undoes and `^T` practises all that match.
+On a predict card, `^O` says how sure you are. `rung settings` changes limits and keys.
 
 ## When cards come back
 

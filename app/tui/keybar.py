@@ -6,6 +6,7 @@ from rich.text import Text
 from textual import events
 from textual.binding import ActiveBinding
 from textual.dom import DOMNode
+from textual.keys import key_to_character
 
 from rung.app.render.lines import Lines
 from rung.app.render.palette import Palette
@@ -58,6 +59,8 @@ class KeyBar(Page):
             node, binding = active.node, active.binding
             if not binding.show or not active.enabled or (node, binding.action) in seen:
                 continue
+            if self._would_be_typed(active):
+                continue
             seen.add((node, binding.action))
             label = binding.description
             if reword := getattr(node, "key_label", None):
@@ -70,6 +73,13 @@ class KeyBar(Page):
             self._buttons.append(_Button(len(rows) - 1, columns, node, binding.action))
             rows[-1].append_text(item).append("  ")
         return rows
+
+    def _would_be_typed(self, active: ActiveBinding) -> bool:
+        """Textual leaves out the default keys that a box would take, but not the learner's own."""
+        focused, key = self.screen.focused, active.binding.key
+        if not focused or focused is active.node or active.binding.priority:
+            return False
+        return focused.check_consume_key(key, key_to_character(key))
 
     def on_click(self, event: events.Click) -> None:
         at = event.get_content_offset_capture(self)

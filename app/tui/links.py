@@ -16,6 +16,7 @@ from rung.app.render.palette import Palette
 from rung.app.study.viewer import open_outside
 from rung.app.tui.base import RungScreen
 from rung.app.tui.keybar import KeyBar
+from rung.app.tui.keys import settable
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.pane import Pane
 from rung.content.model.links import REVIEW_LINK, VIEWER_SUFFIXES, Link
@@ -25,7 +26,7 @@ from rung.content.parsing.links import definition, linked_file
 class LinkingScreen(RungScreen):
     """A screen that shows text from one file of a course."""
 
-    BINDINGS = [Binding("l", "links", "Links")]
+    BINDINGS = [settable("pictures", "links", "Links")]
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "links" or bool(self.links())

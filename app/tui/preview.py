@@ -107,9 +107,11 @@ class _Previewing(LinkingScreen):
         raise RungError("a preview records nothing, so it starts no review.")
 
 
-# Function keys, which work even while typing.
+# These work even while typing. The function keys need priority over the editor's own.
 _KEYS = [
-    Binding("f6", "other_seed(1)", "Seed", key_display="F5 F6", priority=True),
+    Binding("ctrl+l", "other_seed(1)", "Seed", key_display="^B ^L"),
+    Binding("ctrl+b", "other_seed(-1)", show=False),
+    Binding("f6", "other_seed(1)", show=False, priority=True),
     Binding("f5", "other_seed(-1)", show=False, priority=True),
     Binding("f8", "other_slide(1)", "Other cards", key_display="F7 F8", priority=True),
     Binding("f7", "other_slide(-1)", show=False, priority=True),

@@ -29,7 +29,7 @@ class ReviewScreen(CardScreen):
     HARMLESS_ACTIONS = ("reveal", "next", "hint")
     BINDINGS = [
         settable("skip", "skip", "Skip today"),
-        Binding("ctrl+l", "move_on", "Next"),
+        settable("skip", "move_on", "Next", letters=False),
         settable("undo", "undo", "Undo"),
         Binding("ctrl+z", "undo_unless_typing", show=False),
         settable("edit", "edit", "Edit"),

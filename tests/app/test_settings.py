@@ -1,3 +1,5 @@
+from random import Random
+
 import pytest
 
 from rung.app.collection.collection import Collection
@@ -23,6 +25,7 @@ def test_the_template_is_the_defaults(home):
     [
         ("new_per_dy = 5", 'did you mean "new_per_day"'),
         ('[keys]\nmissed = "y"', "both knew_it and missed"),
+        ('[keys]\nflag = "f8"\nrun = "f8"', "both run and flag"),
         ('[keys]\nhint = "ctlr+t"', "is not a key"),
         ("new_per_day = 99999999999999999999", "whole number"),
         ("new_per_day = -1", "whole number"),
@@ -35,6 +38,33 @@ def test_the_template_is_the_defaults(home):
 def test_a_bad_setting_names_the_cause(home, text, cause):
     with pytest.raises(RungError, match=cause):
         read_settings(write_files(home, {"settings.toml": text}))
+
+
+@pytest.mark.parametrize(
+    ("chosen", "action", "keys"),
+    [
+        ('hint = "ctrl+b"', "undo", "u,f8,ctrl+g"),
+        ('hint = "ctrl+b"', "previous", "ctrl+b,ctrl+p"),
+        ('hint = "?"', "help", "f12,f1"),
+        ('run = "ctrl+t"\nhint = "h"', "flag", "f8"),
+        ('flag = "f8"\nhint = "f8"', "flag", "f8"),
+    ],
+)
+def test_a_default_gives_way_to_a_key_chosen_on_its_screen(home, chosen, action, keys):
+    settings = read_settings(write_files(home, {"settings.toml": f"[keys]\n{chosen}"}))
+    assert settings.keys[action] == keys
+
+
+def test_any_keys_that_version_0_2_accepted_are_kept(home):
+    actions = "knew_it missed dont_know hint skip undo override edit run submit editor confidence"
+    pool = [*"ynhsuoel?", "enter", *(f"f{n}" for n in range(1, 13))]
+    pool += [f"ctrl+{letter}" for letter in "bglnoprst"]
+    for seed in range(200):
+        chosen = dict(zip(actions.split(), Random(seed).sample(pool, 12), strict=True))
+        lines = [f'{action} = "{key}"' for action, key in chosen.items()]
+        write_files(home, {"settings.toml": "\n".join(["[keys]", *lines])})
+        keys = read_settings(home).keys
+        assert chosen.items() <= keys.items() and all(keys.values())
 
 
 async def test_settings_change_limits_the_day_and_keys(study, home, clock, loader):

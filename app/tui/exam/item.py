@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import Callable
 
 from textual.app import ComposeResult
-from textual.binding import Binding
 from textual.containers import VerticalGroup
 from textual.widget import Widget
 
@@ -18,6 +17,7 @@ from rung.app.sandbox.errors import CannotGrade
 from rung.app.tui.cards.table import view_class
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.figure import FigureView
+from rung.app.tui.keys import settable
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.app.views.question_text import example_lines, verdict_lines
@@ -30,7 +30,7 @@ class ItemView(VerticalGroup):
     ItemView > Page { padding-top: 1; }
     ItemView > Pane > Page { padding: 1 1 0 0; }
     """
-    BINDINGS = [Binding("ctrl+r", "try_example", "Run example")]
+    BINDINGS = [settable("run", "try_example", "Run example")]
 
     def __init__(
         self, sitting: ExamSitting, position: int, keep: Callable[[int, str], None]

@@ -15,6 +15,7 @@ from rung.app.render.palette import Palette
 from rung.app.render.references import links_in
 from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.exam.item import ItemView
+from rung.app.tui.keys import settable
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
 from rung.app.views.card_text import first_words
@@ -24,18 +25,23 @@ from rung.content.parsing.course_files import path_of
 _SAVE_CLOCK_EVERY_SECONDS = 5
 
 
+class _Instructions(Page, can_focus=True):
+    """The paper's first page. Enter starts, whichever key goes to the next question."""
+
+    BINDINGS = [Binding("enter", "screen.begin", "Start")]
+
+
 class ExamScreen(CardScreen):
     """The screen of a paper: its instructions, one question at a time, or the list of them."""
 
     CSS = "ExamScreen Menu, ExamScreen #instructions { padding-top: 1; }"
     BINDINGS = [
-        Binding("enter", "begin", "Start"),
-        Binding("enter,ctrl+n", "move(1)", "Next"),
-        Binding("ctrl+p", "move(-1)", "Previous"),
-        Binding("ctrl+t", "flag", "Flag"),
-        Binding("ctrl+l", "overview", "All questions, hand in"),
-        Binding("f3", "links", "Pictures"),
-        Binding("escape", "leave", "Pause"),
+        settable("next", "move(1)", "Next"),
+        settable("previous", "move(-1)", "Previous"),
+        settable("flag", "flag", "Flag"),
+        settable("overview", "overview", "All questions, hand in"),
+        settable("pause", "leave", "Pause"),
+        Binding("f3", "links", show=False),
     ]
 
     def __init__(self, sitting: ExamSitting, when_finished: Callable[[], object]) -> None:
@@ -57,6 +63,9 @@ class ExamScreen(CardScreen):
         if action in ("move", "flag", "overview"):
             return bool(self._item)
         return not self._begun if action == "begin" else super().check_action(action, parameters)
+
+    def key_label(self, action: str, description: str) -> str:
+        return "Pictures" if action == "links" else description
 
     def source(self) -> tuple[Path, str]:
         folder = self.sitting.paper.items[self.position].folder or "."
@@ -98,7 +107,7 @@ class ExamScreen(CardScreen):
         super().action_leave()
 
     async def _show_instructions(self) -> None:
-        await self.show(Page(self._draw_instructions, id="instructions"))
+        await self.show(_Instructions(self._draw_instructions, id="instructions"))
 
     async def _give_way(self) -> None:
         """Yield the paper to another window. Enter takes it back, with the answers given there."""
