@@ -12,9 +12,12 @@ from rung.app.exams.papers import Paper, load
 from rung.app.exams.practice import Practice, lesson_test, named_exam
 from rung.app.exams.sitting import ExamSitting, submission_path, unpack_files
 from rung.app.plain.console import say
+from rung.app.sandbox.errors import NeedsTrust
 from rung.app.tui.app import RungApp
 from rung.app.tui.exam.practice import PracticeFlow
 from rung.app.tui.exam.sitting import ExamScreen
+from rung.app.views.question_text import TRUST_WARNING
+from rung.content.parsing.course_files import path_of
 
 
 @click.command("sit")
@@ -41,15 +44,29 @@ def command(
         practice = Practice(collection)
         if restart or not practice.is_under_way or not practice.answers.exists():
             if lessons:
-                practice.begin(*lesson_test(collection, list(lessons), count, minutes))
+                course, exam = lesson_test(collection, list(lessons), count, minutes)
             else:
-                practice.begin(*named_exam(collection, name))
+                course, exam = named_exam(collection, name)
+            try:
+                practice.begin(course, exam, trust)
+            except NeedsTrust:
+                _require_consent(course.location)
+                trust = True
+                practice.begin(course, exam, trust)
         elif name or lessons:
             raise RungError(
                 f'"{practice.paper.title}" is unfinished. `rung exam` resumes it, '
                 "and --restart throws it away."
             )
-    run_interface(lambda app: PracticeFlow(app).start())
+    run_interface(lambda app: PracticeFlow(app, trust).start())
+
+
+def _require_consent(location: str) -> None:
+    """Drawing the questions runs the course's code, before there is a screen to ask on."""
+    say(f"{path_of(location)}: {TRUST_WARNING}")
+    question = 'Type "trust" to run its code for this sitting, or press Enter'
+    if click.prompt(question, default="", show_default=False).strip() != "trust":
+        raise RungError("The test was not begun, since its questions need the course's code.")
 
 
 def _sit_paper(path: Path, trust: bool) -> None:

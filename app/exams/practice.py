@@ -100,9 +100,10 @@ class Practice:
         """The location of the test's course."""
         return self.book.key.course
 
-    def begin(self, course: CourseRow, exam: Exam) -> None:
+    def begin(self, course: CourseRow, exam: Exam, trust: bool = False) -> None:
+        """`trust` lets the course's code run unconfined, as it does for `marker`."""
         with (
-            closing(self._course_runner(course.location)) as course_runner,
+            closing(self._course_runner(course.location, trust)) as course_runner,
             course_runner.sharing_runner() as runner,
         ):
             builder = Builder(exam, course_runner.root, files={})
@@ -117,11 +118,11 @@ class Practice:
         self._token = paper.token
         return ExamSitting(paper, self.answers, self.location, runner, self._require_same_test)
 
-    def marker(self) -> Callable[[], object]:
+    def marker(self, trust: bool = False) -> Callable[[], object]:
         """A function that marks the test, and can run in any thread."""
         self._require_same_test()
         book = self.book
-        course_runner = self._course_runner(book.key.course)
+        course_runner = self._course_runner(book.key.course, trust)
 
         def mark() -> object:
             with closing(course_runner):
@@ -187,7 +188,6 @@ class Practice:
             journal = Journal(self._collection)
             journal.answer(card, passed, Context.EXAM, seed=seed, given=given or None)
 
-    def _course_runner(self, location: str) -> CourseRunner:
-        return CourseRunner(
-            path_of(location), self._collection.home, self._collection.is_trusted(location)
-        )
+    def _course_runner(self, location: str, trust: bool) -> CourseRunner:
+        trusted = trust or self._collection.is_trusted(location)
+        return CourseRunner(path_of(location), self._collection.home, trusted)

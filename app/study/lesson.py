@@ -4,12 +4,12 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rung.app.collection.lessons import MappedLesson, Place
 from rung.app.questions.kinds import new_seed
 from rung.app.questions.question import Question
-from rung.app.sandbox.errors import CannotGrade, ScriptFailed
+from rung.app.sandbox.errors import CannotGrade, NeedsTrust, ScriptFailed
 from rung.app.sandbox.notebook import LiveFigure, Notebook
 from rung.app.study.drafts import Draft
 from rung.app.study.question_loader import QuestionLoader
@@ -144,6 +144,14 @@ class LessonPlayer:
             )
         return self._figures[plot]
 
+    def forget_refusals(self) -> None:
+        """Whatever was refused for want of trust is run again when it is next asked for."""
+        cards = {card for card, turn in self._turns.items() if _was_refused(turn.question)}
+        self.unaskable -= cards
+        self._turns = {card: turn for card, turn in self._turns.items() if card not in cards}
+        self._values = {key: job for key, job in self._values.items() if not _was_refused(job)}
+        self._figures = {key: job for key, job in self._figures.items() if not _was_refused(job)}
+
     def explain(self, error: BaseException) -> str:
         """The message to show in the place of whatever could not be run."""
         if isinstance(error, ScriptFailed):
@@ -176,3 +184,7 @@ class LessonPlayer:
     def notebook(self, owner: Section | Scripted) -> Notebook:
         scripts = owner.scripts if isinstance(owner, Section) else owner.earlier
         return Notebook(self._runner(), scripts)
+
+
+def _was_refused(job: Future[Any]) -> bool:
+    return job.done() and isinstance(job.exception(), NeedsTrust)

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
-from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
 
 from rung.app.collection.collection import Collection
@@ -25,6 +24,8 @@ class QuestionLoader:
     def __init__(self, collection: Collection, workers: "Workers | None" = None) -> None:
         self._collection = collection
         self._workers = workers
+        # Locations whose code the learner has let run unconfined, until they quit.
+        self.trusted_for_now: set[str] = set()
         self._lock = threading.Lock()
         self._closed = False
         self._threads = ThreadPoolExecutor(max_workers=8, thread_name_prefix="grading")
@@ -53,9 +54,9 @@ class QuestionLoader:
     def runner_maker(self, location: str, trust: bool = False) -> Callable[[], "Runner"]:
         """Trust is read now, since only this thread may use the database."""
         trusted = trust or self._collection.is_trusted(location)
-        return lambda: self._runner(path_of(location), trusted)
+        return lambda: self._runner(location, trusted)
 
-    def _runner(self, course: Path, trusted: bool) -> "Runner":
+    def _runner(self, location: str, trusted: bool) -> "Runner":
         from rung.app.sandbox.runner import Runner  # noqa: PLC0415 (the sandbox)
         from rung.app.sandbox.workers import Workers  # noqa: PLC0415
 
@@ -63,4 +64,6 @@ class QuestionLoader:
             self._workers = self._workers or Workers(private=[self._collection.home])
             if self._closed:
                 self._workers.close()
-            return Runner(self._workers, course, trusted)
+            return Runner(
+                self._workers, path_of(location), trusted, lambda: location in self.trusted_for_now
+            )

@@ -17,9 +17,9 @@ from rung.app.tui.backdrop import Backdrop
 from rung.app.tui.cards.table import view_class
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.keybar import KeyBar
-from rung.app.tui.links import LinkingScreen
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
+from rung.app.tui.trust import TrustingScreen
 from rung.content.model.links import Link
 
 
@@ -27,7 +27,7 @@ class _Stage(Container, Backdrop):
     """Holds the card."""
 
 
-class CardScreen(LinkingScreen):
+class CardScreen(TrustingScreen):
     """A status line, a stage for the card or a notice in its place, and the key bar."""
 
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (120, "-wide")]
@@ -62,6 +62,7 @@ class CardScreen(LinkingScreen):
     def compose(self) -> ComposeResult:
         yield self.status
         yield self._stage
+        yield self.trust_question
         yield KeyBar()
 
     def draw_status(self, width: int, palette: Palette) -> Lines:
@@ -94,6 +95,9 @@ class CardScreen(LinkingScreen):
     async def show_waiting(self) -> None:
         await self.show(Page(lambda w, p: [Text(), *paragraph("Preparing…", w, p.muted)]))
 
+    async def show_message(self, message: str) -> None:
+        await self.show(Page(lambda w, p: [Text(), *paragraph(message, w, p.warning)]))
+
     async def show_card(self, question: Question, turn: Turn) -> None:
         for shown in self._stage.query("Pane > CardView").results(CardView):
             if shown.turn_to(question, turn):
@@ -113,6 +117,7 @@ class CardScreen(LinkingScreen):
             holder = self._stage if has_pane else pane or self._stage
             holder.scroll_home(animate=False, immediate=True)
             await holder.remove_children()
+            self.drop_trust_question()
             await holder.mount(widget if has_pane or pane else Pane(widget))
             target = getattr(widget, "keyboard_target", lambda: widget)()
             self.set_focus(target, scroll_visible=False)

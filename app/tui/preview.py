@@ -9,9 +9,9 @@ from watchfiles import awatch
 
 from rung.app.authoring.preview import Preview
 from rung.app.common.errors import RungError
-from rung.app.render.lines import Lines, literal, paragraph
+from rung.app.render.lines import Lines, literal
 from rung.app.render.palette import Palette
-from rung.app.sandbox.errors import CannotGrade, ScriptFailed
+from rung.app.sandbox.errors import CannotGrade, NeedsTrust, ScriptFailed
 from rung.app.study.lesson import LessonPlayer
 from rung.app.study.turn import Turn
 from rung.app.tui.background import when_done
@@ -19,7 +19,7 @@ from rung.app.tui.base import BaseApp
 from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.lesson.screen import LessonScreen
 from rung.app.tui.links import LinkingScreen
-from rung.app.tui.page import Page
+from rung.app.tui.trust import TrustingScreen
 from rung.content.model.cards import Card
 from rung.content.model.lesson import Lesson
 from rung.content.parsing.course_files import location_of
@@ -126,6 +126,9 @@ class _LessonPreview(LessonScreen, _Previewing):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action.startswith("other_") or super().check_action(action, parameters)
 
+    # A preview records nothing, not even trust.
+    trust_words, action_trust = TrustingScreen.trust_words, TrustingScreen.action_trust
+
 
 class _CardPreview(CardScreen, _Previewing):
     """A card's screen, with the preview's keys."""
@@ -148,7 +151,7 @@ class _CardPreview(CardScreen, _Previewing):
         self.status.redraw()
         slide = preview.slide
         if not slide or not isinstance(slide.subject, Card):
-            await self._show_message("\n".join(map(str, preview.problems)) or "Nothing is left.")
+            await self.show_message("\n".join(map(str, preview.problems)) or "Nothing is left.")
             return
         self._posing = posing = self.rung.loader.start(slide.subject, preview.seed, location)
 
@@ -157,18 +160,18 @@ class _CardPreview(CardScreen, _Previewing):
                 try:
                     await self.show_card(posing.result(), Turn())
                 except ScriptFailed as error:
-                    await self._show_message(f"{slide.file}:{error.line}: {error}")
+                    await self.show_message(f"{slide.file}:{error.line}: {error}")
+                except NeedsTrust:
+                    await self.show_message("This card runs once you trust its course.")
+                    self.ask_for_trust(self, self.show_slide)
                 except CannotGrade as error:
-                    await self._show_message(str(error))
+                    await self.show_message(str(error))
 
         if posing.done():
             await ask()
         else:
             await self.show_waiting()
             when_done(self, posing, ask)
-
-    async def _show_message(self, message: str) -> None:
-        await self.show(Page(lambda w, p: [Text(), *paragraph(message, w, p.warning)]))
 
     def draw_status(self, width: int, palette: Palette) -> Lines:
         preview = self.previewer.preview

@@ -66,11 +66,8 @@ class CodeView(CardView[CodeInput]):
         self._explanation = lru_cache(maxsize=1)(partial(_explanation, question))
 
     def compose(self) -> ComposeResult:
-        task = (self.front, *self.figures(after=False))
-        if self.in_lesson:
-            yield from (*task, self.editor, self.result)
-        else:
-            yield from (Pane(*task, self.result), self.editor)
+        yield Pane(self.front, *self.figures(after=False), self.result)
+        yield self.editor
 
     def on_mount(self) -> None:
         self.wanted.runner.warm_up()

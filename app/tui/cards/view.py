@@ -74,9 +74,8 @@ class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
     class Answered(Message):
         """Something may have been recorded."""
 
-    def __init__(self, question: Question, turn: Turn, in_lesson: bool = False) -> None:
+    def __init__(self, question: Question, turn: Turn) -> None:
         super().__init__()
-        self.in_lesson = in_lesson
         self.front = Page(self.draw_front)
         self.result = Page(self.draw_result, id="result")
         self.begin(question, turn)

@@ -13,13 +13,14 @@ from rung.app.questions.verdict import Verdict
 from rung.app.render.lines import Lines, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.sandbox.errors import CannotGrade
+from rung.app.sandbox.errors import CannotGrade, NeedsTrust
 from rung.app.tui.cards.table import view_class
 from rung.app.tui.editor import CodeEditor
 from rung.app.tui.figure import FigureView
 from rung.app.tui.keys import settable
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
+from rung.app.tui.trust import ask_for_trust
 from rung.app.views.question_text import example_lines, verdict_lines
 
 
@@ -89,6 +90,10 @@ class ItemView(VerticalGroup):
     async def _run(self, runner: ExampleRunner, editor: CodeEditor) -> None:
         try:
             verdict = await asyncio.to_thread(runner.run, editor.text)
+        except NeedsTrust:
+            self._show("")
+            ask_for_trust(self, self.action_try_example)
+            return
         except CannotGrade as error:
             self._show(str(error))
             return

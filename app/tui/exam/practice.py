@@ -1,6 +1,7 @@
 """A practice test from start to report."""
 
 import asyncio
+from collections.abc import Callable
 from functools import partial
 
 from textual.binding import Binding
@@ -9,22 +10,42 @@ from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.exams.practice import Practice
 from rung.app.exams.prose import piles
+from rung.app.sandbox.errors import NeedsTrust
 from rung.app.tui.base import BaseApp
 from rung.app.tui.exam.marking import MarkingScreen
 from rung.app.tui.exam.sitting import ExamScreen
 from rung.app.tui.reader import ReaderScreen
 from rung.app.views.exam_report import report_lines
+from rung.app.views.question_text import TRUST_WARNING
+from rung.content.parsing.course_files import path_of
+
+
+class _PracticeScreen(ExamScreen):
+    """A practice test's paper, whose code is that of one of the learner's courses."""
+
+    def trust_words(self) -> tuple[str, str]:
+        return TRUST_WARNING, f"trusts {path_of(self.location)} for this sitting."
+
+    async def ask_to_mark(self, mark: Callable[[], object]) -> None:
+        await self.show_message(
+            "Marking runs the course's code. If you leave now, `rung exam` comes back here."
+        )
+        self.ask_for_trust(self, mark)
 
 
 class PracticeFlow:
     """The sequence of a practice test's screens: the paper, marking prose, and the report."""
 
-    def __init__(self, app: BaseApp) -> None:
+    def __init__(self, app: BaseApp, trust: bool = False) -> None:
+        """`trust` lets the course's code run unconfined for this sitting."""
         self.app, self.practice = app, Practice(app.collection)
+        if trust:
+            app.loader.trusted_for_now.add(self.practice.location)
 
     def start(self) -> None:
         sitting = self.practice.sitting(self.app.loader.runner_maker(self.practice.location))
-        self.app.push_screen(ExamScreen(sitting, self._mark))
+        self._paper = _PracticeScreen(sitting, self._mark)
+        self.app.push_screen(self._paper)
         if sitting.submission.finished:
             self._mark()
 
@@ -34,7 +55,8 @@ class PracticeFlow:
 
     async def _mark_then_go_on(self) -> None:
         try:
-            await asyncio.to_thread(self.practice.marker())
+            trust = self._paper.location in self.app.loader.trusted_for_now
+            await asyncio.to_thread(self.practice.marker(trust))
             waiting = [pile for pile in piles(self.practice.book) if pile.unmarked]
             self.app.clear_notifications()
             if waiting:
@@ -42,6 +64,9 @@ class PracticeFlow:
                 self.app.switch_screen(MarkingScreen(waiting, self._report))
             else:
                 self._report()
+        except NeedsTrust:
+            self.app.clear_notifications()
+            self._paper.call_later(self._paper.ask_to_mark, self._mark)
         except RungError as error:
             kept = " The test is kept, and `rung exam` finishes it."
             self.app.failure = RungError(f"{error}{kept}") if self.practice.is_under_way else error

@@ -24,6 +24,12 @@ from rung.content.parsing.course_files import path_of
 
 _SAVE_CLOCK_EVERY_SECONDS = 5
 
+_PAPER_WARNING = (
+    "Code cannot be confined on this machine. Your code would run along with any that came in "
+    "this paper, which could read, change or send your files. Trust it only if you would run any "
+    "program from whoever gave you the paper."
+)
+
 
 class _Instructions(Page, can_focus=True):
     """The paper's first page. Enter starts, whichever key goes to the next question."""
@@ -66,6 +72,13 @@ class ExamScreen(CardScreen):
 
     def key_label(self, action: str, description: str) -> str:
         return "Pictures" if action == "links" else description
+
+    @property
+    def location(self) -> str:
+        return self.sitting.location
+
+    def trust_words(self) -> tuple[str, str]:
+        return _PAPER_WARNING, "trusts this paper for this sitting. You can answer without running."
 
     def source(self) -> tuple[Path, str]:
         folder = self.sitting.paper.items[self.position].folder or "."

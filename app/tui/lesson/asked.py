@@ -14,6 +14,8 @@ from rung.app.tui.background import when_done
 from rung.app.tui.cards.table import view_class
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.figure import FigureView
+from rung.app.tui.lesson.failures import explain
+from rung.app.tui.lesson.pin import Pin
 from rung.app.tui.page import Page
 from rung.app.views.lesson_text import invitation, recap_lines
 from rung.content.model.cards import Card
@@ -32,6 +34,7 @@ class AskedView(VerticalGroup, can_focus=True):
         self.card, self._player = card, player
         self._turn = player.turn(card)
         self.view: CardView[Any] | None = None
+        self.pin: Pin | None = None
         self._wants_answer = player.is_open(card)
 
     @property
@@ -49,6 +52,21 @@ class AskedView(VerticalGroup, can_focus=True):
         else:
             when_done(self, self._turn.question, self._fill)
 
+    def on_mount(self) -> None:
+        if self.card.kind == "code":
+            self.pin = pin = Pin(self)
+            self.screen.screen_layout_refresh_signal.subscribe(self, lambda _: pin.fit())
+
+    def on_descendant_focus(self) -> None:
+        if self.pin:
+            self.pin.fit()
+
+    on_descendant_blur = on_descendant_focus
+
+    def on_card_view_answered(self) -> None:
+        if self.pin:
+            self.pin.reveal()
+
     def on_focus(self) -> None:
         if self.view and self.in_progress:
             self.view.take_focus()
@@ -64,6 +82,10 @@ class AskedView(VerticalGroup, can_focus=True):
         self._turn, self._wants_answer = self._player.turn(self.card, afresh=True), True
         when_done(self, self._turn.question, self._fill)
 
+    def _ask_now_trusted(self) -> None:
+        self._turn = self._player.turn(self.card)
+        when_done(self, self._turn.question, self._fill)
+
     async def _fill(self) -> None:
         await self.remove_children(self.children[1:])
         await self.mount_all(self._contents())
@@ -73,14 +95,14 @@ class AskedView(VerticalGroup, can_focus=True):
 
     def _contents(self) -> list[Widget]:
         if error := self._turn.question.exception():
-            reason = self._player.explain(error)
+            reason = explain(error, self._player, self, self._ask_now_trusted)
             message = f"This card cannot be asked, and the lesson goes on. {reason}"
             self._player.unaskable.add(self.card.id)
             self.post_message(CardView.Answered())
             return [Page(lambda width, palette: paragraph(message, width, palette.warning))]
         question = self._turn.question.result()
         if self._wants_answer or self.card.id not in self._player.answers:
-            self.view = view_class(question.input)(question, self._turn, in_lesson=True)
+            self.view = view_class(question.input)(question, self._turn)
             return [self.view]
         self.view = None
         recap = Page(partial(recap_lines, question, self._player.answers[self.card.id]))

@@ -15,6 +15,7 @@ from rung.app.sandbox.notebook import Notebook
 from rung.app.sandbox.worker.messages import Reply
 from rung.app.study.lesson import LessonPlayer
 from rung.app.tui.editor import CodeEditor
+from rung.app.tui.lesson.failures import explain
 from rung.app.tui.page import Page
 from rung.app.views.lesson_text import listing_caption, output_lines
 from rung.content.model.lesson import Listing
@@ -121,7 +122,7 @@ class ListingView(VerticalGroup, can_focus=True):
         try:
             result = await asyncio.to_thread(notebook.run, source)
         except CannotGrade as error:
-            result = self._player.explain(error)
+            result = explain(error, self._player, self, self.action_run_code)
         if self._running_in is notebook:
             self._running_in = None
             failure = result.failure if isinstance(result, Reply) else None

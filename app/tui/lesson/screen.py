@@ -16,15 +16,16 @@ from rung.app.tui.lesson.asked import AskedView
 from rung.app.tui.lesson.navigation import Navigation
 from rung.app.tui.lesson.section import FoldView, SectionView
 from rung.app.tui.lesson.stops import Stops
-from rung.app.tui.links import LinkingScreen
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
+from rung.app.tui.trust import TrustingScreen
 from rung.app.views import lesson_text
+from rung.app.views.question_text import TRUST_WARNING
 from rung.content.model.lesson import Section
 from rung.content.model.links import Link
 
 
-class LessonScreen(LinkingScreen):
+class LessonScreen(TrustingScreen):
     """The screen of a lesson.
 
     While nothing has the focus the learner is reading, and the keys turn pages.
@@ -37,7 +38,9 @@ class LessonScreen(LinkingScreen):
     LessonScreen Pane > SectionView { padding: 0 1 1 0; }
     LessonScreen Pane > #finish { padding: 1 1 1 0; }
     LessonScreen > KeyBar { min-height: 2; }
-    LessonScreen CodeView > CodeEditor { max-height: 16; margin-top: 1; }
+    LessonScreen CodeView > Pane { height: auto; padding: 0; align-horizontal: left; }
+    LessonScreen CodeView > CodeEditor { max-height: 40vh; }
+    LessonScreen CodeView.-over > CodeEditor { max-height: 30vh; min-height: 3; }
     """
     BINDINGS = [
         Binding("space", "read_on", "Read on"),
@@ -71,6 +74,7 @@ class LessonScreen(LinkingScreen):
     def compose(self) -> ComposeResult:
         yield self.navigation
         yield self.pane
+        yield self.trust_question
         yield KeyBar()
 
     async def on_mount(self) -> None:
@@ -90,6 +94,7 @@ class LessonScreen(LinkingScreen):
         async with self.pane.batch():
             self.set_focus(None)
             await self.pane.remove_children()
+            self.drop_trust_question()
             self.pane.scroll_home(animate=False, immediate=True)
             await self.pane.mount(heading, body)
         self.navigation.redraw()
@@ -123,9 +128,11 @@ class LessonScreen(LinkingScreen):
     def _take_stock_soon(self) -> None:
         self.call_after_refresh(self._take_stock)
 
-    def _take_stock(self) -> None:
+    def _take_stock(self, reading_on: bool = False) -> None:
         """After the text moves, finish the section if it has been read, and update the footer."""
-        if self._at_the_end and self.view.is_whole and self.view.size.height:
+        is_read = self._at_the_end and self.view.is_whole and self.view.size.height
+        # Cards that wait for trust are passed over only when the learner goes on without them.
+        if is_read and (reading_on or not self.asks_for_trust):
             before = self.player.place
             if self.rung.attempt(partial(self.player.reached_the_end, self.page)):
                 self.navigation.announcement = lesson_text.completion(self.player)
@@ -165,6 +172,8 @@ class LessonScreen(LinkingScreen):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in ("back", "scroll_pane", "leave"):
             return True
+        if action == "trust":
+            return self.asks_for_trust
         if action == "step":
             return bool(self._stops.all())
         if self.focused and (action != "read_on" or self._stops.is_answering(self.focused)):
@@ -199,8 +208,13 @@ class LessonScreen(LinkingScreen):
         elif self.page is self.player.pages[-1]:
             self.rung.tell("That is the last page. Esc leaves the lesson.")
         else:
-            self._take_stock()
+            self._take_stock(reading_on=True)
             await self.action_turn(1)
+
+    def action_scroll_pane(self, lines: int, pages: int) -> None:
+        pins = (card.pin for card in self.query(AskedView) if card.pin) if self.focused else ()
+        if not any(pin.scroll_by(lines, pages) for pin in pins):
+            self.pane.scroll_by(lines, pages)
 
     def action_use(self) -> None:
         if stop := self._stops.nearest():
@@ -228,6 +242,17 @@ class LessonScreen(LinkingScreen):
         self._take_stock()
         self.save_place()
         super().action_leave()
+
+    @property
+    def location(self) -> str:
+        return self.player.location
+
+    def trust_words(self) -> tuple[str, str]:
+        return TRUST_WARNING, f"trusts {self.player.root} from now on."
+
+    def action_trust(self) -> None:
+        self.rung.collection.set_trust(self.location)
+        super().action_trust()
 
     def source(self) -> tuple[Path, str]:
         return self.player.root, self.player.file

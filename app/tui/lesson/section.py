@@ -1,6 +1,7 @@
 """A section's blocks, laid out as far as the learner may see."""
 
 from collections.abc import Iterator
+from concurrent.futures import Future
 from functools import partial
 
 from rich.text import Text
@@ -13,9 +14,11 @@ from textual.widget import Widget
 from rung.app.render.lines import Lines, indented, paragraph, wrapped
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
+from rung.app.sandbox.notebook import LiveFigure
 from rung.app.study.lesson import LessonPlayer
 from rung.app.tui.background import when_done
 from rung.app.tui.lesson.asked import AskedView
+from rung.app.tui.lesson.failures import explain
 from rung.app.tui.page import Page
 from rung.app.views.lesson_text import NO_VALUES, static_lines, titled_section, tone_of
 from rung.content.model.lesson import Asked, Block, Label, Listing, Plot, Section, texts_of
@@ -63,9 +66,12 @@ class SectionView(VerticalGroup):
         yield self._note
 
     def on_mount(self) -> None:
+        self._await_values()
+
+    def _await_values(self) -> None:
         if (values := self._player.values(self.section)) and not values.done():
             when_done(self, values, self._redraw_text)
-        self._settle()
+        self._redraw_text()
 
     async def on_card_view_answered(self) -> None:
         await self._extend()
@@ -101,7 +107,8 @@ class SectionView(VerticalGroup):
     def _draw_note(self, width: int, palette: Palette) -> Lines:
         values = self._player.values(self.section)
         if values and values.done() and (error := values.exception()):
-            return paragraph(f"{NO_VALUES} {self._player.explain(error)}", width, palette.warning)
+            reason = explain(error, self._player, self, self._await_values)
+            return paragraph(f"{NO_VALUES} {reason}", width, palette.warning)
         if self.is_held and not self.is_whole:
             return paragraph("The rest appears once you have answered.", width, palette.muted)
         return []
@@ -141,18 +148,23 @@ class SectionView(VerticalGroup):
         # Keeps the plotting modules out of a page that has no figure.
         from rung.app.tui.figure import FigureView  # noqa: PLC0415
 
-        view, drawing = FigureView(plot.script.height), self._player.figure(plot)
+        view = FigureView(plot.script.height)
         view.explain = self._player.explain
 
-        def fill_in() -> None:
+        def draw() -> None:
+            drawing = self._player.figure(plot)
+            when_done(self, drawing, partial(fill_in, drawing))
+
+        def fill_in(drawing: Future[LiveFigure]) -> None:
             if error := drawing.exception():
-                view.error = self._player.explain(error)
+                view.error = explain(error, self._player, view, draw)
                 view.redraw()
             else:
+                view.error = ""
                 view.show(drawing.result())
             self.refresh_bindings()
 
-        when_done(self, drawing, fill_in)
+        draw()
         return view
 
 

@@ -263,3 +263,25 @@ async def test_the_gaps_named_are_the_courses_own(
         await learner.sees(rungs)
         await learner.press("f1")
         await learner.sees(told, "A day starts at 04:00")
+
+
+async def test_a_long_code_card_keeps_its_editor_and_its_verdict_in_view(study, learn):
+    prompt = "\n\n".join(f"Step {n}." for n in range(1, 21))
+    study(lesson("Before.", code(DOUBLE).replace("Write `f`.", prompt), "After."))
+    async with learn() as learner:
+        await learner.sees("Step 1.")
+        await learner.press("enter")
+        await learner.sees("Step 1.", "def f(x)")
+        await learner.press("pagedown", "pagedown", "pagedown")
+        await learner.sees("Step 20.", "def f(x)")
+        await learner.type("print('a\\n' * 40)\n" + "x += 0\n" * 12 + "return -1")
+        await learner.press("ctrl+r")
+        await learner.sees("✗", "return -1")
+        await learner.press(*["pageup"] * 12)
+        await learner.sees("Before.")
+        await learner.press("backspace", "backspace")
+        await learner.type("2 * x")
+        await learner.press("ctrl+s")
+        await learner.sees("Right on all", "return 2 * x")
+        await learner.press("enter")
+        await learner.sees("Right on all", "Read on")
