@@ -51,7 +51,8 @@ class CardScreen(TrustingScreen):
         }
     }
     """
-    BINDINGS = [Binding("tab", "switch_to_figure", "Figure")]
+    # The editor takes Tab for itself.
+    BINDINGS = [Binding("tab,f8", "switch_to_figure", "Figure")]
 
     def __init__(self) -> None:
         super().__init__()

@@ -16,6 +16,7 @@ These are the defaults.
 | Edit the card's file | `e` | `F4` |
 | Add a card of your own | `a` | |
 | Open its links and pictures | `l` | `F9` |
+| Go to a figure's controls | `Tab` | `F8` |
 | Scroll | `↑` `↓` | `PgUp` `PgDn` |
 | Leave; everything is saved | `Esc` | `Esc` |
 | Light or dark | `F2` | `F2` |

@@ -19,7 +19,7 @@ from rung.app.tui.base import BaseApp
 from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.lesson.screen import LessonScreen
 from rung.app.tui.links import LinkingScreen
-from rung.app.tui.trust import TrustingScreen
+from rung.app.tui.trust import TRUST, TrustingScreen
 from rung.content.model.cards import Card
 from rung.content.model.lesson import Lesson
 from rung.content.parsing.course_files import location_of
@@ -133,7 +133,12 @@ class _LessonPreview(LessonScreen, _Previewing):
 class _CardPreview(CardScreen, _Previewing):
     """A card's screen, with the preview's keys."""
 
-    BINDINGS = [*_KEYS, Binding("escape", "app.quit", "Quit"), Binding("q", "app.quit", show=False)]
+    BINDINGS = [
+        TRUST,
+        *_KEYS,
+        Binding("escape", "app.quit", "Quit"),
+        Binding("q", "app.quit", show=False),
+    ]
 
     async def on_mount(self) -> None:
         await self.show_slide()

@@ -14,6 +14,9 @@ from rung.app.tui.page import Page
 from rung.app.views.question_text import TRUST_WARNING
 from rung.content.parsing.course_files import location_of
 
+# For the screens that ask in this way. A review asks on a page of its own, and edits with F4.
+TRUST = settable("trust", "trust", "Trust")
+
 
 class TrustingScreen(LinkingScreen):
     """A screen that can put a question of trust above its footer.
@@ -26,7 +29,6 @@ class TrustingScreen(LinkingScreen):
     DEFAULT_CSS = """
     TrustingScreen #trust { display: none; padding: 0 2; border-top: solid $warning; }
     """
-    BINDINGS = [settable("trust", "trust", "Trust")]
 
     def __init__(self) -> None:
         super().__init__()

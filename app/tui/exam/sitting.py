@@ -18,6 +18,7 @@ from rung.app.tui.exam.item import ItemView
 from rung.app.tui.keys import settable
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
+from rung.app.tui.trust import TRUST
 from rung.app.views.card_text import first_words
 from rung.content.model.links import Link
 from rung.content.parsing.course_files import path_of
@@ -42,6 +43,7 @@ class ExamScreen(CardScreen):
 
     CSS = "ExamScreen Menu, ExamScreen #instructions { padding-top: 1; }"
     BINDINGS = [
+        TRUST,
         settable("next", "move(1)", "Next"),
         settable("previous", "move(-1)", "Previous"),
         settable("flag", "flag", "Flag"),

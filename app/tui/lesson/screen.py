@@ -18,7 +18,7 @@ from rung.app.tui.lesson.section import FoldView, SectionView
 from rung.app.tui.lesson.stops import Stops
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
-from rung.app.tui.trust import TrustingScreen
+from rung.app.tui.trust import TRUST, TrustingScreen
 from rung.app.views import lesson_text
 from rung.app.views.question_text import TRUST_WARNING
 from rung.content.model.lesson import Section
@@ -43,6 +43,7 @@ class LessonScreen(TrustingScreen):
     LessonScreen CodeView.-over > CodeEditor { max-height: 30vh; min-height: 3; }
     """
     BINDINGS = [
+        TRUST,
         Binding("space", "read_on", "Read on"),
         Binding("enter", "use", "Use"),
         Binding("tab", "step(1)", "Next item"),

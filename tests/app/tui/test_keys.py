@@ -12,7 +12,7 @@ from rung.app.collection.collection import Collection
 from rung.app.exams.practice import Practice, named_exam
 from rung.app.tui.exam.practice import PracticeFlow
 from tests.pilot import running
-from tests.support import DOUBLE, EXAM, code, div, write_files
+from tests.support import DOUBLE, EXAM, code, div, fence, recall, write_files
 
 # VS Code binds these, on at least one system, to a command in its `commandsToSkipShell`, or starts
 # a chord with them. Terminals send ^H, ^I and ^M as Backspace, Tab and Enter.
@@ -62,6 +62,23 @@ async def test_help_and_quitting_work_while_typing(study, review, card):
         await learner.sees("These are the defaults")
         await learner.press("escape", "ctrl+c")
         assert learner.app.return_code == 0
+
+
+async def test_the_footer_prefers_letters_where_nothing_is_typed(study, review):
+    study(recall("a"))
+    async with review() as learner:
+        await learner.sees("s Skip today u Undo e Edit", "? Help")
+
+
+async def test_a_picture_and_a_figure_can_be_reached_from_the_editor(study, review):
+    figure = fence("python figure", 'fig.plot().line([0, 1], [0, fig.slider("n", 1, 9)])')
+    study(code(DOUBLE, figure).replace("Write `f`.", "See [the page](https://example.org)."))
+    async with review() as learner:
+        await learner.sees("F8 Figure", "F9 Links")
+        await learner.press("f9")
+        await learner.sees("https://example.org", "Close")
+        await learner.press("escape", "f8")
+        await learner.sees("←→ Move")
 
 
 async def test_the_footer_offers_no_chosen_letter_while_typing(study, home, clock, loader):
