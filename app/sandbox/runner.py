@@ -80,7 +80,7 @@ class Runner:
                     command = command_text("rung", "trust", self.course)
                     raise NeedsTrust(
                         "Code cannot be confined on this machine (see `rung doctor`), so a "
-                        f"course's code runs only after `{command}`, or --trust."
+                        f"course's code runs only after `{command}`."
                     )
                 worker.load(modules)
                 yield worker
