@@ -1,7 +1,7 @@
 """What running the scripts of a card or a lesson can show to be wrong with it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.authoring.text_checks import drawing_faults
@@ -39,10 +39,10 @@ def check_card(course_runner: CourseRunner, card: Card, seeds: range) -> list[Fa
                     without_figures, Fault(fault.line, f"{fault.message} (seed {seed})")
                 )
             if card.is_prediction:
-                predictions.append(question)
+                predictions.append(question.pieces)
             if not question.varies:
                 break
-    if _is_given_away(predictions):
+    if any(map(_is_given_away, zip(*predictions, strict=False))):
         return [*found.values(), Fault(card.line, "the prompt gives the answer away")]
     return list(found.values())
 
@@ -132,7 +132,8 @@ def _conduct(observations: list[Observation], timeout_seconds: float) -> Iterato
             )
 
 
-def _is_given_away(questions: list[Question]) -> bool:
+def _is_given_away(questions: Sequence[Question]) -> bool:
+    """From one question's variants."""
     # In one or two variants, a number can match by chance.
     if len(questions) < 3:
         return False

@@ -1,5 +1,6 @@
 """Questions whose answer is a vector or a matrix."""
 
+import re
 import math
 from dataclasses import dataclass
 from fractions import Fraction
@@ -66,7 +67,7 @@ class MatrixQuestion(TypedQuestion[Matrix]):
         )
 
     def places_of_the_answer(self, is_fixed: bool) -> set[int]:
-        return self.places_that_pass(r"[\[(]*-?\d[-\d .,;\[\]()]*[\d\])]")
+        return self.places_that_pass(re.findall(r"[\[(]*-?\d[-\d .,;\[\]()]*[\d\])]", self.prompt))
 
     @cached_property
     def _tolerance(self) -> Tolerance:

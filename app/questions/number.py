@@ -1,6 +1,7 @@
 """Questions whose answer is a number."""
 
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
@@ -15,6 +16,11 @@ from rung.app.questions.verdict import Detail
 from rung.content.model.cards import Card, Tolerance
 
 Real = int | float | Fraction
+
+_NUMBER = re.compile(r"(?<![\w.])[-−]?(?:\d*\.)?\d+(?:e-?\d+)?")
+_LIST_OF_NUMBERS = re.compile(
+    rf"{_NUMBER.pattern}(?:[\s,;$]+(?:(?:and|or)[\s$]+)?{_NUMBER.pattern}){{2,}}"
+)
 
 
 @dataclass
@@ -45,10 +51,13 @@ class NumberQuestion(TypedQuestion[Real]):
         return math.isclose(self.answers[0], again.answers[0], abs_tol=NEAR_ZERO)
 
     def places_of_the_answer(self, is_fixed: bool) -> set[int]:
-        # A fixed 0 or 2 can stand in a prompt for reasons of its own.
-        if is_fixed and len(self._written) < 2:
-            return set()
-        return self.places_that_pass(r"(?<![\w.])[-−]?\d*\.?\d+(?:e-?\d+)?")
+        numbers = _NUMBER.findall(self.prompt)
+        if not is_fixed:
+            # The median of a sorted list is always in one place, and still has to be found.
+            return self.places_that_pass(_NUMBER.findall(_LIST_OF_NUMBERS.sub(" ", self.prompt)))
+        # A fixed answer can stand in a prompt by chance: as one of several numbers, or as a 0 or 2.
+        places = self.places_that_pass(numbers)
+        return places if len(places) == len(numbers) and len(self._written) > 1 else set()
 
     @property
     def _tolerance(self) -> Tolerance:

@@ -109,13 +109,9 @@ class PartsQuestion(Question):
             return False
         return all(part.repeats(again.parts[label]) for label, part in self.parts.items())
 
-    def places_of_the_answer(self, is_fixed: bool) -> set[int]:
-        # One part can be fixed though the others vary.
-        return {
-            place * MAX_PARTS + number
-            for number, part in enumerate(self.parts.values())
-            for place in part.places_of_the_answer(is_fixed=True)
-        }
+    @property
+    def pieces(self) -> Sequence[Question]:
+        return list(self.parts.values())
 
     def _outcome(self, label: str, typed: str, correct: bool) -> str:
         right = self._right(label)

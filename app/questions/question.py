@@ -151,6 +151,11 @@ class Question(ABC):
         """Whether posing the card again with the same seed gave the same question."""
         return (self.filled_texts, self.solution()) == (again.filled_texts, again.solution())
 
+    @property
+    def pieces(self) -> Sequence["Question"]:
+        """What has an answer of its own: each of its parts, or else the whole question."""
+        return [self]
+
     def places_of_the_answer(self, is_fixed: bool) -> set[int]:
-        """Which of the prompt's words would pass. `is_fixed`: every seed has this answer."""
+        """Which of the prompt's words give it away. `is_fixed`: every seed has this answer."""
         return set()

@@ -15,6 +15,8 @@ _KEYBOARD_FORMS = str.maketrans(DASHES | dict.fromkeys("‘’", "'") | dict.fro
 # Not the last dot of "git add ." or of "1, 2, ...".
 _CLOSING_STOP = re.compile(r"""(?<=[\w)\]"'%])[.。]$""")
 _SUPERSCRIPT_AFTER_DIGIT = re.compile(rf"(?<=\d){SUPERSCRIPT.pattern}")
+# "Is it left, right or symmetric?" shows its answer, and does not say which that is.
+_ALTERNATIVES = re.compile(r"\b\w+(?:[*`]*, [*`]*\w+){0,20}[*`]*,? or [*`]*\w+")
 
 
 class TextQuestion(TypedQuestion[str]):
@@ -47,7 +49,7 @@ class TextQuestion(TypedQuestion[str]):
         return (Detail("Answer", first),)
 
     def places_of_the_answer(self, is_fixed: bool) -> set[int]:
-        return self.places_that_pass(r"\w{4,}")
+        return self.places_that_pass(re.findall(r"\w{4,}", _ALTERNATIVES.sub(" ", self.prompt)))
 
 
 def comparable(text: str) -> str:

@@ -1,7 +1,7 @@
 """What the questions that are answered by typing have in common."""
 
-import re
 from abc import abstractmethod
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
@@ -43,10 +43,10 @@ class TypedQuestion(Question, Generic[Answer]):
         label = "Your guess" if self.card.is_prediction else "You typed"
         return Verdict.of(correct, (Detail(label, response.strip("\n")), *self.solution()), advice)
 
-    def places_that_pass(self, pattern: str) -> set[int]:
-        """Of the parts of the prompt that `pattern` finds, which would be accepted."""
+    def places_that_pass(self, candidates: Sequence[str]) -> set[int]:
+        """Of these parts of the prompt, which would be accepted."""
         places = set()
-        for place, text in enumerate(re.findall(pattern, self.prompt)):
+        for place, text in enumerate(candidates):
             with suppress(Unreadable):
                 if self.grade(text).correct:
                     places.add(place)

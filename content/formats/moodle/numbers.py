@@ -15,8 +15,6 @@ from rung.content.formats.moodle.text import literal
 
 MAX_VARIANTS = 100
 
-# As `rung check` finds them, when it looks for a prompt that gives its answer away.
-_NUMBER_IN_PROMPT = re.compile(r"(?<![\w.])[-−]?\d*\.?\d+(?:e-?\d{1,3})?")
 _COMPUTED = re.compile(r"\{=(?P<formula>(?:[^{}]|\{[^{}]+\})*+)\}|\{(?P<name>[^{}]+)\}")
 # Stands for a placeholder until the card is written, since the writer makes those inert.
 _MARK = re.compile("\ufdda(\\d+)\ufddb")
@@ -43,11 +41,6 @@ class _Range(NamedTuple):
 
     def meets(self, other: "_Range") -> bool:
         return self.low <= other.high and other.low <= self.high
-
-    def places_in(self, prompt: str) -> set[int]:
-        """Which of the prompt's numbers it accepts."""
-        numbers = (text.replace("−", "-") for text in _NUMBER_IN_PROMPT.findall(prompt))
-        return {at for at, number in enumerate(numbers) if self.low <= Decimal(number) <= self.high}
 
     def __str__(self) -> str:
         return self.middle if self.low == self.high else f"{self.middle} ± {self.tolerance}"
@@ -77,12 +70,6 @@ def numerical_card(draft: Draft) -> str:
     if is_cut or not all(map(right[0].meets, right)):
         return draft.self_graded("its right answers are not one range", solution, names)
     whole = _Range(min(each.low for each in right), max(each.high for each in right))
-    if len(whole.middle) > 1 and whole.places_in(draft.prompt):
-        # `rung check` would take a predict card for one that gives its answer away.
-        if whole.low != whole.high or unit:
-            return draft.self_graded("a number in its prompt would pass", solution, names)
-        spellings = dict.fromkeys([whole.middle, whole.middle.replace(".", ",")])
-        return draft.card("type", [("Answer", list(map(literal, spellings)))], names)
     script = f"answer = {whole.middle}"
     return draft.card("predict", [], names, script, tolerance=whole.tolerance, unit=unit)
 
@@ -138,9 +125,6 @@ class _Variants:
             _COMPUTED.sub(lambda found: shown(found, number_format)[row], source)  # noqa: B023
             for row in range(len(self._rows))
         ]
-
-    def prompts(self) -> list[str]:
-        return self.filled(without_tags(self._question.text.source), "")
 
     def script(self, answers: list[str]) -> str:
         """`answers` has each variant's answer, as Python."""
@@ -198,12 +182,6 @@ def _with_a_number(draft: Draft, variants: _Variants) -> str:
     if answer.tolerance_type == "geometric" and size:
         draft.losses.append(f"its geometric tolerance becomes {tolerance} either way")
     results = [f"{value:.14g}" for value in variants.values(answer.text.source)]
-    places = []
-    for prompt, result in zip(variants.prompts(), map(Decimal, results), strict=True):
-        off = size if answer.tolerance_type == "absolute" else size * abs(result)
-        places.append(_Range(result - off, result + off).places_in(prompt))
-    if set.intersection(*places):
-        raise RungError("its answer is always in its prompt, which `rung check` does not allow")
     script = variants.script(results)
     script = f"# The answer is {' '.join(answer.text.source.split())}\n{script}"
     return draft.card("predict", [], names, script, tolerance=tolerance, unit=_unit(draft))

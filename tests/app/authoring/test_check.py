@@ -69,6 +69,16 @@ PLANTED = {
     "code, two results": (code("import os\ndef f(x): return os.urandom(8)"), "two results"),
     "choice": (predict("answer = 'ab'[seed == 3] * 2", "Q\nChoices:\n- aa\n- b"), "(seed 3)"),
     "given away": (predict(RANDOM + "answer = n", "Say {{ n }}"), "gives the answer away"),
+    "given away, with another number": (
+        predict(RANDOM + "answer = n", "It is {{ n }} after 20% off. And before?"),
+        "gives the answer away",
+    ),
+    "one part given away": (
+        predict(RANDOM + "answer = {'a': 7, 'b': n}", "Take 20 and {{ n }}"),
+        "gives the answer away",
+    ),
+    "fixed number given away": (predict("answer = 15", "Say 15"), "gives the answer away"),
+    "word given away": (predict("answer = 'left'", "It leans left"), "gives the answer away"),
     "answer in prompt": (predict("answer = 1", " Why: {{ answer }}"), "gives the answer away"),
     "starter": (code(DOUBLE).replace("    ...", "    return x + x"), "starter already passes"),
     "mistake": (code(DOUBLE, fence('python mistake "m"', "def f(x): return abs(2 * x)")), "tell"),
@@ -91,6 +101,20 @@ def test_a_planted_fault_is_found(problems, name):
     files, message = PLANTED[name]
     found = problems(files)
     assert any(message in problem for problem in found), found
+
+
+@pytest.mark.parametrize(
+    ("reference", "prompt"),
+    [
+        ("answer = 15", "The median of 12, 15, 19?"),
+        ("answer = 12", "The greatest common divisor of 12 and 36?"),
+        ("answer = {'median': 15, 'range': 7}", "Describe 12, 15, 19."),
+        (RANDOM + "a, c, answer = n - 9, n + 5, n", "The median of {{ a }}, {{ n }} and {{ c }}?"),
+        ("answer = 'left'", "Is the skew *left*, *right* or absent?"),
+    ],
+)
+def test_an_answer_that_is_one_of_several_shown_is_fair(problems, reference, prompt):
+    assert problems(predict(reference, prompt)) == []
 
 
 def test_a_new_course_has_every_kind_and_no_problems(rung, tmp_path):

@@ -116,7 +116,6 @@ def test_choices_that_name_others_get_letters_and_keep_their_order(read):
         ("Q{=stann*}", "recall", "wildcards"),
         ("Q{#=2 =-2}", "recall", "not one range"),
         ("Q{#=%0%2 =2:1}", "recall", "not one range"),
-        ("Near 50?{#51:2}", "recall", "a number in its prompt"),
         ("Q{}", "recall", "no model answer"),
         ("Just words.", None, "description"),
         ("Q{~a ~b}", None, "none of its choices"),
@@ -172,3 +171,9 @@ def test_any_text_gives_its_own_card_or_a_reason(prompt, answers):
                         assert [card.id for card in read_back(note.text)] == [note.id]
                 else:
                     assert note.reason
+
+
+@pytest.mark.parametrize("answer", ["15", "15:0.5"])
+def test_a_number_that_stands_in_its_prompt_is_still_graded(read, answer):
+    found = read(f"The median of 12, 15, 19?{{#{answer}}}")
+    assert (found.card.kind, found.reasons) == ("predict", [])

@@ -88,7 +88,6 @@ def test_ordering(read_one):
         (question("cloze", "{1:SA:=a"), "never closed"),
         (calculated("{a}?", "__import__('os')", a=[1]), "cannot work out"),
         (calculated("{a}?", "1/{a}", a=[1, 0]), "no value"),
-        (calculated("{b} and {a}?", "{a}", a=[1, 2], b=[5, 6]), "always in its prompt"),
         (calculated("{a}?", "{a}"), "no values"),
     ],
 )
