@@ -26,12 +26,12 @@ def find_entry(text: str, entries: Sequence[str], what: str) -> int:
 
 
 def scrambled(
-    entries: Iterable[str], seed: int, is_right: Callable[[list[str]], bool]
+    entries: Iterable[str], seed: int, is_ruled_out: Callable[[list[str]], bool]
 ) -> list[str]:
-    """In any order but a right one, and there must be such an order."""
+    """In any order that `is_ruled_out` lets through, and there must be one."""
     # Sorted first, or anyone who knew the seed could undo the shuffle.
     mixed, rng = sorted(entries), random.Random(seed)
     rng.shuffle(mixed)
-    while is_right(mixed):
+    while is_ruled_out(mixed):
         rng.shuffle(mixed)
     return mixed

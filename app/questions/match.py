@@ -31,7 +31,10 @@ class MatchQuestion(Question):
         pairs = {pair.left: pair.right for pair in card.pairs}
         wanted = list(pairs.values())
         entries = {*wanted, *card.decoys}
-        rights = scrambled(entries, seed, lambda mixed: mixed[: len(wanted)] == wanted)
+        # Two right sides that were never shown in place would always be shown crossed.
+        rights = scrambled(
+            entries, seed, lambda mixed: len(mixed) > 2 and mixed[: len(wanted)] == wanted
+        )
         return cls(card, seed, pairs, rights)
 
     @property

@@ -24,10 +24,11 @@ class OrderQuestion(Question):
     @classmethod
     def of(cls, card: Card, seed: int) -> "OrderQuestion":
         steps = list(card.steps)
-        entries = [*steps, *card.decoys]
-        return cls(
-            card, seed, steps, scrambled(entries, seed, lambda mixed: _follows(steps, mixed))
+        # Two steps that were never shown in order would always be shown reversed.
+        shown = scrambled(
+            [*steps, *card.decoys], seed, lambda mixed: len(steps) > 2 and _follows(steps, mixed)
         )
+        return cls(card, seed, steps, shown)
 
     @property
     def input(self) -> OrderInput:

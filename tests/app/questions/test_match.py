@@ -57,3 +57,11 @@ def test_a_paper_is_marked_against_corrected_pairs(seed):
     built = pose(card_of("acb"), seed, None)
     now = as_on_paper(card_of("abc"), seed, item_for(built, 1).fingerprint, None)
     assert now.score(response(built, "abc"), built.card).share == 1
+
+
+def test_two_right_sides_are_shown_in_either_order():
+    card = only_card(div(".match #m", "Pair.", "Pairs:\n- a :: one\n- b :: two"))
+    questions = [pose(card, seed, None) for seed in range(200)]
+    in_place = [each for each in questions if each.rights == ["one", "two"]]
+    assert 70 < len(in_place) < 130
+    assert in_place[0].score("0 1", card).share == 1

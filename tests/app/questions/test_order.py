@@ -29,7 +29,8 @@ def test_only_the_right_order_earns_everything_and_guessing_earns_nothing(steps,
     question = pose(card_of(steps, decoys), seed, None)
     shown = question.input.entries
     assert share(question, steps) == 1
-    assert share(question, shown) == share(question, [s for s in shown if s in steps]) == 0
+    if len(steps) > 2:
+        assert share(question, shown) == share(question, [s for s in shown if s in steps]) == 0
     assert not decoys or share(question, steps + decoys) == 0
     for other in {"".join(order) for order in permutations(steps[:4])} - {steps[:4]}:
         assert 0 <= share(question, other + steps[4:]) < 1
@@ -79,3 +80,11 @@ def test_a_paper_is_marked_against_a_corrected_order(seed):
 def test_a_response_edited_by_hand_earns_no_more():
     question = pose(card_of("abc"), 1, None)
     assert question.score("0 0 0 99 -1 x 1 2 0", question.card).share == 0
+
+
+@pytest.mark.parametrize("decoys", ["", "x"])
+def test_two_steps_are_shown_in_either_order(decoys):
+    questions = [pose(card_of("ab", decoys), seed, None) for seed in range(200)]
+    in_order = [each for each in questions if each.shown.index("a") < each.shown.index("b")]
+    assert 70 < len(in_order) < 130
+    assert share(in_order[0], "ab") == 1 and share(in_order[0], "ba") == 0
