@@ -75,7 +75,7 @@ class _Prediction:
             choices = shuffled(choices, self.seed)
         entries = [choice.text for choice in choices]
         try:
-            right, is_several = _named_choices(answer, entries)
+            right, is_several = self._named_choices(answer, entries)
         except Unreadable as error:
             raise self._failure(f"the answer {error}") from None
         if not right:
@@ -85,8 +85,34 @@ class _Prediction:
         question = kind(self.card, self.seed, marked, values=self.values)
         for message, mistake in mistakes:
             with suppress(Unreadable):
-                question.add_mistake(message, *_named_choices(mistake, entries))
+                question.add_mistake(message, *self._named_choices(mistake, entries))
         return question
+
+    def _named_choices(self, computed: Computed, entries: list[str]) -> tuple[set[int], bool]:
+        """Their positions, and whether it is a list of them. A list may itself be one choice."""
+        try:
+            return {self._named_choice(computed, entries)}, False
+        except Unreadable:
+            if isinstance(computed.value, Pairs):
+                raise self._failure('parts are typed, so the card takes no "Choices:"') from None
+            if computed.items is None:
+                raise
+        return {self._named_choice(item, entries) for _, item in computed.items}, True
+
+    def _named_choice(self, computed: Computed, entries: list[str]) -> int:
+        """The one with this text, or else the one that shows this value, as `{{ x:.2f }} m` may."""
+        try:
+            return find_entry(computed.text, entries, "choices")
+        except Unreadable:
+            showing = {
+                fill_markdown(choice.text, self.values)
+                for choice in self.card.choices
+                if len(fields := placeholders([choice.text])) == 1
+                and _as_field(computed, fields[0]) == self.values[fields[0]]
+            }
+            if len(showing) != 1:
+                raise
+            return entries.index(showing.pop())
 
     def parts(self, answer: Computed, mistakes: Mistakes) -> PartsQuestion:
         labels = {" ".join(label.split()): label for label, _ in answer.items or ()}
@@ -214,11 +240,10 @@ def _printed(card: Card, seed: int, runner: Runner, variant: Variant) -> str:
     return printed
 
 
-def _named_choices(computed: Computed, entries: list[str]) -> tuple[set[int], bool]:
-    """Their positions, and whether it is a list of them. A list may itself be one choice."""
-    try:
-        return {find_entry(computed.text, entries, "choices")}, False
-    except Unreadable:
-        if computed.items is None or isinstance(computed.value, Pairs):
-            raise
-    return {find_entry(item.text, entries, "choices") for _, item in computed.items}, True
+def _as_field(computed: Computed, field: str) -> str:
+    """The value as this placeholder would show it."""
+    number, number_format = finite_number(computed.value), field.partition(":")[2]
+    if number is not None and number_format:
+        with suppress(ValueError):
+            return format(number if isinstance(number, int) else float(number), number_format)
+    return computed.text

@@ -50,3 +50,21 @@ def test_numpy_values_show_as_python_and_frames_as_tables(ask):
 def test_an_authors_error_is_not_a_question(ask, reference, body, message):
     with pytest.raises(ScriptFailed, match=message):
         ask(predict(reference, body))
+
+
+@pytest.mark.parametrize("form", ["{{ %s:.2f }}", "${{ %s:.2f }}$", "{{ %s:.0%% }} of it"])
+def test_a_choice_may_round_or_dress_the_value_that_it_shows(ask, form):
+    reference = "answer, slip = 2 / 3, 1 / 3\nmistakes = {'That is the rest.': slip}"
+    choices = f"Choices:\n- {form % 'answer'}\n- {form % 'slip'}"
+    question = ask(predict(reference, "Share?", choices, attributes="shuffle=false"))
+    assert question.grade("0").correct
+    assert (question.grade("1").correct, question.grade("1").advice) == (False, "That is the rest.")
+
+
+@pytest.mark.parametrize(
+    ("answer", "message"), [("a", "not one of the choices"), ("{'a': a}", "parts are typed")]
+)
+def test_an_answer_must_name_just_one_choice(ask, answer, message):
+    choices = "Choices:\n- up {{ a:.1f }}\n- down {{ a:.1f }}"
+    with pytest.raises(ScriptFailed, match=message):
+        ask(predict(f"a = 0.25\nanswer = {answer}", "Change?", choices))
