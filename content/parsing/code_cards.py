@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rung.content.model.cards import Card, Shape
 from rung.content.model.problems import Fault
 from rung.content.parsing.parts import Parts, require_language
-from rung.content.parsing.starters import top_level_functions
+from rung.content.parsing.starters import parameters_of, top_level_functions
 
 # The attributes and scripts of any code card, and then those of each shape.
 _ANY_SHAPE = ("timeout", "forbid", "require", "starter", "shown", "reference", "mistake")
@@ -47,11 +47,12 @@ def build(card: Card, parts: Parts) -> list[Card]:
     if card.shape == "script" and not card.results:
         card = replace(card, function=_function_under_test(card))
     _refuse_misfits(card)
-    if card.shape not in ("script", "tests") and not card.script("cases"):
-        raise Fault(card.line, "a code card needs a cases script")
     driver = card.script("driver")
     if driver and "drive" not in top_level_functions(driver.source):
         raise Fault(driver.line, "a driver must define drive(solution, …)")
+    drives_inputs = driver and len(parameters_of("drive", driver.source)) > 1
+    if (drives_inputs or card.shape in ("function", "query")) and not card.script("cases"):
+        raise Fault(card.line, "a code card needs a cases script")
     if both := [name for name in card.forbid if name in card.require]:
         raise Fault(card.line, f"{both[0]} is both forbidden and required")
     return [card]

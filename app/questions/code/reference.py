@@ -42,7 +42,8 @@ _ENOUGH_DRAWING_SECONDS = 0.5
 _ENOUGH = Enough(seconds=0.2, wall_seconds=5, items=100_000, size=4 * 2**20)
 # Beyond any seed that is shown, so no visible example is another showing's hidden input.
 _SEED_STEP = 2**32
-_NO_INPUTS = "def cases(rng): yield {}"
+_NO_VARIABLES = "def cases(rng): yield {}"
+_NO_ARGUMENTS = "def cases(rng): yield ()"
 _RUN_TOGETHER = ("reference", "cases", "driver")
 
 
@@ -52,9 +53,8 @@ class Reference:
     def __init__(self, card: Card, seed: int, runner: Runner) -> None:
         self._card, self._seed, self._runner = card, seed, runner
         self._script = card.scripts_of("reference")[0]
-        self._cases_script = card.script("cases") or Script(
-            "cases", "python", _NO_INPUTS, card.line
-        )
+        no_inputs = _NO_VARIABLES if card.shape == "script" else _NO_ARGUMENTS
+        self._cases_script = card.script("cases") or Script("cases", "python", no_inputs, card.line)
         self._sources = [script.source for script in card.scripts if script.role in _RUN_TOGETHER]
         self.check = CustomCheck(card, seed, runner) if card.script("check") else None
 
@@ -214,7 +214,8 @@ class Reference:
             return ScriptFailed(
                 source.line,
                 f"the {source.role} gives a {opaque.type_name}, which cannot be compared: "
-                "give numbers, text, containers, arrays or tables",
+                "give numbers, text, containers, arrays or tables, "
+                "or have a driver return facts about it",
             )
         if len(outcome.printed) > KEPT_OUTPUT_CHARACTERS and self._card.printed is not False:
             return ScriptFailed(

@@ -53,8 +53,8 @@ class Suite:
 
     @property
     def has_inputs(self) -> bool:
-        """A script without any has one right result, so showing that would give it away."""
-        return self.card.shape != "script" or bool(self.cases[0].names)
+        """A card without any has one right result, so showing that would give it away."""
+        return self.card.shape not in ("script", "driver") or bool(self.cases[0].arguments)
 
     @cached_property
     def hold(self) -> Hold:

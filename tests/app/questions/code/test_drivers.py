@@ -3,6 +3,7 @@
 import pytest
 
 from rung.app.sandbox.errors import ScriptFailed
+from rung.app.questions.paper import item_for
 from tests.support import TALLY, TALLY_CARD, exercise
 
 NUMBERS = "def cases(rng):\n    yield (rng.integers(-9, 9, 4).tolist(),)"
@@ -102,3 +103,12 @@ def test_a_fault_in_the_driver_is_put_on_its_line(ask):
 def test_a_method_that_the_driver_never_calls_is_the_authors_error(ask):
     with pytest.raises(ScriptFailed, match=r"no case reaches Tally\.clear"):
         ask(TALLY_CARD.replace("class Tally:", "class Tally:\n    def clear(self): ...", 1))
+
+
+def test_a_driver_needs_no_cases_and_then_keeps_its_one_result_back(ask):
+    driver = "def drive(solution):\n    return solution.word.upper()"
+    question = ask(exercise("", reference="word = 'secret'", driver=driver))
+    assert question.grade("word = 'Sec' + 'ret'").correct
+    assert not question.grade("word = 'other'").correct
+    assert question.exercise.example == () and not list(question.flaws(thorough=True))
+    assert b"SECRET" not in item_for(question, 1).task.example

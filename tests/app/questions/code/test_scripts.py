@@ -114,7 +114,7 @@ def test_an_authors_slips_are_named(ask):
         (exercise("", reference="def f(): pass"), "a starter script"),
         (exercise("", starter="class A: ...", reference="class A: pass"), "a class is tried by"),
         (exercise("", reference="x", driver="x = 1", cases="x"), "must define drive"),
-        (exercise("", reference="x", driver="def drive(s): ..."), "needs a cases script"),
+        (exercise("", reference="x", driver="def drive(s, n): ..."), "needs a cases script"),
         (exercise("", reference="x", tests="x", cases="x"), "with tests takes no cases"),
         (exercise("types=true", reference="x", tests="x"), "with tests takes no types"),
         (exercise("module=m", reference="print(1)"), "a script takes no module"),
