@@ -108,7 +108,7 @@ def _extremes(live: LiveFigure) -> Iterator[Fault]:
 def _drawing_faults(question: Question) -> list[Fault]:
     card = question.card
     faults = [fault for live in question.figures for fault in _extremes(live)]
-    if card.is_prediction:
+    if card.is_filled_in:
         for text in question.filled_texts:
             faults += [Fault(card.line, fault.message) for fault in drawing_faults(text, 0)]
     return faults

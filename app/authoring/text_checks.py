@@ -74,8 +74,8 @@ def drawing_faults(markdown: str, line: int) -> list[Fault]:
 def _texts(document: Document, glossary: Mapping[str, str]) -> Iterator[tuple[int, str, bool]]:
     """Each with its first line, as near as is known, and whether it has placeholders."""
     for card in document.cards:
-        yield card.line + 1, card.prompt, card.is_prediction
-        yield from ((card.line, text, card.is_prediction) for text in _other_texts(card))
+        yield card.line + 1, card.prompt, card.is_filled_in
+        yield from ((card.line, text, card.is_filled_in) for text in _other_texts(card))
     for section in document.lesson.sections() if document.lesson else ():
         for block in section.blocks:
             for text in texts_of([block]):

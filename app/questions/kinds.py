@@ -31,7 +31,7 @@ class Way(NamedTuple):
 def way_of(kind: CardKind) -> Way:
     match kind:
         case "recall" | "cloze":
-            return Way(lambda card, seed, _: RecallQuestion(card, seed))
+            return Way(_recollection)
         case "type":
             return Way(lambda card, seed, _: TextQuestion.of(card, seed))
         case "choice":
@@ -58,10 +58,18 @@ def pose(card: Card, seed: int, runner: RunnerMaker) -> Question:
     for script in card.scripts_of("figure"):
         from rung.app.sandbox.notebook import LiveFigure, Notebook  # noqa: PLC0415 (the sandbox)
 
-        earlier = card.scripts_of("reference") if card.is_prediction else []
+        earlier = card.scripts_of("reference") if card.is_filled_in else []
         notebook = Notebook(runner(), earlier, seed, card.timeout_seconds)
         question.figures.append(LiveFigure(notebook, script))
     return question
+
+
+def _recollection(card: Card, seed: int, runner: RunnerMaker) -> Question:
+    if not card.is_filled_in:
+        return RecallQuestion(card, seed)
+    from rung.app.questions.predict import variant_of  # noqa: PLC0415 (numpy, the sandbox)
+
+    return RecallQuestion(card, seed, values=variant_of(card, seed, runner()).values)
 
 
 def _ordering(card: Card, seed: int, _: RunnerMaker) -> Question:

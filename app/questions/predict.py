@@ -42,7 +42,7 @@ Mistakes = Sequence[tuple[str, Computed]]
 
 def pose_prediction(card: Card, seed: int, runner: Runner) -> Question:
     """The type of the reference's `answer` decides how the question is answered."""
-    variant = _variant(card, seed, runner)
+    variant = variant_of(card, seed, runner)
     prediction, answer = _Prediction(card, seed, runner, variant.values), variant.answer
     if answer is None:
         printed = _printed(card, seed, runner, variant)
@@ -213,11 +213,13 @@ class _Prediction:
         return ScriptFailed(self.card.line, message)
 
 
-def _variant(card: Card, seed: int, runner: Runner) -> Variant:
+def variant_of(card: Card, seed: int, runner: Runner) -> Variant:
+    """Runs the card's reference, if it has one."""
     reference = card.script("reference")
     if not reference:
         return Variant({})
-    fields = placeholders([card.prompt, card.why, *card.hints, *(c.text for c in card.choices)])
+    choices = (choice.text for choice in card.choices)
+    fields = placeholders([card.prompt, card.answer or "", card.why, *card.hints, *choices])
     with runner.worker(reference.source) as worker:
         job = MakeVariant(reference.source, seed, card.timeout_seconds, fields)
         variant = runner.run_script(worker, reference, job).result

@@ -26,9 +26,8 @@ class RecallQuestion(Question):
         raise RungError(f"A {self.card.kind} card is graded by the learner, not by Rung.")
 
     def solution(self) -> tuple[Detail, ...]:
-        lines = [self.card.answer] if self.card.answer else []
-        lines += [f"- {point}" for point in self.card.points]
-        return (Detail("Answer", "\n".join(lines)),)
+        answer = self.filled(self.card.answer or "")
+        return (Detail("Answer", "\n".join(filter(None, [answer, _points(self.card)]))),)
 
     def as_given(self, response: str) -> str:
         return response.strip()
@@ -36,8 +35,21 @@ class RecallQuestion(Question):
     @property
     def back(self) -> str:
         # A cloze's answer is in its prompt, once that is revealed.
-        return "" if self.card.revealed else self.card.answer or ""
+        return "" if self.card.revealed else self.filled(self.card.answer or "")
+
+    @property
+    def filled_texts(self) -> list[str]:
+        return [*super().filled_texts, self.back]
 
     def score(self, response: str, as_built: Card) -> Score:
         share = None if response.strip() else 0.0
         return Score.of(share, self.prompt, response, self.solution()[0].text)
+
+
+def without_points(solution: str, card: Card) -> str:
+    """The model answer alone, as one student's variant has it."""
+    return solution.removesuffix(_points(card)).rstrip()
+
+
+def _points(card: Card) -> str:
+    return "\n".join(f"- {point}" for point in card.points)

@@ -100,8 +100,13 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def is_prediction(self) -> bool:
-        """Whether its reference computes the answer and fills in its placeholders."""
+        """Whether a script computes its answer."""
         return self.kind == "predict"
+
+    @property
+    def is_filled_in(self) -> bool:
+        """Whether its reference gives the values of its placeholders."""
+        return self.is_prediction or (self.kind == "recall" and bool(self.script("reference")))
 
     @property
     def shape(self) -> Shape:

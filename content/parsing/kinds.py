@@ -79,6 +79,11 @@ def _check_parts(rules: "_Rules", parts: Parts, line: int) -> None:
 
 
 def _recall(card: Card, parts: Parts) -> list[Card]:
+    if reference := card.script("reference"):
+        require_language(reference, "python")
+        # An exam's written answers are all marked against one list of points.
+        if placeholders(parts.listed("Points")):
+            raise Fault(card.line, 'points are the same in every variant: put values in "Answer:"')
     if "Points" in parts.labelled:
         return [replace(card, points=tuple(parts.listed("Points")))]
     if card.answer is None:
@@ -184,7 +189,7 @@ class _Rules(Struct, frozen=True):
 _RULES: dict[str, _Rules] = {
     rules.kind: rules
     for rules in (
-        _Rules("recall", _recall, ("Answer", "Points"), ("reverse", "write")),
+        _Rules("recall", _recall, ("Answer", "Points"), ("reverse", "write"), ("reference",)),
         _Rules("cloze", _cloze),
         _Rules("type", _type, ("Answer",)),
         _Rules("choice", _choice, ("Choices",), ("shuffle",)),

@@ -26,8 +26,9 @@ def warnings_about(card: Card) -> list[Fault]:
     ]
     if not card.is_prediction and any(choice.text.startswith("[] ") for choice in card.choices):
         messages.append('a choice starts with "[]": an empty box is "[ ]", with a space')
-    if card.is_prediction:
-        for text in (card.prompt, card.why, *card.hints, *(c.text for c in card.choices)):
+    if card.is_filled_in:
+        choices = (choice.text for choice in card.choices)
+        for text in (card.prompt, card.answer or "", card.why, *card.hints, *choices):
             messages += false_placeholders(text)
     return [Fault(card.line, message) for message in messages]
 

@@ -8,6 +8,7 @@ from textual.app import ComposeResult
 from textual.binding import Binding
 
 from rung.app.exams.prose import Essay, Pile, next_unmarked
+from rung.app.questions.recall import without_points
 from rung.app.render.lines import Lines, indented, paragraph, stacked
 from rung.app.render.markdown import render_entry, render_markdown
 from rung.app.render.palette import Palette
@@ -127,7 +128,7 @@ class MarkingScreen(RungScreen):
             other = pile.essays[position]
             draw = partial(paragraph, other.score.given, style=palette.muted)
             columns.append((f"Similar, {_state(other)}", draw))
-        model = (pile.card.answer or "") if pile.card.points else score.right
+        model = without_points(score.right, pile.card)
         return stacked(
             render_markdown(score.prompt, width, palette),
             paragraph(f"Flagged: {score.flag}", width, palette.warning) if score.flag else [],
