@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rung.content.model.cards import Card, Shape
 from rung.content.model.problems import Fault
 from rung.content.parsing.parts import Parts, require_language
-from rung.content.parsing.starters import parameters_of, top_level_functions
+from rung.content.parsing.starters import takes_a_case, top_level_functions
 
 # The attributes and scripts of any code card, and then those of each shape.
 _ANY_SHAPE = ("timeout", "forbid", "require", "starter", "shown", "reference", "mistake")
@@ -50,7 +50,7 @@ def build(card: Card, parts: Parts) -> list[Card]:
     driver = card.script("driver")
     if driver and "drive" not in top_level_functions(driver.source):
         raise Fault(driver.line, "a driver must define drive(solution, …)")
-    drives_inputs = driver and len(parameters_of("drive", driver.source)) > 1
+    drives_inputs = driver and takes_a_case(driver.source)
     if (drives_inputs or card.shape in ("function", "query")) and not card.script("cases"):
         raise Fault(card.line, "a code card needs a cases script")
     if both := [name for name in card.forbid if name in card.require]:

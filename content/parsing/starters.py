@@ -20,6 +20,12 @@ def parameters_of(function: str, starter: str) -> list[str]:
     return [argument.arg for argument in node.args.posonlyargs + node.args.args] if node else []
 
 
+def takes_a_case(driver: str) -> bool:
+    """Whether its `drive` has a parameter besides the solution."""
+    node = functions_in(driver).get("drive")
+    return not node or bool(node.args.vararg) or len(parameters_of("drive", driver)) > 1
+
+
 def unfinished_functions(starter: str, reference: str) -> list[str]:
     """Those that the starter does not give whole. A method is named `Class.method`."""
     given, finished = functions_in(starter), functions_in(reference)

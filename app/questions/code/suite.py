@@ -21,6 +21,7 @@ from rung.app.sandbox.worker.messages import (
     Use,
 )
 from rung.content.model.cards import Card
+from rung.content.parsing.starters import takes_a_case
 
 # Unpacking cases is no part of anybody's answer, so it has a limit of its own.
 _UNPACKING_SECONDS = 60
@@ -54,7 +55,9 @@ class Suite:
     @property
     def has_inputs(self) -> bool:
         """A card without any has one right result, so showing that would give it away."""
-        return self.card.shape not in ("script", "driver") or bool(self.cases[0].arguments)
+        if driver := self.card.script("driver"):
+            return takes_a_case(driver.source)
+        return self.card.shape != "script" or bool(self.cases[0].names)
 
     @cached_property
     def hold(self) -> Hold:

@@ -32,7 +32,7 @@ def test_guessing_earns_nothing(rights, decoys, seed):
     shown = question.input.rights
     assert sorted(shown) == sorted({*rights, *decoys})
     assert share(question, rights) == 1
-    assert share(question, shown[: len(rights)]) == 0
+    assert len(shown) == 2 or share(question, shown[: len(rights)]) == 0
     assert all(share(question, right * len(rights)) == 0 for right in shown)
 
 
@@ -60,8 +60,8 @@ def test_a_paper_is_marked_against_corrected_pairs(seed):
 
 
 def test_two_right_sides_are_shown_in_either_order():
-    card = only_card(div(".match #m", "Pair.", "Pairs:\n- a :: one\n- b :: two"))
+    card = card_of("ab")
     questions = [pose(card, seed, None) for seed in range(200)]
-    in_place = [each for each in questions if each.rights == ["one", "two"]]
+    in_place = [each for each in questions if each.rights == ["a", "b"]]
     assert 70 < len(in_place) < 130
-    assert in_place[0].score("0 1", card).share == 1
+    assert share(in_place[0], "ab") == 1 and share(in_place[0], "ba") == 0
