@@ -1,7 +1,7 @@
 """Questions whose answer is a vector or a matrix."""
 
-import re
 import math
+import re
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property

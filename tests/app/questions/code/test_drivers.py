@@ -2,8 +2,8 @@
 
 import pytest
 
-from rung.app.sandbox.errors import ScriptFailed
 from rung.app.questions.paper import item_for
+from rung.app.sandbox.errors import ScriptFailed
 from tests.support import TALLY, TALLY_CARD, exercise
 
 NUMBERS = "def cases(rng):\n    yield (rng.integers(-9, 9, 4).tolist(),)"
