@@ -2,7 +2,9 @@
 
 import sqlite3
 from contextlib import closing
+from functools import partial
 from typing import NamedTuple
+from unittest.mock import Mock
 
 import pytest
 
@@ -12,20 +14,46 @@ from rung.app.exams.markbook import Markbook
 from rung.app.exams.papers import Paper, load
 from rung.app.exams.sitting import ExamSitting
 from rung.app.questions.kinds import pose
+from rung.app.sandbox.processes import default_starter
 from rung.app.tui.cards.view import CardView
 from rung.app.tui.exam.sitting import ExamScreen
 from rung.app.tui.preview import Previewer
 from tests.pilot import running
-from tests.support import DOUBLE, code, div, fence, lesson, only_card, predict, write_files
+from tests.support import (
+    DOUBLE,
+    DOUBLE_TESTS,
+    code,
+    div,
+    exercise,
+    fence,
+    lesson,
+    only_card,
+    predict,
+    write_files,
+)
 
 RIGHT, WRONG, AGAIN = "right", "wrong", "asked again"
 STARTER = "def f(x):\n    ..."
+CODE_KINDS = ("code", "script", "driver", "tests")
 CARDS = {
     "text": div(".type #c", "Capital?", "Answer: Lima"),
     "number": predict("answer = 1500", name="c"),
     "output": div(".predict #c", "Output?", fence("python shown", "print(1); print(2)")),
     "choice": div(".choice #c shuffle=false", "Sure?", "Choices:\n- [ ] no\n- [x] yes"),
     "code": code(DOUBLE),
+    "script": exercise(
+        'results="y"',
+        reference="y = 2 * x",
+        cases="def cases(rng): yield {'x': int(rng.integers(1, 1000))}",
+    ),
+    "driver": exercise(
+        "",
+        starter=STARTER,
+        reference=DOUBLE,
+        cases="def cases(rng): yield (int(rng.integers(1, 1000)),)",
+        driver="def drive(solution, x): return solution.f(solution.f(x))",
+    ),
+    "tests": exercise("", starter=STARTER, reference=DOUBLE, tests=DOUBLE_TESTS),
     "order": div(".order #c", "Count.", "Steps:\n- one\n- two\n- three"),
     "match": div(".match #c", "Pair.", "Pairs:\n- a :: one\n- b :: two\n- c :: three"),
     "several": predict(
@@ -63,6 +91,15 @@ ANSWERS = [
     ("code", " ", AGAIN),
     ("code", "f = = abs", AGAIN),
     ("code", None, AGAIN),
+    ("script", "y = x + x", RIGHT),
+    ("script", "y = x", WRONG),
+    ("script", "y = = x", AGAIN),
+    ("driver", "f = (2).__mul__", RIGHT),
+    ("driver", "f = abs", WRONG),
+    ("driver", None, AGAIN),
+    ("tests", "f = (2).__mul__", RIGHT),
+    ("tests", "f = abs", WRONG),
+    ("tests", None, AGAIN),
     ("order", "one,two,three", RIGHT),
     ("order", "two,one,three", WRONG),
     ("order", None, AGAIN),
@@ -95,6 +132,20 @@ PARTIAL_CREDIT = {
 class Answer(NamedTuple):
     kind: str
     text: str | None
+    expected: str
+
+    @property
+    def records(self):
+        return [] if self.expected == AGAIN else [(self.expected == RIGHT, self.logged)]
+
+    @property
+    def share(self):
+        whole = float(self.expected == RIGHT)
+        return pytest.approx(PARTIAL_CREDIT.get((self.kind, self.text), whole))
+
+    @property
+    def is_code(self):
+        return self.kind in CODE_KINDS
 
     @property
     def entries(self):
@@ -117,7 +168,7 @@ class Answer(NamedTuple):
 
     @property
     def plain_lines(self):
-        if self.kind == "code" and self.text is None:
+        if self.is_code and self.text is None:
             return STARTER
         between = {"order": " ", "several": " ", "match": "\n"}.get(self.kind, "")
         return between.join(self.keys)
@@ -126,7 +177,7 @@ class Answer(NamedTuple):
     def for_try(self):
         if self.kind == "match" and self.text:
             return [f"{left} :: {right}" for left, right in zip("abc", self.entries, strict=True)]
-        return [STARTER] if self.kind == "code" and self.text is None else self.entries
+        return [STARTER] if self.is_code and self.text is None else self.entries
 
     @property
     def logged(self):
@@ -136,18 +187,34 @@ class Answer(NamedTuple):
 
     @property
     def has_lines(self):
-        return self.kind in ("output", "code")
+        return self.is_code or self.kind == "output"
 
     async def enter(self, learner):
-        if self.kind == "code" and self.text is not None:
+        if self.is_code and self.text is not None:
             learner.app.focused.select_all()
-        await learner.type(self.keys)
+        # Painting after every key would take most of the time.
+        with learner.app.batch_update():
+            await learner.type(self.keys)
 
 
 @pytest.fixture(autouse=True)
 def one_seed(monkeypatch):
     """So that an entry has the same number in every front."""
     monkeypatch.setattr("random.SystemRandom.randint", lambda *_: SEED)
+
+
+@pytest.fixture(scope="module")
+def fork_server():
+    starter = default_starter()
+    yield starter
+    starter.close()
+
+
+@pytest.fixture(autouse=True)
+def one_fork_server(fork_server, monkeypatch):
+    """Starting one takes longer than all else that a command does here."""
+    shared = Mock(wraps=fork_server, close=lambda: None)
+    monkeypatch.setattr("rung.app.sandbox.workers.default_starter", lambda: shared)
 
 
 @pytest.fixture
@@ -169,7 +236,8 @@ def new_records(home):
 
 
 async def verdict_on_screen(learner, answer):
-    await learner.sees({"code": "Submit", "parts": "Next part"}.get(answer.kind, "Check"))
+    key = "Submit" if answer.is_code else {"parts": "Next part"}.get(answer.kind, "Check")
+    await learner.sees(key)
     view = learner.app.screen.query_one(CardView)
     await answer.enter(learner)
     await learner.press("ctrl+s" if answer.has_lines else "enter")
@@ -181,55 +249,77 @@ async def verdict_on_screen(learner, answer):
     return RIGHT if verdict.correct else WRONG
 
 
-@pytest.mark.parametrize(("kind", "text", "expected"), ANSWERS)
-async def test_every_front_agrees(
-    kind, text, expected, study, collection, loader, rung, new_records, tmp_path
-):
-    answer, card = Answer(kind, text), CARDS[kind]
-    records = [] if expected == AGAIN else [(expected == RIGHT, answer.logged)]
-    share = pytest.approx(PARTIAL_CREDIT.get((kind, text), expected == RIGHT) * 1.0)
-    # A course for each front, so that none meets another's draft or schedule.
-    root = study(card, "screen")
-    study(card, "plain")
-    study(lesson("## One", card), "lesson")
+def answers_to(kind):
+    return [Answer(*row) for row in ANSWERS if row[0] == kind]
 
-    starts = {
-        "review": lambda app: app.review("course:screen"),
-        "lesson": lambda app: app.learn(find_lesson(collection, "one")),
-        "preview": lambda app: Previewer(app, Preview(str(root))).start(),
-    }
-    for front, start in starts.items():
-        async with running(collection, loader, start, size=(80, 50)) as learner:
-            if front == "lesson":
-                await learner.press("1")
-                await learner.sees("Enter Answer")
-                await learner.press("enter")
-            assert await verdict_on_screen(learner, answer) == expected, front
-        assert new_records() == ([] if front == "preview" else records), front
 
-    lines = answer.plain_lines
-    typed = f"{lines}\n:submit\n" if answer.has_lines else f"{lines}\n"
-    printed = rung("review", "--plain", "course:plain", input=typed).out
-    assert ("\nRight" in printed, new_records()) == (expected == RIGHT, records)
+@pytest.mark.parametrize("kind", CARDS)
+async def test_the_screens_agree(kind, study, collection, loader, new_records):
+    async with running(collection, loader, lambda app: None) as learner:
+        app = learner.app
+        for number, answer in enumerate(answers_to(kind)):
+            # A course for each answer and front, so that none meets another's draft or schedule.
+            root = study(CARDS[kind], f"screen{number}")
+            study(lesson("## One", CARDS[kind], name=f"l{number}"), f"lesson{number}")
+            starts = {
+                "review": partial(app.review, f"course:screen{number}"),
+                "lesson": partial(app.learn, find_lesson(collection, f"l{number}"), "one"),
+                "preview": Previewer(app, Preview(str(root))).start,
+            }
+            for front, start in starts.items():
+                app.call_later(start)
+                await learner.until(lambda: len(app.screen_stack) > 1)
+                if front == "lesson":
+                    await learner.sees("Enter Answer")
+                    await learner.type("\n")
+                assert await verdict_on_screen(learner, answer) == answer.expected, (front, answer)
+                await app.pop_screen()
+                records = [] if front == "preview" else answer.records
+                assert new_records() == records, (front, answer)
 
-    # Nobody can be asked again by `try` or in an exam. There, no attempt earns nothing.
-    tried = rung("try", root, "c", "--json", *(f"--answer={each}" for each in answer.for_try))
-    unreadable = expected == AGAIN and kind != "code"
-    assert tried.status == (2 if unreadable else int(expected != RIGHT))
-    assert unreadable or tried.json["score"] == share
 
-    exam = write_files(tmp_path / "exam", {"e.md": f"---\nexam: e\n---\n{card}", "r.csv": "id\n1"})
-    out, handed_in = tmp_path / "out", tmp_path / "1.answers.json"
-    rung("exam", "build", exam, "e", "--roster", exam / "r.csv", "--out", out)
-    paper = load(out / "papers/1.paper.json", Paper)
+@pytest.mark.parametrize("kind", CARDS)
+def test_plain_mode_and_try_agree(kind, study, rung, new_records):
+    for number, answer in enumerate(answers_to(kind)):
+        root, is_right = study(CARDS[kind], f"plain{number}"), answer.expected == RIGHT
+        typed = answer.plain_lines + ("\n:submit\n" if answer.has_lines else "\n")
+        printed = rung("review", "--plain", f"course:plain{number}", input=typed).out
+        assert ("\nRight" in printed, new_records()) == (is_right, answer.records), answer
+
+        # Nobody can be asked again by `try` or in an exam. There, no attempt earns nothing.
+        tried = rung("try", root, "c", "--json", *(f"--answer={each}" for each in answer.for_try))
+        unreadable = answer.expected == AGAIN and not answer.is_code
+        assert tried.status == (2 if unreadable else int(not is_right)), answer
+        assert unreadable or tried.json["score"] == answer.share, answer
+
+
+def build_exam(rung, folder, kinds):
+    cards = (CARDS[kind].replace("#c", f"#c{at}", 1) for at, kind in enumerate(kinds))
+    write_files(folder, {"e.md": "---\nexam: e\n---\n" + "".join(cards), "r.csv": "id\n1"})
+    return rung("exam", "build", folder, "e", "--roster", folder / "r.csv", "--out", folder / ".o")
+
+
+async def test_a_class_exam_agrees(collection, loader, rung, new_records, tmp_path):
+    answers = [Answer(*row) for row in ANSWERS if row[0] != "tests"]
+    exam, handed_in = tmp_path / "exam", tmp_path / "1.answers.json"
+    assert build_exam(rung, exam, [answer.kind for answer in answers]).status == 0
+    paper = load(exam / ".o/papers/1.paper.json", Paper)
     sitting = ExamSitting(paper, handed_in, str(exam), loader.runner_maker(str(exam)))
     async with running(
         collection, loader, lambda app: app.push_screen(ExamScreen(sitting, app.exit))
     ) as learner:
-        await learner.press("enter")
-        await learner.sees("Question 1")
-        await answer.enter(learner)
-    rung("exam", "mark", out, handed_in)
-    [(_, [score])] = Markbook(out).everyone()
-    assert (score.share, new_records()) == (share, [])
-    assert expected == AGAIN or score.given == answer.logged
+        for number, answer in enumerate(answers, 1):
+            await learner.press("enter" if number == 1 else "ctrl+n")
+            await learner.sees(f"Question {number} ")
+            await answer.enter(learner)
+    rung("exam", "mark", exam / ".o", handed_in)
+    [(_, scores)] = Markbook(exam / ".o").everyone()
+    for answer, score in zip(answers, scores, strict=True):
+        assert score.share == answer.share, answer
+        assert answer.expected == AGAIN or score.given == answer.logged, answer
+    assert new_records() == []
+
+
+def test_a_class_exam_refuses_tests(rung, tmp_path):
+    refused = build_exam(rung, tmp_path / "exam", ["tests"])
+    assert refused.status == 2 and "driver" in refused.err
