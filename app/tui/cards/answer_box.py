@@ -9,6 +9,7 @@ from textual.widgets import Input, Label, TextArea
 from rung.app.common.safe_text import printable
 from rung.app.study.drafts import Draft
 from rung.app.tui.draft_link import DraftLink
+from rung.app.tui.pane import Pane
 
 
 class AnswerLine(Input):
@@ -35,6 +36,13 @@ class AnswerLine(Input):
         self._versions.append(new)
         self._undone.clear()
         self._in_a_word = typed_at_end
+        self.call_after_refresh(self._come_into_view)
+
+    def _come_into_view(self) -> None:
+        """Below a long prompt it would be typed in unseen. The rows under it may hold a note."""
+        pane = next((node for node in self.ancestors if isinstance(node, Pane)), None)
+        if pane and self.has_focus:
+            pane.reveal(pane.row_of(self) - 1, 4)
 
     def action_undo_typing(self) -> None:
         if len(self._versions) > 1:
