@@ -189,12 +189,14 @@ class Answer(NamedTuple):
     def has_lines(self):
         return self.is_code or self.kind == "output"
 
-    async def enter(self, learner):
+    async def enter(self, learner, *then):
+        """`then` has keys to press after it."""
         if self.is_code and self.text is not None:
             learner.app.focused.select_all()
         # Painting after every key would take most of the time.
         with learner.app.batch_update():
-            await learner.type(self.keys)
+            keys = ("enter" if key == "\n" else key for key in self.keys)
+            await learner.timed(*((1, key) for key in (*keys, *then)))
 
 
 @pytest.fixture(autouse=True)
@@ -239,9 +241,9 @@ async def verdict_on_screen(learner, answer):
     key = "Submit" if answer.is_code else {"parts": "Next part"}.get(answer.kind, "Check")
     await learner.sees(key)
     view = learner.app.screen.query_one(CardView)
-    await answer.enter(learner)
-    await learner.press("ctrl+s" if answer.has_lines else "enter")
-    await learner.until(lambda: view.answering.verdict or view.answering.complaint)
+    await answer.enter(learner, "ctrl+s" if answer.has_lines else "enter")
+    if not (view.answering.verdict or view.answering.complaint):
+        await learner.until(lambda: view.answering.verdict or view.answering.complaint)
     verdict = view.answering.verdict
     await learner.sees(verdict.summary if verdict else view.answering.complaint)
     if not verdict or verdict.ask_again:
@@ -268,7 +270,6 @@ async def test_the_screens_agree(kind, study, collection, loader, new_records):
             }
             for front, start in starts.items():
                 app.call_later(start)
-                await learner.until(lambda: len(app.screen_stack) > 1)
                 if front == "lesson":
                     await learner.sees("Enter Answer")
                     await learner.type("\n")
@@ -308,10 +309,10 @@ async def test_a_class_exam_agrees(collection, loader, rung, new_records, tmp_pa
     async with running(
         collection, loader, lambda app: app.push_screen(ExamScreen(sitting, app.exit))
     ) as learner:
+        await learner.press("enter")
         for number, answer in enumerate(answers, 1):
-            await learner.press("enter" if number == 1 else "ctrl+n")
             await learner.sees(f"Question {number} ")
-            await answer.enter(learner)
+            await answer.enter(learner, "ctrl+n")
     rung("exam", "mark", exam / ".o", handed_in)
     [(_, scores)] = Markbook(exam / ".o").everyone()
     for answer, score in zip(answers, scores, strict=True):
