@@ -197,6 +197,7 @@ class Answer(NamedTuple):
         with learner.app.batch_update():
             keys = ("enter" if key == "\n" else key for key in self.keys)
             await learner.timed(*((1, key) for key in (*keys, *then)))
+        await learner.pilot.pause()
 
 
 @pytest.fixture(autouse=True)
