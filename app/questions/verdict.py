@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from rung.app.common.words import counted
+
 
 class Detail(NamedTuple):
     """A labelled fact under a verdict, such as the expected value."""
@@ -41,3 +43,8 @@ class Verdict(NamedTuple):
             for label, text in self.details
         )
         return "\n".join(filter(None, [self.summary, self.advice, *details]))
+
+
+def right_on(count: int, noun: str) -> str:
+    """The summary for code that passed all of this many cases or tests."""
+    return f"Right on its one {noun}." if count == 1 else f"Right on all {counted(count, noun)}."

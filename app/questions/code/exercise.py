@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rung.app.common.words import counted
 from rung.app.questions.code import feedback
 from rung.app.questions.code.base import BaseExercise
 from rung.app.questions.code.judge import Judge
 from rung.app.questions.code.reference import Reference
 from rung.app.questions.code.suite import Suite, hold_job, inputs_of, solve_job
-from rung.app.questions.verdict import Detail, Verdict
+from rung.app.questions.verdict import Detail, Verdict, right_on
 from rung.app.sandbox.errors import CannotGrade
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.worker.messages import (
@@ -124,7 +123,7 @@ class Exercise(BaseExercise):
         if attempt.passed and not attempt.suite.has_inputs:
             return Verdict.of(True)
         if attempt.passed:
-            return Verdict(True, f"Right on all {counted(len(attempt.outcomes), 'case')}.")
+            return Verdict(True, right_on(len(attempt.outcomes), "case"))
         judge = self.judge(attempt.suite)
         advice = (
             script.message

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rung.app.common.words import counted
 from rung.app.questions.code import feedback
 from rung.app.questions.code.base import BaseExercise
-from rung.app.questions.verdict import Detail, Verdict
+from rung.app.questions.verdict import Detail, Verdict, right_on
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.runner import Runner, script_failed
 from rung.app.sandbox.worker.libraries import TESTING
@@ -74,7 +74,7 @@ class TestedExercise(BaseExercise):
 
     def verdict_on(self, trial: Trial) -> Verdict:
         if trial.passed:
-            return Verdict(True, f"Right on all {counted(trial.passes, 'test')}.")
+            return Verdict(True, right_on(trial.passes, "test"))
         failing = [test.name for test in trial.unpassed]
         mistakes = self.mistakes if failing and not trial.failure else []
         advice = (s.message for s, its in mistakes if [t.name for t in its.unpassed] == failing)

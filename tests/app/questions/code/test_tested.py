@@ -192,3 +192,9 @@ def test_an_authors_slips_are_named_on_their_line(ask, tests, message, on_the_li
 def test_check_holds_tests_to_the_same_standard(ask, markdown, flaws):
     found = [fault.message for fault in ask(markdown).flaws(thorough=True)]
     assert len(found) == len(flaws) and all(map(str.__contains__, found, flaws))
+
+
+def test_a_single_test_is_not_called_all(ask):
+    tests = "from solution import f\ndef test_two(): assert f(2) == 4"
+    question = ask(exercise("", reference=DOUBLE, tests=tests))
+    assert question.grade(DOUBLE).summary == "Right on its one test."
