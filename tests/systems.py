@@ -24,7 +24,7 @@ def _can_make_links():
 
 
 needs_linux = pytest.mark.skipif(not IS_LINUX, reason="needs Linux's confinement, forks or /proc")
-needs_posix = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX's signals, terminals or files")
+needs_posix = pytest.mark.skipif(IS_WINDOWS, reason="needs POSIX's signals, terminals, files or TZ")
 needs_links = pytest.mark.skipif(not _can_make_links(), reason="needs symbolic links")
 needs_git = pytest.mark.skipif(not shutil.which("git"), reason="needs git")
 

@@ -37,6 +37,7 @@ SOLUTION = "solution"
 MAX_OUTPUT_CHARACTERS = 50 * 10**6
 _MAX_MESSAGE_CHARACTERS = 1000
 _MAX_FRAMES = 6
+_GUARDS = ("Run.guarded", "Run.limited_to", "Run._on_alarm", "_is_entering_or_leaving_a_guard")
 
 
 class Stop(BaseException):
@@ -154,8 +155,8 @@ class Run:
 def _is_entering_or_leaving_a_guard(frame: FrameType | None) -> bool:
     """There, nothing would catch a Stop."""
     return frame is not None and (
-        frame.f_globals.get("__name__") == "contextlib"
-        or frame.f_code.co_qualname in ("Run.guarded", "Run.limited_to", "Run._on_alarm")
+        frame.f_globals.get("__name__") in ("contextlib", alarm.__name__)
+        or frame.f_code.co_qualname in _GUARDS
     )
 
 

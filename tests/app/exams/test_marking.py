@@ -7,6 +7,7 @@ import pytest
 from rung.app.exams.markbook import Markbook
 from rung.app.exams.papers import Submission, save
 from tests.support import DOUBLE, burn, code, write_files
+from tests.systems import IS_LINUX
 
 SPREAD = "def spread(x):\n    return x + x"
 
@@ -74,10 +75,12 @@ def test_students_have_the_listed_files_only(build, mark, tmp_path, key_lists_th
         key = json.loads((tmp_path / "out/key.json").read_text())
         del key["files"]
         (tmp_path / "out/key.json").write_text(json.dumps(key))
+    # Only confinement keeps code from a file whose whole path it knows.
+    secret = str(tmp_path / "course/data/key.txt") if IS_LINUX else "data/key.txt"
     scores = mark(
         "from given import TWO\ndef f(x): return TWO * x",
         "from solutions import spread as f",
-        f"raise Exception(open({str(tmp_path / 'course/data/key.txt')!r}).read())",
+        f"raise Exception(open({secret!r}).read())",
     )
     assert [score.share for score in scores] == [1, 0, 0] and "SECRET" not in str(scores)
 

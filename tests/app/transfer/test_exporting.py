@@ -55,5 +55,5 @@ def test_order_and_match_cards_are_found_and_exported_with_their_lists(rung, tmp
             kind
         ]
     rung("export", tmp_path / "out", "course:c")
-    text = (tmp_path / "out/cards.txt").read_text()
+    text = (tmp_path / "out/cards.txt").read_text("utf-8")
     assert "spill" in text and text.count("    b()") == 2 and "Peru → Lima" in text

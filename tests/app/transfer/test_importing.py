@@ -36,6 +36,7 @@ from tests.support import (
     sqlite_of,
     write_files,
 )
+from tests.systems import needs_posix
 
 NOTES = [
     (
@@ -114,6 +115,7 @@ def test_importing_more_history_keeps_the_caches_true(
 
 
 @pytest.mark.parametrize("zone", ["Asia/Kathmandu", "Australia/Lord_Howe", "America/New_York"])
+@needs_posix
 def test_each_imported_review_falls_on_its_local_study_day(home, tmp_path, monkeypatch, zone):
     write_files(home, {"settings.toml": 'day_start = "02:10"'})
     # Every 50 minutes for a year, through the changes of the clocks.

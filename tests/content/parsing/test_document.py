@@ -7,7 +7,7 @@ from rung.content.parsing.course_files import BUNDLED_FOLDER
 from rung.content.parsing.document import read_document
 from tests.support import DOUBLE, code, div, fence, only_card, predict, read, recall
 
-SAMPLE = (BUNDLED_FOLDER / "regression" / "00-first-steps.md").read_text()
+SAMPLE = (BUNDLED_FOLDER / "regression" / "00-first-steps.md").read_text("utf-8")
 
 
 def test_a_card_is_split_into_its_parts():
