@@ -5,6 +5,7 @@ import pytest
 from rung.app.questions.code import tested
 from rung.app.sandbox.errors import ScriptFailed
 from tests.support import DOUBLE, DOUBLE_TESTS, exercise, fence
+from tests.systems import IS_LINUX
 
 UNITTEST = """
 import unittest
@@ -113,9 +114,9 @@ def test_prints(capsys):
 def test_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "a").write_text("b")
-    with pytest.raises(PermissionError):
-        socket.socket()
 """
+    if IS_LINUX:
+        tests += "    with pytest.raises(PermissionError):\n        socket.socket()\n"
     question = ask(card(tests, reference="print(2 * int(input()))"))
     assert question.grade("n = int(input('n? '))\nprint(n + n)").correct
     assert not question.grade("print(input() * 2)").correct
