@@ -1,169 +1,170 @@
-"""The Markdown decks of hashcards, repeater and Obsidian's spaced-repetition plugin."""
+"""A Markdown deck, or a folder of them: hashcards, repeater, or a vault of Obsidian's."""
 
 import re
-from collections.abc import Iterator
-from contextlib import suppress
-from datetime import UTC, date, datetime
-from itertools import count, zip_longest
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
-from urllib.parse import unquote
 
 from rung.app.common.errors import RungError
-from rung.content.formats.notes import (
-    Deck,
-    Ids,
-    Note,
-    Progress,
-    Skipped,
-    copy_pictures,
-    media_path,
-    tags_from,
+from rung.app.common.words import counted
+from rung.content.formats import hashcards
+from rung.content.formats.markdown_files import (
+    NOTE_SUFFIXES,
+    Attachments,
+    MarkdownNote,
+    files_in,
+    outside_code,
+    read_note,
 )
-from rung.content.model.links import PICTURE_SUFFIXES
-from rung.content.parsing.spans import masked, without_comments
+from rung.content.formats.notes import Deck, Ids, Note, Skipped, copy_pictures, from_plain
+from rung.content.formats.obsidian.cards import CardFinder, Found, among, tags_of
+from rung.content.formats.obsidian.settings import FOLDER, Settings, read_settings
+from rung.content.formats.obsidian.text import Converter
+from rung.content.parsing.course_files import MANIFEST
 
-_FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.DOTALL)
-_LABEL = re.compile(r"^(?:([QAC]):|---+$)", re.MULTILINE)
-_BRACKETS = re.compile(r"(?<![!\\\[])\[((?:[^\[\]]|\[[^\[\]]*\])+)(?<!\\)\](?![(\]])")
-_ONE_LINER = re.compile(r"^.*?(:::?).*(?:\s*<!--SR:.*)?", re.MULTILINE)
-_DIVIDER = re.compile(r"^\?\??$", re.MULTILINE)
-_HIGHLIGHT = re.compile(r"==(?=\S)(.+?)==")
-_SCHEDULE = re.compile(r"(?<!\s)\s*+<!--SR:([^<\n]*?)-->")
-_PICTURE = re.compile(r"!\[([^\[\]]*+)\]\(([^)\[\s]++)\)|!\[\[([^\[\]|]++)[^\[\]]*+\]\]")
+_RUNG_CARD = re.compile(r"^:::+ *\{", re.MULTILINE)
+_DECK_NAME = re.compile(r"^name *= *[\"'](.+)[\"']$", re.MULTILINE)
+_EMBED = re.compile(r"!\[[^\[\]]*\]\(([^()]+)\)")
 
 
-class _ObsidianCard(NamedTuple):
-    """A card as it is written in one block of an Obsidian note."""
-
-    prompt: str
-    answer: str
-    schedule: str
-    reverse: bool = False
-    lines_into_block: int = 0
+def is_vault(path: Path) -> bool:
+    """Whether Obsidian or hashcards has marked this folder as its own."""
+    return (path / FOLDER).is_dir() or (path / hashcards.DATABASE).is_file()
 
 
-def read_markdown_deck(text: str, path: Path) -> Deck:
-    text = "\n".join(line.rstrip() for line in re.split(r"\r\n?|\n", text)) + "\n"
-    text = _FRONT_MATTER.sub(lambda found: "\n" * found[0].count("\n"), text)
-    if _outside_code(re.compile(r"^:::+ *\{", re.MULTILINE), text):
-        raise RungError("it is a Rung deck already: use `rung add`")
-    text = without_comments(text, keep_lines=True)
-    deck = Deck()
-    labelled = any(found[1] in ("Q", "C") for found in _outside_code(_LABEL, text))
-    notes = list(_labelled(text, deck.skipped) if labelled else _obsidian(text))
-    pictures: dict[str, Path] = {}
-    for note in notes:
-        note.prompt = _relinked(note.prompt, path.parent, pictures)
-        note.answer = _relinked(note.answer, path.parent, pictures)
-    deck.entries, deck.size = notes, len(notes)
-    deck.copy_media = lambda folder, shown: copy_pictures(folder, pictures)
-    return deck
+def holds_markdown(path: Path) -> bool:
+    return any(_notes_in(path))
 
 
-def _outside_code(
-    pattern: re.Pattern[str], text: str, or_maths: bool = False
-) -> list[re.Match[str]]:
-    """Code is blanked out first, so that it can neither start nor end a match."""
-    return list(pattern.finditer(masked(text, or_maths)))
+def read_markdown(path: Path) -> Deck:
+    if (path / MANIFEST).is_file():
+        raise RungError(f"Cannot import {path}: it is a Rung course already: use `rung add`")
+    return _Reading(path.resolve()).deck
 
 
-def _labelled(text: str, skipped: list[Skipped]) -> Iterator[Note]:
-    """The cards of hashcards and repeater: "Q:" and then "A:", or "C:" for a cloze."""
-    ids, labels = Ids(), _outside_code(_LABEL, text)
-    line, position = 1, 0
-    question = None
-    for label, following in zip_longest(labels, labels[1:]):
-        line += text.count("\n", position, label.start())
-        position = label.start()
-        where = f"line {line}"
-        body = text[label.end() : following.start() if following else None].strip()
-        if label[1] == "A" and question:
-            question.answer = body
-        elif label[1] == "A":
-            skipped.append(Skipped(where, "an answer with no question"))
-        if question:
-            yield question
-        question = Note(ids.of(body), where, body, "") if label[1] == "Q" else None
-        if label[1] == "C":
-            blanks = _outside_code(_BRACKETS, body, or_maths=True) or _outside_code(_BRACKETS, body)
-            yield Note(ids.of(body), where, _clozed(body, blanks), "")
-    if question:
-        yield question
+def _notes_in(path: Path) -> Iterator[Path]:
+    paths = files_in(path) if path.is_dir() else [path]
+    return (path for path in paths if path.suffix.lower() in NOTE_SUFFIXES)
 
 
-def _obsidian(text: str) -> Iterator[Note]:
-    ids, tags = Ids(), tags_from(" ".join(re.findall(r"(?<!\S)#flashcards/(\S+)", text)))
-    line, position = 1, 0
-    # A schedule belongs to the card above it, even across a blank line.
-    for block in re.finditer(r".+(?:\n.+|\n+<!--SR:.*)*", masked(text)):
-        line += text.count("\n", position, block.start())
-        position = block.start()
-        for card in _obsidian_cards(text[position : block.end()]):
-            where = f"line {line + card.lines_into_block}"
-            note = Note(ids.of(card.prompt), where, card.prompt, card.answer, card.reverse, tags)
-            endings = (f":c{n}" for n in count(1)) if note.is_cloze else iter(["", ":reverse"])
-            note.progress = {}
-            for ending, entry in zip(endings, card.schedule.strip("!").split("!"), strict=False):
-                if progress := _progress(entry):
-                    note.progress[ending] = progress
-            yield note
+class _Reading:
+    """The reading of a note or a folder, which may be only a part of its vault."""
+
+    def __init__(self, path: Path) -> None:
+        self._path, self._is_folder = path, path.is_dir()
+        folder = path if self._is_folder else path.parent
+        vault = next(filter(is_vault, (folder, *folder.parents)), None)
+        self._root = vault or folder
+        saved = read_settings(self._root)
+        self._has_plugin, self._settings = saved is not None, saved or Settings()
+        self._attachments = Attachments(self._root, by_name=self._is_folder or bool(vault))
+        self._finder, self._converter = CardFinder(self._settings), Converter(self._attachments)
+        self._reviews = hashcards.Reviews(self._root)
+        self._macros = hashcards.read_macros(self._root)
+        # Each card with the note's name and headings that Obsidian would show above it.
+        self._cards: list[tuple[Note, str]] = []
+        self.deck = Deck(
+            copy_media=lambda folder, shown: copy_pictures(
+                folder, {name: file for name, file in self._attachments.shown.items() if name in shown}
+            )
+        )
+        self._read_notes()
+        self._finish()
+
+    def _read_notes(self) -> None:
+        notes = list(self._readable_notes())
+        tagged = {note.path for note in notes if among(tags_of(note), self._settings.flashcard_tags)}
+        # The plugin reads only tagged notes. With none, the tag cannot be what marks a deck.
+        needs_tag = self._is_folder and (tagged or self._has_plugin)
+        needs_tag = needs_tag and not self._settings.convert_folders_to_decks
+        has_labels = {note.path for note in notes if hashcards.has_labels(note.body)}
+        left_out = []
+        for note in notes:
+            is_obsidians = note.path in tagged or "<!--SR:" in note.body
+            found = list(self._finder.cards_in(note)) if is_obsidians else []
+            labelled = []
+            if note.path in has_labels:
+                labelled = list(hashcards.labelled_cards(note.body, self._reviews))
+            if needs_tag and note.path not in tagged and (self._has_plugin or not labelled):
+                if labelled or any(isinstance(c, Found) for c in self._finder.cards_in(note)):
+                    left_out.append(self._name_of(note.path))
+            elif labelled and (not found or _count(labelled) > _count(found)):
+                self._take(note, labelled)
+            else:
+                self._take(note, found or list(self._finder.cards_in(note)))
+        if left_out:
+            tag = next(iter(self._settings.flashcard_tags), "#flashcards")
+            self.deck.remarks.append(
+                f"As in Obsidian, notes without the tag {tag} were left out: "
+                f"{counted(len(left_out), 'note')} with marks like a card's, such as {left_out[0]}."
+            )
+
+    def _readable_notes(self) -> Iterator[MarkdownNote]:
+        for path in _notes_in(self._path):
+            if self._is_folder and self._settings.ignores(path.relative_to(self._root).as_posix()):
+                continue
+            try:
+                note = read_note(path)
+                if outside_code(_RUNG_CARD, note.body):
+                    raise RungError(f"{path} is a Rung deck already: use `rung add`")
+            except (RungError, OSError) as error:
+                if not self._is_folder:
+                    raise
+                self.deck.skipped.append(Skipped(self._name_of(path), str(error)))
+                continue
+            ignored = self._settings.flashcard_tags_to_ignore
+            if not (self._is_folder and ignored and among(tags_of(note), ignored)):
+                yield note
+
+    def _take(self, note: MarkdownNote, cards: Sequence[Found | Note | Skipped]) -> None:
+        name = self._name_of(note.path) if self._is_folder else ""
+        named = _DECK_NAME.search(note.front_matter) if self._is_folder else None
+        deck = named[1] if named else name.removesuffix(note.path.suffix).replace("/", "::")
+        prefix = f"{name}, " if name else ""
+        for entry in cards:
+            if isinstance(entry, Skipped):
+                self.deck.skipped.append(Skipped(prefix + entry.where, entry.reason))
+                continue
+            if isinstance(entry, Found):
+                card, convert = entry.note, self._converter.side
+                titles = [from_plain(note.path.stem), *(convert(h, note.path) for h in entry.headings)]
+                context = " › ".join(dict.fromkeys(title.replace("*", "") for title in titles))
+            else:
+                card, convert, context = entry, self._labelled_side, ""
+            card.prompt = convert(card.prompt, note.path)
+            card.answer = convert(card.answer, note.path)
+            card.where, card.deck = prefix + card.where, deck
+            self._cards.append((card, context))
+
+    def _labelled_side(self, text: str, note: Path) -> str:
+        return hashcards.with_macros(self._attachments.relinked(text, note), self._macros)
+
+    def _finish(self) -> None:
+        ids, notes = Ids(), []
+        contexts_of_front = Counter(front for front, _ in {(c.prompt, x) for c, x in self._cards})
+        for card, context in self._cards:
+            card.id = ids.of(card.id)
+            if reason := self._fault_of(card):
+                self.deck.skipped.append(Skipped(card.where, reason))
+                continue
+            is_needed = self._settings.show_context_in_cards or contexts_of_front[card.prompt] > 1
+            # On a reversed pair it would be part of an answer.
+            if context and is_needed and card.prompt and not card.reverse:
+                card.prompt = f"*{context}*\n\n{card.prompt}"
+            notes.append(card)
+        self.deck.entries, self.deck.size = notes, len(notes)
+
+    def _fault_of(self, card: Note) -> str:
+        """Why the card cannot work, if one of its sides is nothing but files that cannot be shown."""
+        for name, side in (("front", card.prompt), ("back", "" if card.is_cloze else card.answer)):
+            parts = [_EMBED.sub(r"\1", line.strip()) for line in re.split(r"<br>|\n", side) if line]
+            if parts and self._attachments.missing.issuperset(parts):
+                return f"its {name} is only {parts[0]}, which is missing or cannot be shown"
+        return ""
+
+    def _name_of(self, path: Path) -> str:
+        return path.relative_to(self._path).as_posix()
 
 
-def _obsidian_cards(block: str) -> Iterator[_ObsidianCard]:
-    body, schedule = _split_off_schedule(block)
-    if dividers := _outside_code(_DIVIDER, body):
-        divider = dividers[0]
-        prompt, answer = body[: divider.start()].strip(), body[divider.end() :].strip()
-        yield _ObsidianCard(prompt, answer, schedule, reverse=divider[0] == "??")
-    elif one_liners := _outside_code(_ONE_LINER, block, or_maths=True):
-        for found in one_liners:
-            prompt, _ = _split_off_schedule(block[found.start() : found.start(1)])
-            prompt = re.sub(r"^[-*] +", "", prompt)
-            answer, schedule = _split_off_schedule(block[found.end(1) : found.end()])
-            lines_into_block = block.count("\n", 0, found.start())
-            yield _ObsidianCard(prompt, answer, schedule, found[1] == ":::", lines_into_block)
-    elif blanks := _outside_code(_HIGHLIGHT, body, or_maths=True):
-        yield _ObsidianCard(_clozed(body, blanks), "", schedule)
-
-
-def _split_off_schedule(text: str) -> tuple[str, str]:
-    body = re.sub(r"(?<!\S)#flashcards\S*", "", _SCHEDULE.sub("", text))
-    schedule = _SCHEDULE.search(text)
-    return body.strip(), schedule[1] if schedule else ""
-
-
-def _progress(entry: str) -> Progress | None:
-    with suppress(ValueError, OverflowError):
-        due, interval, _ = entry.split(",")
-        # The plugin's stand-in for a sibling that has not been seen.
-        if due != "2000-01-01":
-            day, gap = date.fromisoformat(due).toordinal(), max(1, round(float(interval)))
-            answered = datetime.fromordinal(day - gap).replace(tzinfo=UTC)
-            answered_ms = max(1, round(answered.timestamp() * 1000))
-            return Progress(day, gap, answered_ms, answered_ms)
-    return None
-
-
-def _clozed(text: str, blanks: list[re.Match[str]]) -> str:
-    for number, blank in reversed(list(enumerate(blanks, 1))):
-        hidden = text[blank.start(1) : blank.end(1)].replace("::", "\\::")
-        text = f"{text[: blank.start()]}{{{{c{number}::{hidden}}}}}{text[blank.end() :]}"
-    return text
-
-
-def _relinked(text: str, folder: Path, pictures: dict[str, Path]) -> str:
-    """The text with its pictures' paths in the course. Those at or below `folder` come along."""
-    for found in reversed(_outside_code(_PICTURE, text)):
-        name = unquote(found[2] or found[3])
-        with suppress(OSError, ValueError):
-            source = (folder / name).resolve()
-            if (
-                source.is_file()
-                and source.is_relative_to(folder.resolve())
-                and source.suffix.lower() in PICTURE_SUFFIXES
-            ):
-                pictures[media_path(name)] = source
-                picture = f"![{found[1] or 'picture'}]({media_path(name)})"
-                text = text[: found.start()] + picture + text[found.end() :]
-    return text
+def _count(cards: Sequence[Found | Note | Skipped]) -> int:
+    return sum(not isinstance(card, Skipped) for card in cards)

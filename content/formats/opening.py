@@ -10,7 +10,7 @@ from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.anki import open_anki
 from rung.content.formats.exercism import is_exercism, read_exercism
-from rung.content.formats.markdown_decks import read_markdown_deck
+from rung.content.formats.markdown_decks import holds_markdown, is_vault, read_markdown
 from rung.content.formats.notebooks.reading import holds_notebooks, read_notebooks
 from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_table
@@ -53,11 +53,6 @@ def _named(*suffixes: str) -> Callable[[Path], bool]:
 def _by_path(read: Callable[[Path], Deck]) -> _Opener:
     """For a reader that takes no options, keeps nothing open, and names the path in its errors."""
     return lambda path, options: nullcontext(read(path))
-
-
-@contextmanager
-def _open_markdown(path: Path, options: TableOptions) -> Iterator[Deck]:
-    yield _from_text(path, lambda text: read_markdown_deck(text, path))
 
 
 @contextmanager
@@ -128,9 +123,10 @@ _READERS = (
         _named(".apkg", ".colpkg"),
         lambda path, _: open_anki(path),
     ),
+    _Reader("Obsidian vaults and hashcards folders", is_vault, _by_path(read_markdown)),
     _Reader("Exercism's Python track and exercises", is_exercism, _by_path(read_exercism)),
     _Reader("Jupyter notebooks (.ipynb), or a folder", holds_notebooks, _by_path(read_notebooks)),
-    _Reader("Markdown decks (.md)", _named(".md", ".markdown"), _open_markdown),
     _Reader("Moodle question banks (.gift, .txt, .xml), or a folder of them", _is_bank, _open_bank),
+    _Reader("Markdown decks (.md), or a folder of them", holds_markdown, _by_path(read_markdown)),
     _Reader("tables (.csv, .tsv, .txt)", _named(".csv", ".tsv", ".txt"), _open_table),
 )

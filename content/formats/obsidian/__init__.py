@@ -1,0 +1,1 @@
+"""The notes of Obsidian's spaced-repetition plugin."""

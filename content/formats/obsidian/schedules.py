@@ -1,0 +1,45 @@
+"""The schedules that the plugin writes below a card, in <!--SR:…--> comments."""
+
+import re
+from datetime import UTC, datetime
+
+from rung.content.formats.notes import Progress
+
+SCHEDULE = re.compile(r"(?<!\s)\s*+<!--SR:([^<\n]*?)-->")
+# The plugin's stand-in for a sibling that has not been seen.
+_UNSEEN = "2000-01-01"
+_OLDER_DATES = ("%d-%m-%Y", "%a %b %d %Y")
+
+
+def schedules_in(text: str) -> list[Progress | None]:
+    """One for each of a note's cards, or None for a new one. Raises ValueError if unreadable."""
+    found = SCHEDULE.search(text)
+    try:
+        return [_progress(entry) for entry in found[1].strip("! ").split("!")] if found else []
+    except OverflowError:
+        raise ValueError from None
+
+
+def _progress(entry: str) -> Progress | None:
+    """Either "due,interval,ease", or "fsrs,due,interval,stability,difficulty,…,last review"."""
+    fields = [field.strip() for field in entry.split(",")]
+    is_fsrs = fields[0] == "fsrs"
+    due, interval, *rest = fields[1:] if is_fsrs else fields
+    if due.startswith(_UNSEEN) or due == "-":
+        return None
+    day, gap = _moment(due).toordinal(), max(1, round(float(interval)))
+    answered = datetime.fromordinal(day - gap).replace(tzinfo=UTC)
+    if is_fsrs and len(rest) > 6 and rest[6] != "-":
+        answered = _moment(rest[6])
+    answered_ms = max(1, round(answered.timestamp() * 1000))
+    return Progress(day, gap, answered_ms, answered_ms)
+
+
+def _moment(text: str) -> datetime:
+    for pattern in _OLDER_DATES:
+        try:
+            return datetime.strptime(text, pattern)
+        except ValueError:
+            continue
+    moment = datetime.fromisoformat(text)
+    return moment.astimezone() if moment.tzinfo else moment
