@@ -19,7 +19,9 @@ from rung.content.formats.tables import TableOptions
 @click.option("--front", multiple=True, help="A table's column, by heading or number. Repeatable.")
 @click.option("--back", multiple=True, help="Likewise; by default, all the other columns.")
 @click.option("--header/--no-header", default=None, help="Whether a table's first row is headings.")
-@click.option("--separator", help="A table's separator: comma, semicolon, tab or a character.")
+@click.option("--separator", help="A table's separator: comma, semicolon, tab or any text.")
+@click.option("--card-separator", help="What parts a table's cards, if it is not a new line.")
+@click.option("--html/--no-html", default=None, help="Whether a table's cells are HTML.")
 @json_option
 def command(
     path: Path,
@@ -28,21 +30,25 @@ def command(
     back: tuple[str, ...],
     header: bool | None,
     separator: str | None,
+    card_separator: str | None,
+    html: bool | None,
     as_json: bool,
 ) -> None:
     """Convert a file or folder to course files and study them. Importing it again updates them.
 
-    Reads Anki packages with their history, CSV, TSV, Anki's text export, the Markdown of
-    hashcards, repeater and Obsidian, Moodle's GIFT and XML question banks, and Jupyter notebooks.
+    Reads Anki packages with their history, CSV, TSV, spreadsheets, the text exports of Anki and
+    Quizlet, Obsidian vaults, the Markdown of hashcards and repeater, Moodle's GIFT and XML
+    question banks, and Jupyter notebooks.
 
     \b
     Examples:
       rung import spanish.apkg
       rung import words.csv --front expression --back meaning --into ~/courses/words
     """
+    options = TableOptions(front, back, header, separator, card_separator, html)
     with (
         progress_bar("Importing") as progress,
-        open_deck(path, TableOptions(front, back, header, separator)) as deck,
+        open_deck(path, options) as deck,
         open_collection() as collection,
     ):
         result = import_deck(collection, deck, path, into, progress)

@@ -1,5 +1,7 @@
 """The list of a class's students."""
 
+import csv
+import io
 import re
 import unicodedata
 from itertools import islice
@@ -9,6 +11,7 @@ from msgspec import Struct
 
 from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import DELIMITERS, read_text, rows_of
+from rung.app.common.workbooks import WORKBOOK_SUFFIXES, read_workbook
 
 _TITLE_ROWS = 20
 _MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
@@ -28,11 +31,36 @@ class Student(Struct, frozen=True, omit_defaults=True):
 
 
 def read_roster(path: Path) -> list[Student]:
-    text = unicodedata.normalize("NFC", read_text(path))
+    is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
+    text = "" if is_workbook else read_text(path)
     try:
-        return _students(text)
+        return _students(unicodedata.normalize("NFC", _sheet_as_csv(path) if is_workbook else text))
     except RungError as error:
         raise RungError(f"{path}: {error}") from None
+
+
+def _sheet_as_csv(path: Path) -> str:
+    """The one sheet that has a roster's header, with each row on the line of its number."""
+    texts = {}
+    for sheet in read_workbook(path):
+        rows, text = dict(sheet.rows), io.StringIO()
+        csv.writer(text).writerows(
+            [" ".join(cell.split()) for cell in rows.get(number, ())]
+            for number in range(1, max(rows) + 1)
+        )
+        texts[sheet.name] = text.getvalue()
+    rosters = [name for name, text in texts.items() if _has_header(text)]
+    if len(rosters) > 1:
+        raise RungError(f"the sheets {' and '.join(rosters)} each have ids; hide all but one.")
+    return texts[rosters[0]] if rosters else next(iter(texts.values()), "")
+
+
+def _has_header(text: str) -> bool:
+    try:
+        _header(text)
+    except RungError:
+        return False
+    return True
 
 
 def _students(text: str) -> list[Student]:

@@ -4,7 +4,7 @@ import json
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 from itertools import chain, count
@@ -17,13 +17,21 @@ from rung.app.common.commands import command_text
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
 from rung.app.transfer.lesson_overlap import lesson_overlap
-from rung.content.formats.card_ids import DIGEST_ID, contested_stems, settle_ids, stem_of
+from rung.content.formats.card_ids import (
+    DIGEST_ID,
+    NewIds,
+    new_ids,
+    notes_from,
+    stem_of,
+    with_corrections,
+)
 from rung.content.formats.merging import (
     RECORD,
     digest_of,
+    recorded_aliases,
     recorded_decks,
 )
-from rung.content.formats.notes import AnyNote, Deck, Skipped
+from rung.content.formats.notes import AnyNote, Deck
 from rung.content.model.likeness import Overlap, Sides, overlap, sides_by_id
 from rung.content.parsing.course import read_course
 from rung.content.parsing.course_files import MANIFEST, course_files, is_bundled
@@ -42,8 +50,7 @@ class Target(NamedTuple):
     root: Path
     course_id: str
     name_in_record: str
-    # For notes that are to have another id than the one they came with.
-    new_ids: dict[str, str]
+    ids: NewIds
     # A course of other cards that used to be in `root`.
     displaced: CourseRow | None
     remarks: list[str]
@@ -96,12 +103,12 @@ def find_target(collection: Collection, deck: Deck, source: Path, into: Path | N
     others = {c.location: c for c in all_courses(collection.database) if c != row}
     name = _course_name(source)
     root = into or _unused_folder(collection, name, others)
-    new_ids = _new_ids(deck, earlier.cards, earlier.holder) if earlier else {}
+    ids = _new_ids(deck, earlier, earlier.holder) if earlier else NewIds({}, {}, [])
     course_id = row.id if row else _new_course_id(collection, root, name)
     remarks = []
     if not into and not row and root.name != name:
         remarks.append(f'"{name}" is a course of other cards, and was left as it is.')
-    return Target(root, course_id, printable(source.name), new_ids, others.get(str(root)), remarks)
+    return Target(root, course_id, printable(source.name), ids, others.get(str(root)), remarks)
 
 
 def remember_origin(collection: Collection, target: Target, source: Path) -> None:
@@ -180,10 +187,15 @@ def _earlier_version(
     matches, warnings = [], []
     for earlier in candidates:
         lessons = lesson_overlap(earlier.holder.root, earlier.name_in_record or "", deck.lessons)
-        shared = _overlap(earlier, deck, entries).plus(lessons)
+        is_namesake, root = name in earlier.names, earlier.holder.root
+        aliases = recorded_aliases(root, earlier.name_in_record or "")
+        if is_namesake and not deck.has_global_ids and len(earlier.cards) < _CARDS_COMPARED:
+            # In a small deck, a few corrected fronts could be most of it.
+            aliases, _ = with_corrections(deck, earlier.cards, earlier.holder.sides, aliases)
+        by_course_id = {aliases.get(stem, stem): entry for stem, entry in entries.items()}
+        shared = _overlap(earlier, deck, by_course_id).plus(lessons)
         if not shared.old or not shared.new:
             continue
-        is_namesake, root = name in earlier.names, earlier.holder.root
         # Without --into, a folder that the learner chose takes only a deck that is plainly its own.
         is_expected = root == into or root.parent == _imported_folder(collection)
         same_file = is_expected and source in earlier.origins
@@ -220,7 +232,7 @@ def _overlap(earlier: _Earlier, deck: Deck, entries: dict[str, Any]) -> Overlap:
     sample = shared[:: len(shared) // _CARDS_COMPARED + 1]
     old, new = {}, {}
     for stem in sample:
-        for note in _notes(deck, [entries[stem]])[:1]:
+        for note in notes_from(deck, [entries[stem]])[:1]:
             new[stem] = note.sides
             old[stem] = _as_it_was(earlier, old_ids[stem], note)
     found, scale = overlap(old, new), len(shared) / len(sample)
@@ -238,6 +250,9 @@ def _as_it_was(earlier: _Earlier, ids: list[str], note: AnyNote) -> Sides:
             text, _ = note.written(identity)
             if digest_of(text.split("\n")) == earlier.cards[identity]:
                 return sides
+    if stem_of(note.id) != stem_of(ids[0]):
+        # It has been found to be that card, corrected.
+        return sides
     held = [earlier.holder.sides.get(identity, Sides("", "")) for identity in ids]
     return max(held, key=sides.is_like)
 
@@ -252,27 +267,17 @@ def _within(
         course_id = holder.row.id
     else:
         course_id = _new_course_id(collection, holder.root, _course_name(source))
-    new_ids = _new_ids(deck, earlier.cards if earlier else {}, holder)
-    return Target(holder.root, course_id, name, new_ids, None, [])
+    return Target(holder.root, course_id, name, _new_ids(deck, earlier, holder), None, [])
 
 
-def _new_ids(deck: Deck, own: dict[str, str], holder: _Holder) -> dict[str, str]:
+def _new_ids(deck: Deck, earlier: _Earlier | None, holder: _Holder) -> NewIds:
     if deck.has_global_ids:
-        return {}
+        return NewIds({}, {}, [])
     deck.entries = list(deck.entries)
-    stems = contested_stems(map(deck.id_of, deck.entries), own, holder.sides)
-    if not stems:
-        return {}
-    contested = [entry for entry in deck.entries if stem_of(deck.id_of(entry)) in stems]
-    return settle_ids(_notes(deck, contested), own, holder.sides)
-
-
-def _notes(deck: Deck, entries: Iterable[Any]) -> list[AnyNote]:
-    # One by one, since a reader may take a batch for a run of neighbours.
-    notes: list[AnyNote] = []
-    for entry in entries:
-        notes += [note for note in deck.notes_of([entry]) if not isinstance(note, Skipped)]
-    return notes
+    if not earlier:
+        return new_ids(deck, {}, holder.sides, {})
+    aliases = recorded_aliases(holder.root, earlier.name_in_record or "")
+    return new_ids(deck, earlier.cards, holder.sides, aliases)
 
 
 def _new_course_id(collection: Collection, root: Path, name: str) -> str:

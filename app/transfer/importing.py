@@ -97,7 +97,7 @@ def import_deck(
             raise RungError(f"{source} is empty: it has no cards to import.{reasons}")
         _write_manifest(deck, course_id, printable(deck.title) or name_of(source), changes)
         deck.copy_media(changes.scratch, pictures)
-        _write_files(deck, merge, changes)
+        _write_files(deck, merge, changes, target.ids.aliases)
         skipped += merge.skipped
         record_was_damaged = merge.record_is_damaged
         # Indexing needs its memory.
@@ -107,7 +107,13 @@ def import_deck(
             vacate(collection, target.displaced)
         add_course(collection, root, course_id)
         remember_origin(collection, target, source)
-    remarks = deck.remarks + target.remarks + _missing(root, pictures) + history.advice(gaps_days)
+    remarks = (
+        deck.remarks
+        + target.remarks
+        + target.ids.remarks
+        + _missing(root, pictures)
+        + history.advice(gaps_days)
+    )
     if record_was_damaged:
         remarks.append(
             f"{root / RECORD} was damaged, and has been written anew. No card was changed or "
@@ -149,7 +155,7 @@ def _write_manifest(deck: Deck, course_id: str, title: str, changes: FileChanges
         deck.remarks.append(f"You have edited {path}, so add to its requires: {', '.join(added)}")
 
 
-def _write_files(deck: Deck, merge: Merge, changes: FileChanges) -> None:
+def _write_files(deck: Deck, merge: Merge, changes: FileChanges, aliases: dict[str, str]) -> None:
     for name, data in deck.files.items():
         if merge.takes_file(name, data):
             changes.write(name, [data])
@@ -164,7 +170,7 @@ def _write_files(deck: Deck, merge: Merge, changes: FileChanges) -> None:
         changes.write(name, [data])
     changes.apply()
     # Only now: after a crash, a card that is recorded but not written would count as deleted.
-    changes.write(RECORD, [merge.record()])
+    changes.write(RECORD, [merge.record(aliases)])
     changes.apply()
 
 
@@ -178,7 +184,7 @@ def _convert(
         if isinstance(note, Skipped):
             skipped.append(note)
             continue
-        identity = target.new_ids.get(note.id, note.id)
+        identity = target.ids.changed.get(note.id, note.id)
         try:
             text, endings = note.written(identity)
         except RungError as error:

@@ -1,20 +1,96 @@
 """Which card of a course each note is, where the id that the source gives it cannot say.
 
 Rows with one front share an id, with "-again2" and so on after it, and so may the cards of two
-decks in one course. The number says only in what order they came.
+decks in one course. The number says only in what order they came. A card whose front is
+corrected comes with a new id, and keeps its old one.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain, count
+from typing import Any, NamedTuple
 
-from rung.content.formats.notes import AnyNote
+from msgspec.structs import replace
+
+from rung.app.common.words import counted
+from rung.content.formats.corrections import corrections
+from rung.content.formats.notes import AnyNote, Deck, Ids, Skipped
 from rung.content.model.likeness import Sides
 
 # The id of a card that had no name of its own in its source.
 DIGEST_ID = re.compile(r"([0-9a-f]{12})([-:].+)?")
 _REPEAT = re.compile(r"-again\d+")
+
+
+class NewIds(NamedTuple):
+    """The ids that a deck's notes are to have in a course."""
+
+    # By the id that a note came with, where the two differ.
+    changed: dict[str, str]
+    # The part of that which is to be remembered, by stem: see `with_corrections`.
+    aliases: dict[str, str]
+    remarks: list[str]
+
+
+def new_ids(
+    deck: Deck, own: Collection[str], held: Mapping[str, Sides], aliases: dict[str, str]
+) -> NewIds:
+    """`held` has the course's cards, and `own` the ids that earlier versions of the deck gave."""
+    aliases, corrected = with_corrections(deck, own, held, aliases)
+    ids = {source: _aliased(source, aliases) for source in map(deck.id_of, deck.entries)}
+    stems = _contested_stems(ids.values(), own, held)
+    contested = [entry for entry in deck.entries if stem_of(ids[deck.id_of(entry)]) in stems]
+    notes = notes_from(deck, contested)
+    settled = _settle_ids([replace(n, id=_aliased(n.id, aliases)) for n in notes], own, held)
+    ids |= {note.id: settled[_aliased(note.id, aliases)] for note in notes}
+    remarks = []
+    if corrected:
+        was, now = (" ".join(front.split())[-60:] for front in corrected[0])
+        remarks.append(
+            f"History was kept for {counted(len(corrected), 'card')} with a corrected front, "
+            f'such as "{was}", now "{now}".'
+        )
+    return NewIds({source: new for source, new in ids.items() if new != source}, aliases, remarks)
+
+
+def with_corrections(
+    deck: Deck, own: Collection[str], held: Mapping[str, Sides], aliases: dict[str, str]
+) -> tuple[dict[str, str], list[tuple[str, str]]]:
+    """The aliases with one for each front that has just been corrected, and it before and after.
+
+    An alias leads from a stem that the source gives to the stem that the card has in the course.
+    """
+    entries = {_aliased(deck.id_of(entry), aliases): entry for entry in deck.entries}
+    stems = set(map(stem_of, entries))
+    gone = {i: held[i] for i in own if i in held and i not in stems and DIGEST_ID.fullmatch(i)}
+    gone = {identity: sides for identity, sides in gone.items() if "-" not in identity}
+    if not gone:
+        return aliases, []
+    unknown = [e for i, e in entries.items() if i not in held and i not in own and "-" not in i]
+    fresh = {note.id: note.sides for note in notes_from(deck, unknown) if "-" not in note.id}
+    kept = (held[identity] for identity in own if identity in held and identity not in gone)
+    aliases, sources, fronts = dict(aliases), {to: source for source, to in aliases.items()}, []
+    for source, identity in sorted(corrections(gone, fresh, kept).items()):
+        # Should the old front come back beside the new one, it is a card of its own.
+        former = sources.get(identity, identity)
+        aliases[former] = Ids().of(f"{former} after {source}")
+        aliases[source] = identity
+        fronts.append((gone[identity].front, fresh[source].front))
+    return aliases, fronts
+
+
+def notes_from(deck: Deck, entries: Iterable[Any]) -> list[AnyNote]:
+    # One by one, since a reader may take a batch for a run of neighbours.
+    notes: list[AnyNote] = []
+    for entry in entries:
+        notes += [note for note in deck.notes_of([entry]) if not isinstance(note, Skipped)]
+    return notes
+
+
+def _aliased(identity: str, aliases: Mapping[str, str]) -> str:
+    stem = stem_of(identity)
+    return identity.replace(stem, aliases[stem], 1) if stem in aliases else identity
 
 
 def stem_of(identity: str) -> str:
@@ -25,8 +101,8 @@ def stem_of(identity: str) -> str:
     return digest[1] if digest else _REPEAT.sub("", identity)
 
 
-def contested_stems(new: Iterable[str], own: Collection[str], held: Collection[str]) -> set[str]:
-    """The stems whose notes need `settle_ids`, given the ids in the new deck.
+def _contested_stems(new: Iterable[str], own: Collection[str], held: Collection[str]) -> set[str]:
+    """The stems whose notes need `_settle_ids`, given the ids in the new deck.
 
     `held` has the ids in the course, and `own` those that earlier versions of the deck gave.
     """
@@ -35,7 +111,7 @@ def contested_stems(new: Iterable[str], own: Collection[str], held: Collection[s
     return set(map(stem_of, chain(repeated, foreign)))
 
 
-def settle_ids(
+def _settle_ids(
     notes: Iterable[AnyNote], own: Collection[str], held: Mapping[str, Sides]
 ) -> dict[str, str]:
     """The id that each note is to have in the course, by the id that it came with."""

@@ -16,7 +16,7 @@ from rung.content.formats.markdown_files import (
     outside_code,
     read_note,
 )
-from rung.content.formats.notes import Deck, Ids, Note, Skipped, copy_pictures, from_plain
+from rung.content.formats.notes import Deck, Ids, Note, Skipped, from_plain
 from rung.content.formats.obsidian.cards import CardFinder, Found, among, tags_of
 from rung.content.formats.obsidian.settings import FOLDER, Settings, read_settings
 from rung.content.formats.obsidian.text import Converter
@@ -63,17 +63,15 @@ class _Reading:
         self._macros = hashcards.read_macros(self._root)
         # Each card with the note's name and headings that Obsidian would show above it.
         self._cards: list[tuple[Note, str]] = []
-        self.deck = Deck(
-            copy_media=lambda folder, shown: copy_pictures(
-                folder, {name: file for name, file in self._attachments.shown.items() if name in shown}
-            )
-        )
+        self.deck = Deck(copy_media=self._attachments.copy)
         self._read_notes()
         self._finish()
 
     def _read_notes(self) -> None:
         notes = list(self._readable_notes())
-        tagged = {note.path for note in notes if among(tags_of(note), self._settings.flashcard_tags)}
+        tagged = {
+            note.path for note in notes if among(tags_of(note), self._settings.flashcard_tags)
+        }
         # The plugin reads only tagged notes. With none, the tag cannot be what marks a deck.
         needs_tag = self._is_folder and (tagged or self._has_plugin)
         needs_tag = needs_tag and not self._settings.convert_folders_to_decks
@@ -127,8 +125,13 @@ class _Reading:
                 continue
             if isinstance(entry, Found):
                 card, convert = entry.note, self._converter.side
-                titles = [from_plain(note.path.stem), *(convert(h, note.path) for h in entry.headings)]
-                context = " › ".join(dict.fromkeys(title.replace("*", "") for title in titles))
+                titles = [
+                    from_plain(note.path.stem),
+                    *(convert(h, note.path) for h in entry.headings),
+                ]
+                context = " › ".join(
+                    dict.fromkeys(title.replace("*", "") for title in titles if title)
+                )
             else:
                 card, convert, context = entry, self._labelled_side, ""
             card.prompt = convert(card.prompt, note.path)
@@ -155,7 +158,7 @@ class _Reading:
         self.deck.entries, self.deck.size = notes, len(notes)
 
     def _fault_of(self, card: Note) -> str:
-        """Why the card cannot work, if one of its sides is nothing but files that cannot be shown."""
+        """Why the card cannot work, if a side is nothing but files that cannot be shown."""
         for name, side in (("front", card.prompt), ("back", "" if card.is_cloze else card.answer)):
             parts = [_EMBED.sub(r"\1", line.strip()) for line in re.split(r"<br>|\n", side) if line]
             if parts and self._attachments.missing.issuperset(parts):

@@ -13,7 +13,7 @@ from urllib.parse import unquote
 
 from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import read_text
-from rung.content.formats.notes import media_path
+from rung.content.formats.notes import copy_pictures, media_path
 from rung.content.model.links import MEDIA_SUFFIXES, SOUND_SUFFIXES
 from rung.content.parsing.spans import masked, without_comments
 
@@ -23,7 +23,8 @@ MAX_NOTE_BYTES = 2**26
 _FRONT_MATTER = re.compile(r"\A---\n(.*?)\n---\n", re.DOTALL)
 _LINK = re.compile(
     r"(?<!\\)(?P<embed>!?)\[(?P<text>[^\[\]]*+)\]"
-    r"\((?:<(?P<bracketed>[^<>\n]++)>|(?P<target>(?:[^()\[\n\"]|\([^()\n]*+\))++))(?: ?\"[^\"\n]*+\")?\)"
+    r"\((?:<(?P<bracketed>[^<>\n]++)>|(?P<target>(?:[^()\[\n\"]|\([^()\n]*+\))++))"
+    r"(?: ?\"[^\"\n]*+\")?\)"
 )
 _ON_THE_WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
 # Obsidian writes a picture's width where its description would be.
@@ -87,7 +88,7 @@ class Attachments:
         """`by_name` also finds a file anywhere by the end of its path, as Obsidian does."""
         self._root, self._finds_by_name = root.resolve(), by_name
         # By their paths in the course.
-        self.shown: dict[str, Path] = {}
+        self._shown: dict[str, Path] = {}
         self.missing: set[str] = set()
 
     def find(self, name: str, note: Path) -> Path | None:
@@ -114,11 +115,11 @@ class Attachments:
             self.missing.add(f"({name})")
             return f"({name})"
         path, source = media_path(name), self.find(name, note)
-        if source and self.shown.setdefault(path, source) != source:
+        if source and self._shown.setdefault(path, source) != source:
             # Notes in two folders each have a picture of this name.
             path = media_path(f"./{source.relative_to(self._root).as_posix()}")
-            self.shown[path] = source
-        if not source and (path in self.shown or note.parent != self._root):
+            self._shown[path] = source
+        if not source and (path in self._shown or note.parent != self._root):
             # So that it is never taken for another folder's picture.
             path = media_path(f"missing {name}")
         if not source:
@@ -139,6 +140,9 @@ class Attachments:
             return found["text"] if is_a_file else found[0]
 
         return replace_in_prose(_LINK, link, text)
+
+    def copy(self, folder: Path, wanted: set[str]) -> None:
+        copy_pictures(folder, {name: self._shown[name] for name in wanted & self._shown.keys()})
 
     @cached_property
     def _by_name(self) -> dict[str, list[Path]]:

@@ -21,7 +21,8 @@ from rung.content.parsing.scan import divs_in
 
 # What was imported into a course. The key "name", which a deck's file first had, holds a digest of
 # each of its cards as last written. The key "name/" holds the size and time of each picture, and
-# the key "name/files/" a digest of each whole file, such as a lesson.
+# the key "name/files/" a digest of each whole file, such as a lesson. The key "name/ids/"
+# holds, by the id that the source gives, the id of each card whose front has been corrected.
 RECORD = ".imported.json"
 Record = dict[str, dict[str, str]]
 # Stands in for a line that is to go, so that the other cards' places stay true.
@@ -38,6 +39,11 @@ def recorded_decks(root: Path) -> Record:
 def recorded_files(root: Path, source: str) -> dict[str, str]:
     """The digest of each whole file that one deck brought into a course."""
     return (read_side_file(root / RECORD, Record) or {}).get(f"{source}/files/", {})
+
+
+def recorded_aliases(root: Path, source: str) -> dict[str, str]:
+    """The ids that one deck's cards have in the course, where the source gives them others."""
+    return (read_side_file(root / RECORD, Record) or {}).get(f"{source}/ids/", {})
 
 
 def _decks(record: Record) -> Record:
@@ -160,9 +166,11 @@ class Merge:
                 self._lines[name] = []
                 yield name, head.encode() + cards
 
-    def record(self) -> bytes:
+    def record(self, aliases: dict[str, str]) -> bytes:
         """The new content of RECORD."""
         record = self._record | {self._source: self._after}
+        if aliases:
+            record[f"{self._source}/ids/"] = aliases
         if self._media:
             record[f"{self._source}/"] = self._media
         if self._files_before or self._files_after:

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 
 from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import read_text
+from rung.app.common.workbooks import WORKBOOK_SUFFIXES, read_workbook
 from rung.content.formats.anki import open_anki
 from rung.content.formats.exercism import is_exercism, read_exercism
 from rung.content.formats.markdown_decks import holds_markdown, is_vault, read_markdown
 from rung.content.formats.notebooks.reading import holds_notebooks, read_notebooks
 from rung.content.formats.notes import Deck, copy_pictures, media_path
-from rung.content.formats.tables import TableOptions, read_table
-from rung.content.model.links import PICTURE_SUFFIXES
+from rung.content.formats.tables import TableOptions, read_sheets, read_table
+from rung.content.model.links import MEDIA_SUFFIXES
 
 MAX_TEXT_BYTES = 2**29
 
@@ -57,7 +58,15 @@ def _by_path(read: Callable[[Path], Deck]) -> _Opener:
 
 @contextmanager
 def _open_table(path: Path, options: TableOptions) -> Iterator[Deck]:
-    deck = _from_text(path, lambda text: read_table(text, options))
+    deck = _from_text(path, lambda text: read_table(text, options, _named(".txt")(path)))
+    deck.copy_media = partial(_bring_pictures, path.parent)
+    yield deck
+
+
+@contextmanager
+def _open_workbook(path: Path, options: TableOptions) -> Iterator[Deck]:
+    with _naming(path):
+        deck = read_sheets(read_workbook(path), options)
     deck.copy_media = partial(_bring_pictures, path.parent)
     yield deck
 
@@ -103,8 +112,8 @@ def _bring_pictures(beside: Path, folder: Path, shown: set[str]) -> None:
     for place in ("collection.media", "media", "."):
         for source in (beside / place).glob("*"):
             name = media_path(source.name)
-            is_picture = name.endswith(PICTURE_SUFFIXES) and source.is_file()
-            if name in shown and is_picture and not source.is_symlink():
+            is_media = name.endswith(MEDIA_SUFFIXES) and source.is_file()
+            if name in shown and is_media and not source.is_symlink():
                 found[name] = source
     copy_pictures(folder, found)
 
@@ -129,4 +138,5 @@ _READERS = (
     _Reader("Moodle question banks (.gift, .txt, .xml), or a folder of them", _is_bank, _open_bank),
     _Reader("Markdown decks (.md), or a folder of them", holds_markdown, _by_path(read_markdown)),
     _Reader("tables (.csv, .tsv, .txt)", _named(".csv", ".tsv", ".txt"), _open_table),
+    _Reader("spreadsheets (.xlsx, .ods)", _named(*WORKBOOK_SUFFIXES), _open_workbook),
 )

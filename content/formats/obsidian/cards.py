@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from rung.content.formats.hashcards import clozed
@@ -26,7 +26,7 @@ _CURLY = re.compile(r"\{\{(?!date|time|title)\w[^{}\n]*\}\}")
 
 
 class Found(NamedTuple):
-    """A card still in Obsidian's Markdown. In place of its id is the text that that is made from."""
+    """A card still in Obsidian's Markdown. Its id is the text that its id will be made from."""
 
     note: Note
     # Those that it stands under.
@@ -43,7 +43,7 @@ class _Passage:
     # A front's id takes in any one-line cards that stand directly above it.
     key_start: int
     headings: tuple[str, ...]
-    tags: list[str] = field(default_factory=list)
+    tags: list[str]
     separator: tuple[int, int] | None = None
     is_reversed: bool = False
     is_one_line: bool = False
@@ -112,7 +112,11 @@ class CardFinder:
             after_blank = False
             if is_marker:
                 continue
-            passage = passage or _Passage(number, start, end, key_start, (*headings.values(),), tags)
+            if heading := _HEADING.match(line):
+                headings = {n: title for n, title in headings.items() if n < len(heading[1])}
+            passage = passage or _Passage(
+                number, start, end, key_start, (*headings.values(),), tags
+            )
             passage.end = end
             own_tags = self._deck_tags(_TAG.findall(line))
             if not passage.separator:
@@ -121,10 +125,9 @@ class CardFinder:
                 passage.tags = tags = own_tags
             elif own_tags and passage.is_one_line:
                 passage.tags = own_tags
-            if heading := _HEADING.match(line):
-                level = len(heading[1])
-                headings = {depth: title for depth, title in headings.items() if depth < level}
-                headings[level] = note.body[start + heading.start(2) : end]
+            if heading:
+                title = note.body[start + heading.start(2) : end]
+                headings[len(heading[1])] = _TAG.sub("", title).strip()
         if passage:
             yield passage
 
@@ -166,6 +169,9 @@ class CardFinder:
             if passage.is_one_line:
                 key = re.sub(r"^[-*] +", "", key)
                 front = re.sub(r"^[> \t]*(?:(?:[-*+]|#+) +)?", "", front)
+                # The whole line is bold.
+                if front.count("**") == back.count("**") == 1 and back.endswith("**"):
+                    front, back = front.replace("**", ""), back[:-2]
             elif text.startswith(">", before):
                 front, back = _unquoted(front), _unquoted(back)
             places = {"": 0, ":reverse": 1} if passage.is_reversed else {"": 0}
@@ -197,7 +203,7 @@ class CardFinder:
 
 
 def _lines(text: str) -> Iterator[tuple[int, int, int, str]]:
-    """Each line's number, extent and text, blanked out where no mark counts. A fence is one line."""
+    """Each line's number, extent and text, blank where no mark counts. A fence is one line."""
     without_code = masked(text)
     # Paragraph by paragraph, so that a stray $$ hides no other card.
     hidden = re.sub(r".+(?:\n.+)*", lambda block: masked(block[0], maths_too=True), without_code)

@@ -38,7 +38,7 @@ def _progress(entry: str) -> Progress | None:
 def _moment(text: str) -> datetime:
     for pattern in _OLDER_DATES:
         try:
-            return datetime.strptime(text, pattern)
+            return datetime.strptime(text, pattern).astimezone()
         except ValueError:
             continue
     moment = datetime.fromisoformat(text)
