@@ -173,7 +173,8 @@ def test_no_column_is_dropped_unless_asked_and_skipped_rows_are_listed(load):
         ("w.apkg", "not a zip", "as an Anki package"),
         ("w.md", "Just prose.", "is empty"),
         ("w.md", recall("a"), "rung add"),
-        ("w.xlsx", "", "Rung imports"),
+        ("w.xlsx", "", "as a spreadsheet"),
+        ("w.pdf", "", "Rung imports"),
     ],
 )
 def test_a_doubtful_file_names_the_cause_and_leaves_nothing(
@@ -296,7 +297,7 @@ def test_question_and_cloze_markdown(load):
     text += "C: `a[0]` is [first], [a link](x) [$[0,1]$]\nQ: Unanswered"
     result, cards = load("h.md", text)
     assert [card["answer"] for card in cards] == ["1\n```\nQ: code\n```", "first", "$[0,1]$"]
-    assert result["skipped"][0]["where"] == "line 10"
+    assert [skipped["where"] for skipped in result["skipped"]] == ["line 1", "line 8", "line 10"]
 
 
 def test_obsidian_markdown(load):
@@ -315,7 +316,7 @@ Back
 The ==x== and ==y==
 """
     _, cards = load("o.md", text)
-    assert [c["answer"] for c in cards] == ["b", "d", "c", "Back", "Two\nlines", "x", "y"]
+    assert [c["answer"] for c in cards] == ["b", "d", "c", "Back", "Two<br>\nlines", "x", "y"]
     assert [(c["due"], c["interval"]) for c in cards[:3]] == [
         ("2026-05-01", 14),
         (None, None),
