@@ -120,6 +120,9 @@ class CardScreen(TrustingScreen):
             await holder.remove_children()
             self.drop_trust_question()
             await holder.mount(widget if has_pane or pane else Pane(widget))
+            if not widget.is_mounted:
+                # The screen closed while a slow card was on its way.
+                return
             target = getattr(widget, "keyboard_target", lambda: widget)()
             self.set_focus(target, scroll_visible=False)
         self.refresh_bindings()
