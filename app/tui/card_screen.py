@@ -51,8 +51,8 @@ class CardScreen(TrustingScreen):
         }
     }
     """
-    # The editor takes Tab for itself.
-    BINDINGS = [Binding("tab,f8", "switch_to_figure", "Figure")]
+    # The editor takes Tab for itself, and a preview takes F8.
+    BINDINGS = [Binding("tab,f8,ctrl+f8", "switch_to_figure", "Figure")]
 
     def __init__(self) -> None:
         super().__init__()
