@@ -19,37 +19,45 @@ TYPES = {
         [("Say {{furigana:Word}}{{^Note}}!{{/Note}}", BACK + "{{kana:Word}}")],
     ),
 }
+# What follows the day and the rating in an entry of the log that is no plain review.
+PREVIEW, EARLY, RESET, RESCHEDULED = (3, 0), (3, 2500), (4, 0), (4, 2500)
 # 2026-01-01, 04:00 UTC
 CREATED = 1_767_240_000
 
 
 def _message(*fields):
-    """Protocol Buffers, for short fields only."""
+    """Protocol Buffers."""
     return b"".join(
         bytes([number << 3, value])
         if isinstance(value, int)
-        else bytes([number << 3 | 2, len(value)]) + value
+        else bytes([number << 3 | 2]) + _varint(len(value)) + value
         for number, value in fields
     )
 
 
-def _collection(notes, latest, guid="g"):
+def _varint(number):
+    return bytes([number]) if number < 128 else bytes([number & 127 | 128]) + _varint(number >> 7)
+
+
+def _collection(notes, latest, guid="g", types=TYPES, css=""):
     with closing(sqlite3.connect(":memory:")) as db:
         db.executescript("""
             CREATE TABLE col (crt, conf, models, decks);
             CREATE TABLE notes (id INTEGER PRIMARY KEY, guid, mid, tags, flds);
             CREATE TABLE cards (id INTEGER PRIMARY KEY, nid, did, ord, mod, type, queue, due,
-                ivl, odue, odid);
-            CREATE TABLE revlog (id INTEGER PRIMARY KEY, cid, ease, time);
+                ivl, odue, odid, factor, data);
+            CREATE TABLE revlog (id INTEGER PRIMARY KEY, cid, ease, time, type, factor);
             CREATE INDEX ix_cards_nid ON cards (nid);
         """)
         models = {
             number: {
                 "type": kind,
+                "name": f"Type {number}",
+                "css": css,
                 "flds": [{"name": name} for name in fields],
-                "tmpls": [{"ord": n, "qfmt": q, "afmt": a} for n, (q, a) in enumerate(templates)],
+                "tmpls": [{"ord": n, "name": f"Card {n + 1}", "qfmt": q, "afmt": a} for n, (q, a) in enumerate(templates)],
             }
-            for number, (kind, fields, templates) in TYPES.items()
+            for number, (kind, fields, templates) in types.items()
         }
         legacy = [{"creationOffset": 0}, models, {1: {"name": "Lang::Words"}}]
         db.execute(
@@ -57,7 +65,7 @@ def _collection(notes, latest, guid="g"):
             [CREATED, *("" if latest else json.dumps(v) for v in legacy)],
         )
         if latest:
-            _fill_tables(db)
+            _fill_tables(db, types, css)
         for number, (note_type, fields, cards) in enumerate(notes, 1):
             db.execute(
                 "INSERT INTO notes VALUES (?, ?, ?, ' a::b ', ?)",
@@ -75,11 +83,16 @@ def _collection(notes, latest, guid="g"):
                     queue,
                     due or 0,
                     interval,
+                    card.get("ease", 2500),
+                    card.get("data", ""),
                 ]
-                db.execute("INSERT INTO cards VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, 0, 0)", row)
-                for day, ease in card.get("reviews", []):
+                db.execute("INSERT INTO cards VALUES (?, ?, 1, ?, ?, ?, ?, ?, ?, 0, 0, ?, ?)", row)
+                for day, ease, *sort in card.get("reviews", []):
                     time_ms = round(CREATED + day * 86_400 + 30_000) * 1000 + row[0] * 4 + ease
-                    db.execute("INSERT INTO revlog VALUES (?, ?, ?, 5000)", [time_ms, row[0], ease])
+                    db.execute(
+                        "INSERT INTO revlog VALUES (?, ?, ?, 5000, ?, ?)",
+                        [time_ms, row[0], ease, *(sort or (1, 2500))],
+                    )
         db.commit()
         db.commit()
         # Python has no `serialize` with the oldest SQLite that Rung supports.
@@ -88,38 +101,43 @@ def _collection(notes, latest, guid="g"):
             return Path(folder, "collection").read_bytes()
 
 
-def _fill_tables(db):
+def _fill_tables(db, types, css):
     db.executescript("""
-        CREATE TABLE notetypes (id, config); CREATE TABLE fields (ntid, ord, name);
-        CREATE TABLE templates (ntid, ord, config); CREATE TABLE decks (id, name);
+        CREATE TABLE notetypes (id, name, config); CREATE TABLE fields (ntid, ord, name);
+        CREATE TABLE templates (ntid, ord, name, config); CREATE TABLE decks (id, name);
         CREATE TABLE config (key, val);
         INSERT INTO decks VALUES (1, 'Lang' || char(31) || 'Words');
         INSERT INTO config VALUES ('creationOffset', '0');
     """)
-    for number, (kind, fields, templates) in TYPES.items():
-        db.execute("INSERT INTO notetypes VALUES (?, ?)", [number, _message((1, kind))])
+    for number, (kind, fields, templates) in types.items():
+        config = _message((1, kind), (3, css.encode()))
+        db.execute("INSERT INTO notetypes VALUES (?, ?, ?)", [number, f"Type {number}", config])
         db.executemany(
             "INSERT INTO fields VALUES (?, ?, ?)", [(number, *field) for field in enumerate(fields)]
         )
         for order, (q, a) in enumerate(templates):
             db.execute(
-                "INSERT INTO templates VALUES (?, ?, ?)",
-                [number, order, _message((1, q.encode()), (2, a.encode()))],
+                "INSERT INTO templates VALUES (?, ?, ?, ?)",
+                [number, order, f"Card {order + 1}", _message((1, q.encode()), (2, a.encode()))],
             )
 
 
-def write_package(path, notes, layout="anki21b", media=(), guid="g"):
-    """A note is its type, its fields and a dict for each card. Its guid starts with `guid`."""
+def write_package(path, notes, layout="anki21b", media=(), guid="g", types=TYPES, css=""):
+    """A note is its type, its fields and a dict for each card. Its guid starts with `guid`.
+
+    `media` has names, or maps names to contents.
+    """
     latest = layout == "anki21b"
     pack = zstandard.ZstdCompressor(write_content_size=False).compress if latest else bytes
     listing = json.dumps(dict(enumerate(media))).encode()
     if latest:
         listing = _message(*((1, _message((1, name.encode()))) for name in media))
     with zipfile.ZipFile(path, "w") as archive:
-        archive.writestr(f"collection.{layout}", pack(_collection(notes, latest, guid)))
+        archive.writestr(f"collection.{layout}", pack(_collection(notes, latest, guid, types, css)))
         if layout != "anki2":
             archive.writestr("collection.anki2", _collection([(1, ["Decoy", "x"], [{}])], False))
         archive.writestr("media", pack(listing))
-        for number in range(len(media)):
-            archive.writestr(str(number), pack(b"picture"))
+        for number, name in enumerate(media):
+            content = media[name] if isinstance(media, dict) else b"picture"
+            archive.writestr(str(number), pack(content))
     return path

@@ -1,6 +1,5 @@
 """Anki's notes, cards and review log as notes with progress."""
 
-import re
 import sqlite3
 import tempfile
 import zipfile
@@ -12,14 +11,15 @@ from operator import itemgetter
 from pathlib import Path
 
 import zstandard
-from msgspec.structs import replace
 
 from rung.app.common.errors import RungError
+from rung.app.common.safe_text import printable
 from rung.content.formats.anki_history import CARD_COLUMNS, CardRow, History
-from rung.content.formats.anki_package import NoteType, Package
-from rung.content.formats.html import from_html
-from rung.content.formats.notes import Deck, Ids, Note, Progress, Skipped, tags_from
-from rung.content.formats.templates import TemplateError, sides
+from rung.content.formats.anki_notes import AnkiCard, NoteMaker
+from rung.content.formats.anki_package import Package
+from rung.content.formats.anki_pictures import Pictures
+from rung.content.formats.notes import Deck, Ids, Note, Skipped, tags_from
+from rung.content.formats.templates import TemplateError
 
 # Whatever a damaged package can raise.
 _DAMAGE = (
@@ -43,7 +43,9 @@ def open_anki(path: Path) -> Iterator[Deck]:
         with _explained(path):
             archive = zipfile.ZipFile(path)
             package = Package(archive, Path(scratch))
-            reader = _Reader(package)
+            pictures = Pictures(package.read_media, Path(scratch, "pictures"))
+            reader = _Reader(package, pictures)
+            remarks = reader.remarks(package.sqlite)
             [(size, guid_length)] = package.sqlite.execute(_SIZES)
 
         def entries() -> Iterator[_Entry]:
@@ -59,6 +61,7 @@ def open_anki(path: Path) -> Iterator[Deck]:
         def copy_media(folder: Path, shown: set[str]) -> None:
             with _explained(path):
                 package.copy_media(folder)
+            pictures.move_to(folder, shown)
 
         with archive, closing(package.sqlite):
             yield Deck(
@@ -67,6 +70,7 @@ def open_anki(path: Path) -> Iterator[Deck]:
                 id_of=itemgetter(1),
                 has_global_ids=guid_length >= _SHORTEST_RANDOM_GUID,
                 size=size,
+                remarks=remarks,
                 copy_media=copy_media,
             )
 
@@ -79,32 +83,24 @@ def _explained(path: Path) -> Iterator[None]:
         raise RungError(f"Cannot read {path} as an Anki package: {error}.") from error
 
 
-def _occlusion(values: list[str]) -> tuple[str, str]:
-    """The two sides of a note that hides parts of a picture.
-
-    A terminal cannot draw the masks, so each is asked for by where it is in the picture.
-    """
-    masks, *rest = values
-    asked = []
-    # c0 is a label drawn on the picture, and no card.
-    for number, shape in re.findall(r"\{\{c([1-9]\d*)::image-occlusion:(.*?)\}\}", masks):
-        place = dict(re.findall(r"(left|top)=(\d*\.?\d+)", shape))
-        across, down = (float(place.get(side, 0)) for side in ("left", "top"))
-        where = f"{across:g}, {down:g}"
-        if max(across, down) <= 1:
-            where = f"{across:.0%} across and {down:.0%} down"
-        asked.append(f"- What is at {where}? {{{{c{number}::Open the picture to check.}}}}")
-    texts = list(map(from_html, rest))
-    front, back = [*texts[:2], "\n".join(asked)], texts[2:]
-    return "\n\n".join(filter(None, front)), "\n\n".join(filter(None, back))
-
-
 class _Reader:
     """Turns the rows of one package into notes."""
 
-    def __init__(self, package: Package) -> None:
+    def __init__(self, package: Package, pictures: Pictures) -> None:
         self._types, self._decks = package.note_types(), package.decks()
+        self._makers = {number: NoteMaker(kind, pictures) for number, kind in self._types.items()}
         self._history = History(package)
+
+    def remarks(self, sqlite: sqlite3.Connection) -> list[str]:
+        """Names the note types in use whose scripts may add something to their cards."""
+        names = [
+            f'"{printable(kind.name)}"'
+            for number, kind in self._types.items()
+            if self._makers[number].has_scripts
+            and sqlite.execute("SELECT 1 FROM notes WHERE mid = ?", [number]).fetchone()
+        ]
+        remark = "Scripts do not run in Rung, so look at some cards of these note types: "
+        return [f"{remark}{', '.join(names)}."] if names else []
 
     def notes(self, sqlite: sqlite3.Connection, entries: list[_Entry]) -> Iterator[Note | Skipped]:
         ids = dict(entries)
@@ -112,39 +108,17 @@ class _Reader:
         # A row has four columns of its note, and then those of one card.
         for (number, note_type, tags, text), group in groupby(rows, itemgetter(slice(4))):
             cards = [CardRow(*row[4:]) for row in group if row[4] is not None]
-            where, kind = f"note {number}", self._types.get(note_type)
-            if not cards or not kind:
+            where, maker = f"note {number}", self._makers.get(note_type)
+            if not cards or not maker:
                 yield Skipped(where, "its note type is missing" if cards else "it has no cards")
                 continue
-            deck = self._decks.get(cards[0].deck, "")
-            blank = Note(ids[number], where, "", "", tags=tags_from(tags), deck=deck)
-            progress = {card.order: self._history.progress(sqlite, card) for card in cards}
+            known = [self._card(sqlite, card) for card in cards]
+            blank = Note(ids[number], where, "", "", tags=tags_from(tags), deck=known[0].deck)
             try:
-                yield from _notes_of(blank, kind, text, progress)
+                yield from maker.notes(blank, text, known)
             except TemplateError as error:
                 yield Skipped(where, str(error))
 
-
-def _notes_of(blank: Note, kind: NoteType, text: str, progress: dict[int, Progress]) -> list[Note]:
-    """`progress` is by the place of each card's template, or of its blank."""
-    values = text.split("\x1f")
-    fields = {"Tags": " ".join(blank.tags), "Deck": blank.deck}
-    fields.update(zip(kind.fields, values, strict=False))
-
-    def note(order: int, by_ending: dict[str, Progress]) -> Note:
-        if order not in kind.templates:
-            raise TemplateError(f"its template {order + 1} is missing")
-        prompt, answer = map(from_html, sides(*kind.templates[order], fields))
-        if "image-occlusion:" in text:
-            prompt, answer = _occlusion(values)
-        identity = f"{blank.id}-{order + 1}" if order else blank.id
-        return replace(blank, id=identity, prompt=prompt, answer=answer, progress=by_ending)
-
-    if kind.is_cloze:
-        return [note(0, {f":c{order + 1}": standing for order, standing in progress.items()})]
-    notes = [note(order, {"": standing}) for order, standing in progress.items()]
-    first, last = notes[0], notes[-1]
-    if len(notes) == 2 and (first.prompt, first.answer) == (last.answer, last.prompt):
-        both = dict(zip(("", ":reverse"), progress.values(), strict=True))
-        return [replace(first, reverse=True, progress=both)]
-    return notes
+    def _card(self, sqlite: sqlite3.Connection, row: CardRow) -> AnkiCard:
+        deck = self._decks.get(row.deck, "")
+        return AnkiCard(row.id, row.order, deck, self._history.progress(sqlite, row))

@@ -1,10 +1,12 @@
 """The insides of an .apkg or .colpkg: a zip of a SQLite file and media, in one of three layouts."""
 
 import json
+import os
 import sqlite3
 import zipfile
 from collections.abc import Iterator
 from contextlib import closing
+from functools import cached_property
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -15,6 +17,7 @@ from rung.app.common.files import read_at_most
 from rung.content.formats.notes import media_path
 
 MAX_UNPACKED_BYTES = 8 * 2**30
+_MAX_PICTURE_BYTES = 2**26
 # Newest first: the newer two come with a decoy under the oldest name.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
 # The log is stored by time. Sorting it by card once is quicker than seeking each review.
@@ -30,13 +33,17 @@ class NoteType(NamedTuple):
     fields: list[str]
     # The front and the back, by the template's place.
     templates: dict[int, tuple[str, str]]
+    template_names: dict[int, str]
+    name: str
+    css: str
+    latex_preamble: str
 
 
 class Package:
     """An opened package, whose collection has been unpacked into a scratch folder."""
 
     def __init__(self, archive: zipfile.ZipFile, scratch: Path) -> None:
-        self._archive, self._unpacked = archive, 0
+        self._archive, self._unpacked, self._process = archive, 0, os.getpid()
         name = next((name for name in _COLLECTIONS if name in archive.namelist()), None)
         if not name:
             raise RungError("it holds no Anki collection")
@@ -67,20 +74,27 @@ class Package:
                     model["type"] == 1,
                     [field["name"] for field in model["flds"]],
                     {t["ord"]: (t["qfmt"], t["afmt"]) for t in model["tmpls"]},
+                    {t["ord"]: t.get("name", "") for t in model["tmpls"]},
+                    model.get("name", ""),
+                    model.get("css") or "",
+                    model.get("latexPre") or "",
                 )
                 for number, model in self._json("models").items()
             }
-        rows = self.sqlite.execute("SELECT id, config FROM notetypes")
-        types = {
-            number: NoteType(dict(_fields(config)).get(1) == 1, [], {}) for number, config in rows
-        }
+        types = {}
+        for number, name, config in self.sqlite.execute("SELECT id, name, config FROM notetypes"):
+            values = dict(_fields(config))
+            css, preamble = (values.get(place, b"").decode() for place in (3, 5))
+            types[number] = NoteType(values.get(1) == 1, [], {}, {}, name, css, preamble)
         for number, name in self.sqlite.execute("SELECT ntid, name FROM fields ORDER BY ntid, ord"):
             if number in types:
                 types[number].fields.append(name)
-        for number, order, config in self.sqlite.execute("SELECT ntid, ord, config FROM templates"):
+        templates = self.sqlite.execute("SELECT ntid, ord, name, config FROM templates")
+        for number, order, name, config in templates:
             front, back = (dict(_fields(config)).get(side, b"").decode() for side in (1, 2))
             if number in types:
                 types[number].templates[order] = front, back
+                types[number].template_names[order] = name
         return types
 
     def decks(self) -> dict[int, str]:
@@ -96,9 +110,22 @@ class Package:
         return found and json.loads(found[0])
 
     def copy_media(self, folder: Path) -> None:
+        for path, entry in self._media.items():
+            self._extract(entry, folder / path)
+
+    def read_media(self, path: str) -> bytes:
+        """By its path in the course. Empty if it is not there."""
+        if path not in self._media:
+            return b""
+        with self._open(self._media[path]) as file:
+            return read_at_most(file, _MAX_PICTURE_BYTES)
+
+    @cached_property
+    def _media(self) -> dict[str, str]:
+        """The archive's entry for each picture and sound, by its path in the course."""
         entries = set(self._archive.namelist())
         if "media" not in entries:
-            return
+            return {}
         with self._open("media") as file:
             listing = read_at_most(file, 2**27)
         if self._is_latest:
@@ -106,13 +133,18 @@ class Package:
             by_entry = {str(number): name for number, name in enumerate(names)}
         else:
             by_entry = json.loads(listing or b"{}")
-        for entry in by_entry.keys() & entries:
-            self._extract(entry, folder / media_path(by_entry[entry]))
+        return {media_path(name): entry for entry, name in by_entry.items() if entry in entries}
 
     def _json(self, column: str) -> Any:
         return json.loads(self.sqlite.execute(f"SELECT {column} FROM col").fetchone()[0] or "{}")
 
     def _open(self, entry: str) -> IO[bytes]:
+        if self._process != os.getpid():
+            # A fork shares its parent's place in the file, and so needs a handle of its own.
+            self._process, self._archive = (
+                os.getpid(),
+                zipfile.ZipFile(self._archive.filename or ""),
+            )
         file = self._archive.open(entry)
         # Anki's frames do not state their size, so they must be streamed.
         unpacker = zstandard.ZstdDecompressor()

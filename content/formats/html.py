@@ -3,58 +3,111 @@
 import html
 import re
 
-from rung.content.formats.html_tree import markdown_of
-from rung.content.formats.notes import from_plain, media_path
+from rung.content.formats import latex
+from rung.content.formats.html_shown import MOST_TAGS, shown
+from rung.content.formats.html_tree import HELD_SPACE, markdown_of, sound
+from rung.content.formats.notes import from_plain
 
-_MATHS_OPENING = re.compile(r"\\[(\[]|\[\$\$?\]|\[latex\]|<anki-mathjax(?: block[^<>]*)?>")
-_CLOSINGS = {"\\(": "\\)", "\\[": "\\]", "[$]": "[/$]", "[$$]": "[/$$]", "[latex]": "[/latex]"}
+# MathJax leaves code alone.
+_CODE = r"<(?P<code>pre|code)\b[^<>]*>"
+_MATHS_OPENING = re.compile(rf"\\[(\[]|\[\$\$?\]|<anki-mathjax(?: block[^<>]*)?>|{_CODE}")
+_CLOSINGS = {"\\(": "\\)", "\\[": "\\]", "[$]": "[/$]", "[$$]": "[/$$]"}
 _WITHIN_A_LINE = ("\\(", "[$]", "<anki-mathjax>")
+_LATEX = re.compile(r"\[latex\]((?:(?!\[latex\]).)+?)\[/latex\]", re.DOTALL | re.IGNORECASE)
 _MARKUP = re.compile(r"[<&\[\\]")
 _SOUND = re.compile(r"\[sound:([^\[\]]+)\]")
-# Beyond this a field is reduced to its text, since HTML's rules for nesting are quadratic.
-_MOST_TAGS = 20_000
+# An editor indents a line with no-break spaces, and in a program that can change the answer.
+_INDENT = re.compile(
+    r"(?P<start><(?:br|p|div)\b[^<>]*>\s*?(?:<(?:span|font)\b[^<>]*>)*+)"
+    r"(?P<indent>(?:&nbsp;|\xa0)(?:&nbsp;|[\xa0 ])++)(?!<br|</div|</p|\s|\Z)"
+)
 _BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_LINE_START = re.compile(r"<br ?/?>|(?:<div\b[^<>]*>)+", re.IGNORECASE)
 _TAG = re.compile(r"</?[a-zA-Z!][^<>]*>")
 _HELD = re.compile("\ue002(\\d{1,9})\ue003")
 
 
 def from_html(field: str) -> str:
+    """Without what its own styles hide."""
+    return from_shown(shown(field).html)
+
+
+def from_shown(field: str) -> str:
+    """For HTML that is all to be seen."""
     if not _MARKUP.search(field):
         return from_plain(" ".join(field.split()))
     text = field.replace("\ue002", "")
-    formulas: list[str] = []
-    if "\\" in text or "[" in text or "<anki" in text:
-        text = _holding_maths(text, formulas)
-        text = _SOUND.sub(lambda sound: f"(sound: {media_path(sound[1])})", text)
+    # Formulas and sounds, each of which leaves a mark that no conversion will touch.
+    held: list[str] = []
+    if "[/" in text:
+        text = _LATEX.sub(_latex, text)
+    if "\\" in text or "[$" in text or "<anki" in text:
+        text = _holding_maths(text, held)
+    if "[sound:" in text:
+        text = _SOUND.sub(lambda found: _hold(sound(html.unescape(found[1])), held), text)
+    if "&nbsp;&" in text or "&nbsp; " in text or "\xa0" in text:
+        text = _INDENT.sub(_holding_indent, text)
     try:
-        text = markdown_of(text) if text.count("<") < _MOST_TAGS else from_plain(without_tags(text))
+        text = markdown_of(text) if text.count("<") < MOST_TAGS else from_plain(without_tags(text))
     except RecursionError:
         text = from_plain(without_tags(text))
-    if not formulas:
+    text = text.replace(HELD_SPACE, "&nbsp;")
+    if not held:
         return text
-    by_number = dict(enumerate(formulas))
-    return _HELD.sub(lambda held: by_number.get(int(held[1]), ""), text)
+    by_number = dict(enumerate(held))
+    return _HELD.sub(lambda mark: by_number.get(int(mark[1]), ""), text)
 
 
-def _holding_maths(field: str, formulas: list[str]) -> str:
-    """Each formula goes into `formulas`, and leaves a mark that no conversion will touch."""
-    pieces, done, never_closed = [], 0, set()
+def _hold(markdown: str, held: list[str]) -> str:
+    held.append(markdown)
+    return f"\ue002{len(held) - 1}\ue003"
+
+
+def _latex(found: re.Match[str]) -> str:
+    source = html.unescape(_TAG.sub("", _LINE_START.sub("\n", found[1]))).replace("\xa0", " ")
+    # A picture in a field would be lost with the tags.
+    return latex.html_of(source) + "".join(re.findall(r"<img\b[^<>]*>", found[1]))
+
+
+def _holding_indent(found: re.Match[str]) -> str:
+    return found["start"] + HELD_SPACE * len(html.unescape(found["indent"]))
+
+
+def _holding_maths(field: str, held: list[str]) -> str:
+    pieces, done, passed, never_closed = [], 0, 0, set()
     has_blanks = "{{c" in field
     for opening in _MATHS_OPENING.finditer(field):
-        closing = _CLOSINGS.get(opening[0], "</anki-mathjax>")
-        if opening.start() < done or closing in never_closed:
+        code = opening["code"]
+        closing = f"</{code}>" if code else _CLOSINGS.get(opening[0], "</anki-mathjax>")
+        if opening.start() < passed or closing in never_closed:
             continue
-        if (end := field.find(closing, opening.end() + 1)) < 0:
+        if (end := field.find(closing, opening.end())) < 0:
             never_closed.add(closing)
             continue
-        latex = " ".join(without_tags(field[opening.end() : end]).split())
-        latex = latex.strip("$") if closing == "[/latex]" else latex
-        mark = f"\ue002{len(formulas)}\ue003"
-        displayed = opening[0] not in _WITHIN_A_LINE and not has_blanks
-        formulas.append(f"$${latex}$$" if displayed else f"${latex}$")
-        pieces += [field[done : opening.start()], f"<div>{mark}</div>" if displayed else mark]
-        done = end + len(closing)
+        passed = end + len(closing)
+        if code:
+            continue
+        formula = " ".join(without_tags(field[opening.end() : end]).split())
+        pieces.append(field[done : opening.start()])
+        done = passed
+        if not formula:
+            continue
+        # A space that a backslash escapes has just been trimmed.
+        formula = formula.removesuffix("\\") if not formula.endswith("\\\\") else formula
+        if opening[0] in _WITHIN_A_LINE or has_blanks or _is_picture_in_a_line(opening, done):
+            # A digit after the dollar would make a price of it.
+            gap = "<!---->" if field[done : done + 1].isdigit() else ""
+            pieces.append(_hold(f"${formula.strip()}${gap}", held))
+        else:
+            pieces.append(f"<div>{_hold(f'$${formula}$$', held)}</div>")
     return "".join(pieces) + field[done:]
+
+
+def _is_picture_in_a_line(opening: re.Match[str], end: int) -> bool:
+    """Anki makes a picture of [$$]…[/$$], which stays among the words around it."""
+    before = opening.string[max(0, opening.start() - 8) : opening.start()].rstrip()
+    after = opening.string[end : end + 8].lstrip()
+    return opening[0] == "[$$]" and (before[-1:] not in ("", ">") or after[:1] not in ("", "<"))
 
 
 def without_tags(field: str) -> str:

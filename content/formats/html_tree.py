@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from urllib.parse import quote, unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
+from rung.content.formats import html_frames
 from rung.content.formats.notes import inert_start, media_path
+from rung.content.model.links import SOUND_SUFFIXES
 from rung.content.parsing.placeholders import escaped
 
 _SPACES = re.compile(r"\s+")
@@ -21,16 +23,40 @@ _EMPHASIS_BY_STYLE = re.compile(
     r"font-weight: *(?P<b>bold|[6-9]00)|font-style: *(?P<i>italic)|decoration: *(?P<u>underline)"
 )
 _WIDEST_SPAN = 20
+_LONGEST_FRAME = 500
 _WITH_SMALL_FORMS = "0123456789+-"
 _NOTHING = "<!---->"
 _WEB = ("http://", "https://")
+_LANGUAGE = re.compile(r"\b(?:lang(?:uage)?-|sourceCode )([a-z][\w+#]*)")
+# Stands for a space that indents a line, until the end.
+HELD_SPACE = "\ufddc"
 
 
 def markdown_of(html: str) -> str:
+    # A picture's name makes a frame unique, and what is raised or lowered changes its letters.
+    if len(html) > _LONGEST_FRAME or "<img" in html or "<su" in html or "<SU" in html:
+        return parsed_and_written(html)
+    frame, texts = html_frames.split(html, html_frames.PLAIN_WORDS)
+    return _form(frame).format(*texts)
+
+
+@lru_cache(maxsize=4096)
+def _form(frame: html_frames.Frame) -> str:
+    return html_frames.as_form(parsed_and_written(html_frames.with_marks(frame)), frame)
+
+
+def parsed_and_written(html: str) -> str:
+    """As `markdown_of`, which does this once for all HTML that differs only in its words."""
     # A parser drops a tag that never ends, such as the last of "a<b".
     tags, end, rest = html.rpartition(">")
     body = LexborHTMLParser(f"<body>{tags}{end}{rest.replace('<', '&lt;')}").body
-    return _trimmed(_inside(body)) if body else ""
+    return trimmed(_inside(body)) if body else ""
+
+
+def sound(name: str) -> str:
+    """The Markdown for a file that Anki would play."""
+    path = media_path(name)
+    return f"![]({path})" if path.endswith(SOUND_SUFFIXES) else f"(cannot be played: {path})"
 
 
 def _inside(node: LexborNode) -> str:
@@ -100,7 +126,7 @@ def _stripped_on_the_right(text: str) -> str:
     return text
 
 
-def _trimmed(text: str) -> str:
+def trimmed(text: str) -> str:
     while (text := text.lstrip()).startswith("<br>"):
         text = text[4:]
     return _stripped_on_the_right(text)
@@ -121,16 +147,16 @@ def _block(text: str) -> str:
 
 
 def _paragraph(node: LexborNode) -> str:
-    return _block(_trimmed(_inside(node)))
+    return _block(trimmed(_inside(node)))
 
 
 def _one_line(node: LexborNode) -> str:
-    return re.sub(r"(?:<br>)?\n+", "<br>", _trimmed(_inside(node)))
+    return re.sub(r"(?:<br>)?\n+", "<br>", trimmed(_inside(node)))
 
 
 def _around(text: str, opening: str, closing: str) -> str:
     """Marks hold only within a paragraph, and only with no space just inside them."""
-    core = _trimmed(text)
+    core = trimmed(text)
     if not core or "\n\n" in text:
         return text
     end = len(_stripped_on_the_right(text))
@@ -155,7 +181,10 @@ def _raised_or_lowered(sign: str, small: str, node: LexborNode) -> str:
 
 
 def _code(node: LexborNode) -> str:
-    text = _SPACES.sub(" ", _literal(node))
+    source = _literal(node)
+    if "\n" in source.strip() and (node.css_first("br, div") or "\n " in source):
+        return _listing(node)
+    text = _SPACES.sub(" ", source.replace(HELD_SPACE, " "))
     if not (core := text.strip()):
         return text
     ticks = "`" * (_longest_run_of_ticks(core) + 1)
@@ -164,15 +193,23 @@ def _code(node: LexborNode) -> str:
 
 
 def _listing(node: LexborNode) -> str:
-    source = _literal(node).replace("\xa0", " ").strip("\n").rstrip()
+    source = _literal(node).replace("\xa0", " ").replace(HELD_SPACE, " ").strip("\n").rstrip()
+    if "\ue002" in source:
+        # A listing cannot hold a sound or a formula.
+        return _paragraph(node)
+    classes = (part.attributes.get("class") or "" for part in (node, *node.css("code")[:1]))
+    language = "".join(_LANGUAGE.findall(" ".join(classes))[:1])
+    pictures = "".join(_block(_picture(picture)) for picture in node.css("img"))
     fence = "`" * max(3, _longest_run_of_ticks(source) + 1)
-    return _block(f"{fence}\n{source}\n{fence}" if source else "")
+    return _block(f"{fence}{language}\n{source}\n{fence}" if source else "") + pictures
 
 
 def _literal(node: LexborNode) -> str:
     text = ""
     for child in node.iter(include_text=True):
-        is_line = child.tag in ("div", "p")
+        if child.tag in ("script", "style"):
+            continue
+        is_line = child.tag in ("div", "p", "li", "tr")
         if child.tag == "br" or (is_line and text and not text.endswith("\n")):
             text += "\n"
         text += child.text_content or _literal(child)
@@ -188,12 +225,12 @@ def _longest_run_of_ticks(text: str) -> int:
 def _heading(level: int, node: LexborNode) -> str:
     text = _inside(node)
     if "\n" in text or not text.strip() or text.rstrip().endswith("#"):
-        return _block(_trimmed(text))
+        return _block(trimmed(text))
     return _block(f"{'#' * level} {text.strip()}")
 
 
 def _quote(node: LexborNode) -> str:
-    text = _trimmed(_inside(node))
+    text = trimmed(_inside(node))
     return _block(re.sub(r"(?m)^", "> ", text) if text else "")
 
 
@@ -204,7 +241,7 @@ def _list(node: LexborNode) -> str:
     for part in _parts(node, []):
         tag = "" if isinstance(part, str) else _tag(part)
         written = _text(part, starts_line=True) if isinstance(part, str) else _WRITERS[tag](part)
-        if text := _trimmed(written):
+        if text := trimmed(written):
             bullet = f"{number}. " if node.tag == "ol" else "- "
             margin = " " * len(bullet)
             indented = re.sub(r"\n(?=.)", "\n" + margin, text)
@@ -227,6 +264,8 @@ def _table(node: LexborNode) -> str:
     if not any(rows) or len(node.css("pre, table")) > 1:
         return _paragraph(node)
     texts = _grid(rows)
+    if not any(map(any, texts)) or any("```" in cell for row in texts for cell in row):
+        return _paragraph(node)
     width, has_heading = max(map(len, texts)), all(cell.tag == "th" for cell in rows[0])
     heading = texts.pop(0) if has_heading else []
     lines = [heading + [""] * (width - len(heading)), ["---"] * width, *texts]
@@ -254,13 +293,20 @@ def _span(value: str | None) -> int:
 
 def _picture(node: LexborNode) -> str:
     attributes = node.attributes
-    source = attributes.get("src") or ""
+    if not (source := attributes.get("src")):
+        return ""
     if source.startswith("data:"):
         return "(an embedded picture)"
     target = _address(source) if source.startswith(_WEB) else media_path(unquote(source))
     alt = attributes.get("alt")
     description = escaped(re.sub(r"[\[\]\s]", " ", alt)) if alt else "picture"
     return f"![{description}]({target})"
+
+
+def _player(node: LexborNode) -> str:
+    holder = node.css_first("[src]")
+    source = holder.attributes.get("src") if holder else None
+    return sound(unquote(source)) if source and ":" not in source else ""
 
 
 def _link(node: LexborNode) -> str:
@@ -272,7 +318,9 @@ def _address(address: str) -> str:
     return "<" + re.sub(r"[<>\\\s]", lambda found: quote(found[0]), address) + ">"
 
 
-_PARAGRAPHS = "p div article section header footer center figure figcaption details summary"
+_PARAGRAPHS = (
+    "p div main nav aside article section header footer center figure figcaption details summary"
+)
 _WRITERS: dict[str, Callable[[LexborNode], str]] = {
     **dict.fromkeys(f"{_PARAGRAPHS} dl dt dd li tr td th caption".split(), _paragraph),
     **dict.fromkeys(("b", "strong"), partial(_emphasis, "**")),
@@ -284,12 +332,15 @@ _WRITERS: dict[str, Callable[[LexborNode], str]] = {
     **{f"h{level}": partial(_heading, level) for level in range(1, 7)},
     "br": lambda node: "<br>\n",
     "hr": lambda node: _block("---"),
-    "rt": lambda node: f"({_inside(node)})",
+    "rt": lambda node: _around(_inside(node), "(", ")"),
     "sup": partial(_raised_or_lowered, "^", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻"),
     "sub": partial(_raised_or_lowered, "\\_", "₀₁₂₃₄₅₆₇₈₉₊₋"),
     "pre": _listing,
     "blockquote": _quote,
     "table": _table,
     "img": _picture,
+    "audio": _player,
+    "video": _player,
+    "button": lambda node: f" {_inside(node)} ",
     "a": _link,
 }

@@ -2,25 +2,30 @@
 
 import html
 import re
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
 
 from msgspec import Struct
 
 from rung.content.formats.html import without_tags
 
-_TAG = re.compile(r"\{\{([^{}]*)\}\}")
-_ANSWER_RULE = re.compile(r"<hr id=[\"']?answer[\"']? ?/?>", re.IGNORECASE)
+# What each filter makes of a field. One that is not there changes nothing.
+Filters = Mapping[str, Callable[[str], str]]
+
+_TOKEN = re.compile(r"<!--(?:(?!<!--).)*?-->|\{{2,3}([^{}]*)\}\}", re.DOTALL)
+_OLD_DELIMITERS = "{{=<% %>=}}"
+_SCRIPT = re.compile(r"<script\b.*?(?:</script>|\Z)", re.DOTALL | re.IGNORECASE)
+# One that shows no field is only there to be clicked.
+_BUTTON = re.compile(r"<button\b(?:(?!\{\{|<button).)*?</button>", re.DOTALL | re.IGNORECASE)
+_EMPTY = re.compile(r"(?:[ \t\r\n]|</?(?:br|div) ?/?>)*+", re.IGNORECASE)
 _READING = re.compile(r" ?(?<![^ >\[\]])([^ >\[\]]++)\[(?!sound:)([^\[\]]++)\]")
-_READING_AS = {"furigana": r"\1(\2)", "kanji": r"\1", "kana": r"\2"}
 _MAX_DEPTH = 100
 # Far above a card's limit, since a field may embed pictures.
 _MAX_CHARACTERS = 2**25
-_NOT_SHOWN = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 
 
 class TemplateError(ValueError):
-    """A template cannot be followed, so its note is skipped."""
+    """A card cannot be made, so it is skipped."""
 
 
 class _Field(Struct, frozen=True):
@@ -42,24 +47,65 @@ class _Section(Struct, frozen=True):
 _Piece = str | _Field | _Section
 
 
-def sides(front: str, back: str, fields: Mapping[str, str]) -> tuple[str, str]:
-    """The question, and what the back adds to it. A cloze keeps its blanks."""
-    question = _rendered(_parsed(front, is_back=False), fields).strip()
-    answer = _rendered(_parsed(back, is_back=True), fields).strip()
-    return question, answer.removeprefix(question).strip()
+class Template:
+    """One side of a card, read once for all its notes."""
+
+    def __init__(self, text: str) -> None:
+        self.has_script = bool(_SCRIPT.search(text))
+        self._pieces = _parsed(_BUTTON.sub("", _SCRIPT.sub(_unless_it_opens_sections, text)))
+        everything = list(_flattened(self._pieces))
+        used = [piece for piece in everything if isinstance(piece, _Field)]
+        self.names = {piece.name for piece in everything}
+        self.filters = {step for field in used for step in field.filters}
+        self.cloze_fields = {field.name for field in used if "cloze" in field.filters}
+
+    def render(self, fields: Mapping[str, str], filters: Filters) -> str:
+        return _rendered(self._pieces, fields, filters)
 
 
 @lru_cache(maxsize=256)
-def _parsed(template: str, is_back: bool) -> list[_Piece]:
-    if is_back:
-        template = _ANSWER_RULE.split(template, maxsplit=1)[-1]
+def template_of(text: str) -> Template:
+    return Template(text)
+
+
+def is_filled(value: str) -> bool:
+    return not _EMPTY.fullmatch(value)
+
+
+def _with_readings(written: str, value: str) -> str:
+    return _READING.sub(written, value.replace("&nbsp;", " "))
+
+
+# Those that are the same for every card.
+TEXT_FILTERS: Filters = {
+    "text": lambda value: html.escape(without_tags(value), quote=False),
+    "furigana": partial(_with_readings, r"<ruby>\1<rt>\2</rt></ruby>"),
+    "kanji": partial(_with_readings, r"\1"),
+    "kana": partial(_with_readings, r"\2"),
+    "hint": lambda value: f"<details><summary></summary>{value}</details>" if value.strip() else "",
+    "tts": lambda value: f"[anki:tts]{value}[/anki:tts]",
+    "tts-voices": lambda value: "",
+}
+
+
+def _unless_it_opens_sections(script: re.Match[str]) -> str:
+    """A script is dropped early, unless a section begins or ends in it."""
+    text = script[0]
+    return "" if text.count("{{#") + text.count("{{^") == text.count("{{/") else text
+
+
+def _parsed(template: str) -> list[_Piece]:
+    if template.lstrip().startswith(_OLD_DELIMITERS):
+        template = template.lstrip().removeprefix(_OLD_DELIMITERS).replace("{{", "{&#123;")
+        template = template.replace("<%", "{{").replace("%>", "}}")
     sections = [_Section("", True, [])]
-    for position, piece in enumerate(_TAG.split(_NOT_SHOWN.sub("", template))):
+    for position, piece in enumerate(_TOKEN.split(template)):
+        # The split gives text and tags in turn, and None for a comment.
+        if not piece:
+            continue
         inside, tag = sections[-1].inside, piece.strip()
-        # The split gives text and tags in turn.
         if position % 2 == 0:
-            if piece:
-                inside.append(piece)
+            inside.append(piece)
         elif tag.startswith(("#", "^")):
             if len(sections) > _MAX_DEPTH:
                 raise TemplateError(f"its template nests sections over {_MAX_DEPTH} deep")
@@ -70,16 +116,30 @@ def _parsed(template: str, is_back: bool) -> list[_Piece]:
             if len(sections) == 1 or sections.pop().name != tag[1:].strip():
                 raise TemplateError(f"its template closes {{{{{tag}}}}}, which is not open")
         else:
-            name, *filters = (part.strip() for part in reversed(tag.split(":")))
-            left_out = "cloze" if is_back else "type"
-            if not any(step == left_out or step.startswith("tts") for step in filters):
-                inside.append(_Field(name, filters))
+            inside.append(_field(tag))
     if len(sections) > 1:
         raise TemplateError(f"its template never closes {{{{#{sections[-1].name}}}}}")
     return sections[0].inside
 
 
-def _rendered(pieces: list[_Piece], fields: Mapping[str, str]) -> str:
+def _field(tag: str) -> _Field:
+    name, *filters = (part.strip() for part in reversed(tag.split(":")))
+    if filters[-1:] == ["type"]:
+        # Anki ignores any other filter beside this one.
+        filters = [f"type-{filters[0]}" if filters[:-1] in (["cloze"], ["nc"]) else "type"]
+    # A filter's options, such as a voice's language, follow its name.
+    return _Field(name, [step.partition(" ")[0] for step in filters])
+
+
+def _flattened(pieces: list[_Piece]) -> Iterator[_Field | _Section]:
+    for piece in pieces:
+        if not isinstance(piece, str):
+            yield piece
+        if isinstance(piece, _Section):
+            yield from _flattened(piece.inside)
+
+
+def _rendered(pieces: list[_Piece], fields: Mapping[str, str], filters: Filters) -> str:
     text = ""
     for piece in pieces:
         if isinstance(piece, str):
@@ -88,21 +148,10 @@ def _rendered(pieces: list[_Piece], fields: Mapping[str, str]) -> str:
         value = fields.get(piece.name, "")
         if isinstance(piece, _Field):
             for step in piece.filters:
-                value = _filtered(value, step)
+                value = filters[step](value) if step in filters else value
             text += value
-        elif piece.shown_when_filled == _is_filled(value):
-            text += _rendered(piece.inside, fields)
+        elif piece.shown_when_filled == is_filled(value):
+            text += _rendered(piece.inside, fields, filters)
         if len(text) > _MAX_CHARACTERS:
             raise TemplateError(f"its template gives over {_MAX_CHARACTERS >> 20} MB of text")
     return text
-
-
-@lru_cache(maxsize=16)
-def _is_filled(value: str) -> bool:
-    return bool(without_tags(value).strip()) or "<img" in value
-
-
-def _filtered(value: str, step: str) -> str:
-    if step == "text":
-        return html.escape(without_tags(value))
-    return _READING.sub(_READING_AS[step], value) if step in _READING_AS else value

@@ -19,7 +19,7 @@ from rung.app.render.palette import DARK
 from rung.content.formats.html import from_html
 from rung.content.formats.markdown_decks import read_markdown_deck
 from rung.content.formats.notes import from_plain
-from rung.content.formats.templates import TemplateError, sides
+from rung.content.formats.templates import TEXT_FILTERS, Template, TemplateError
 from rung.content.parsing.document import read_document
 from rung.content.parsing.kinds import MAX_CARD_CHARACTERS
 from rung.content.parsing.writing import card_text
@@ -54,7 +54,7 @@ PARSERS = {
     "plain field": (lambda text: card_text("a", from_plain(text), "b"), COURSE),
     "HTML field": (lambda text: card_text("a", from_html(text), "b"), HTML),
     "template": (
-        lambda text: sides(text, "{{furigana:A}}{{text:A}}", {"A": text}),
+        lambda text: Template(text + "{{furigana:A}}{{text:A}}").render({"A": text}, TEXT_FILTERS),
         [*"{}[]<> a", "{{", "{{A}}", "{{#A}}", "{{/A}}", "<script", "<style>"],
     ),
     "Markdown deck": (

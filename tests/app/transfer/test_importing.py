@@ -18,7 +18,7 @@ from rung.app.render.palette import PLAIN
 from rung.app.transfer import importing
 from rung.content.formats.html import from_html
 from rung.content.formats.notes import from_plain
-from rung.content.formats.templates import TemplateError, sides
+from rung.content.formats.templates import TEXT_FILTERS, Template, TemplateError
 from rung.content.parsing.writing import card_text
 from rung.db import event_merge
 from rung.db.database import Database
@@ -371,7 +371,8 @@ templates = st.lists(st.sampled_from(TAGS + PIECES), max_size=10).map("".join)
 @example("<b>" * 2000, "<pre><![{{", "")
 def test_any_template_gives_a_card_or_a_reason(front, back, value):
     try:
-        text, _ = card_text("id", *map(from_html, sides(front, back, {"A": value})))
+        sides = (Template(side).render({"A": value}, TEXT_FILTERS) for side in (front, back))
+        text, _ = card_text("id", *map(from_html, sides))
     except (TemplateError, RungError) as error:
         assert str(error)
     else:

@@ -6,6 +6,7 @@ from hypothesis import strategies as st
 
 from rung.app.render.html import as_html
 from rung.content.formats.html import from_html, without_tags
+from rung.content.formats.html_tree import markdown_of, parsed_and_written
 from rung.content.parsing.writing import card_text
 from tests.support import only_card
 
@@ -24,13 +25,24 @@ from tests.support import only_card
         ('<a href="https://a.b/c d">e</a> <a href="file:f">g</a>', "[e](<https://a.b/c%20d>) g"),
         ('<img src="a.PNG" alt="b"><img src="data:,">', "![b](data/a.png)(an embedded picture)"),
         ("<ruby>日<rp>(</rp><rt>に</rt></ruby><script>x</script><!-- y -->", "日(に)"),
-        ("a \\[b<c\\] \\(d\\) [sound:e.mp3]", "a\n\n$$b<c$$\n\n$d$ (sound: data/e.mp3)"),
+        ("a \\[b<c\\] \\(d\\) [sound:e.mp3]", "a\n\n$$b<c$$\n\n$d$ ![](data/e.mp3)"),
         ("10<sup>-2</sup> H<sub>2</sub>O e<sup>ix</sup> 1<sup>st</sup>", "10⁻² H₂O e^(ix) 1st"),
         ('<u>a</u> <span style="color: red; font-weight:600">b</span>', "*a* **b**"),
         (
             "<table><tr><td rowspan=2>a<td colspan=2>b<td>c<tr><td>d<td>e<td>f",
             "|  |  |  |  |\n| --- | --- | --- | --- |\n| a | b |  | c |\n| a | d | e | f |",
         ),
+        ("<code>if x:<br>&nbsp;&nbsp;y()<br>z()</code>", "```\nif x:\n  y()\nz()\n```"),
+        ('<pre><code class="language-c">a("\\(b\\)")</code></pre>', '```c\na("\\(b\\)")\n```'),
+        ('<p style="white-space: pre; font-family: Menlo">a\n  b</p>', "```\na\n  b\n```"),
+        ('<p style="white-space: pre-wrap">a\n  b</p>', "a<br>\n&nbsp;&nbsp;b"),
+        ("<div>if x:</div><div>&nbsp; &nbsp; y()</div>", "if x:\n\n&nbsp;&nbsp;&nbsp;&nbsp;y()"),
+        ('a<span style="display: none">b</span>', "a"),
+        ("[latex]If $a$ is \\textbf{odd}, caf\\'e \\&amp; 5\\%[/latex]", "If $a$ is **odd**, café & 5%"),
+        ("[latex]\\begin{itemize}\\item a\\item $b&lt;c$\\end{itemize}[/latex]", "- a\n- $b<c$"),
+        ("[latex]\\begin{equation}a\\end{equation}[/latex]", "$$a$$"),
+        ("if [$$]a[/$$] then<br>[$$]b[/$$]", "if $a$ then\n\n$$b$$"),
+        ('<audio><source src="a.ogg"></audio>[sound:b.mp4]', "![](data/a.ogg)(cannot be played: data/b.mp4)"),
         ("$5 *a* and b<c", "\\$5 \\*a\\* and b\\<c"),
     ],
 )  # fmt: skip
@@ -56,3 +68,9 @@ def test_any_field_shows_its_own_text_and_no_stray_marks(field):
     card = only_card(card_text("id", from_html(f"{field}<div>end</div>"), "answer")[0])
     shown, written = without_tags(as_html(card.prompt)), without_tags(field) + "end"
     assert "".join(shown.split()) == "".join(written.split())
+
+
+@given(st.lists(fields | st.sampled_from(["<", ">", "{0}", "\n", "<a b='>c'>"]), max_size=5))
+def test_a_frame_that_is_filled_in_shows_what_the_whole_field_would(pieces):
+    field = "".join(pieces)
+    assert as_html(markdown_of(field)) == as_html(parsed_and_written(field))

@@ -10,7 +10,7 @@ from rung.content.formats.moodle.cards import cards_of
 from rung.content.formats.moodle.gift import read_gift
 from rung.content.formats.moodle.pictures import Pictures
 from rung.content.formats.notes import Skipped
-from rung.content.formats.templates import TemplateError, sides
+from rung.content.formats.templates import TEXT_FILTERS, Template, TemplateError
 from rung.content.parsing.spans import Spans
 from tests.support import lesson, read
 
@@ -31,12 +31,14 @@ def test_a_field_of_openings(opening):
 
 
 def test_a_template_of_openings_and_a_field_with_no_readings():
-    assert sides("<script" * MANY, "{{kana:A}}", {"A": "a" * 10**6}) == ("", "a" * 10**6)
+    assert Template("<script" * MANY).render({}, {}) == ""
+    assert Template("<!--<button" * MANY).render({}, {}) == "<!--<button" * MANY
+    assert Template("{{kana:A}}").render({"A": "a" * 10**6}, TEXT_FILTERS) == "a" * 10**6
 
 
 def test_a_template_that_multiplies_its_field():
     with pytest.raises(TemplateError, match="over 32 MB"):
-        sides("{{A}}" * MANY, "", {"A": "a" * MANY})
+        Template("{{A}}" * MANY).render({"A": "a" * MANY}, {})
 
 
 @pytest.mark.parametrize("opening", ["![", "<!--SR:", "\\```", "<!-- "])

@@ -1,0 +1,182 @@
+"""Style sheets, as far as they decide what a card shows and how its drawings look."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import tinycss2
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+# Values by property. Those marked !important are there twice, the second time with "!" in front.
+Style = Mapping[str, str]
+
+# The window that a card is imagined in, in pixels.
+_WINDOW = {"width": 1000, "height": 800}
+_BOUND = re.compile(r"\((min|max)-(?:device-)?(width|height) ?: ?(\d{1,6})(?:\.\d+)?(px|r?em)\)")
+_HOLDS = re.compile(r"(only )?(screen|all)|\(.*: ?(light|landscape|hover|fine|no-preference)\)|")
+_ZERO = re.compile(r"0*\.?0+(px|pt|r?em|%)?")
+_CLEAR = re.compile(r"transparent|rgba\(.*, ?0\)|#0000(0000)?")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_CLASS_OR_ID = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
+_TAG = re.compile(r"(?:^|[ >+~])([a-z]\w*)")
+_VARIABLE = re.compile(r"var\( ?(--[\w-]+) ?(?:,((?:[^()]|\([^()]*\))*))?\)")
+BLOCKS = ("block", "flex", "grid", "list-item", "table", "table-row")
+
+
+class Rule(NamedTuple):
+    """One selector, and the style that it gives."""
+
+    selector: str
+    specificity: tuple[int, int, int]
+    # Text that a page must hold for the selector to match. Looking for it is far quicker.
+    needs: tuple[str, ...]
+    style: Style
+
+    def could_match(self, page: str) -> bool:
+        return all(text in page for text in self.needs)
+
+
+class Sheet:
+    """A style sheet, read once for all the cards that use it."""
+
+    def __init__(self, text: str) -> None:
+        nodes = tinycss2.parse_stylesheet(text, skip_comments=True, skip_whitespace=True)
+        self.rules = list(_rules(nodes))
+        self.hiding = [rule for rule in self.rules if _hides(rule.style)]
+        # Most sheets give only fonts and colours, and then no card needs a closer look.
+        self.telling = [rule for rule in self.rules if _changes_text(rule.style)]
+
+
+@lru_cache(maxsize=64)
+def sheet_of(text: str) -> Sheet:
+    return Sheet(text)
+
+
+@lru_cache(maxsize=4096)
+def style_of(declarations: str) -> Style:
+    style = {}
+    for found in tinycss2.parse_blocks_contents(declarations, skip_comments=True):
+        if found.type == "declaration":
+            name = found.lower_name
+            style[name] = " ".join(tinycss2.serialize(found.value).split())
+            if found.important:
+                style[f"!{name}"] = style[name]
+    return style
+
+
+def matched_styles(
+    tree: LexborHTMLParser, page: str, sheets: Iterable[Sheet]
+) -> dict[int, list[Style]]:
+    """The styles that the sheets give each element, weakest first, by its `mem_id`."""
+    rules = [rule for sheet in sheets for rule in sheet.rules if rule.could_match(page)]
+    matched = defaultdict(list)
+    for rule in sorted(rules, key=lambda rule: rule.specificity):
+        # A browser, too, passes over a selector that it does not know.
+        with suppress(SelectolaxError):
+            for node in tree.css(rule.selector):
+                matched[node.mem_id].append(rule.style)
+    return matched
+
+
+def cascaded(styles: Iterable[Style]) -> dict[str, str]:
+    """One style from several, weakest first."""
+    merged: dict[str, str] = {}
+    for style in styles:
+        merged.update(style)
+    important = {name[1:]: merged.pop(name) for name in list(merged) if name[0] == "!"}
+    return merged | important
+
+
+def with_variables(value: str, variables: Style) -> str:
+    def filled(use: re.Match[str]) -> str:
+        return variables.get(use[1].lower()) or (use[2] or "").strip()
+
+    # One variable may name another.
+    for _ in range(3):
+        value = _VARIABLE.sub(filled, value)[:1000]
+    return value
+
+
+def removes(style: Style) -> bool:
+    """Whether it hides an element with all that is inside."""
+    if style.get("display", "").lower() == "none":
+        return True
+    is_flat = _is_zero(style.get("height")) or _is_zero(style.get("max-height"))
+    is_clipped = is_flat and style.get("overflow") == "hidden"
+    is_animated = "animation" in style or "animation-name" in style
+    return (is_clipped or _is_zero(style.get("opacity"))) and not is_animated
+
+
+def blanks(style: Style) -> bool:
+    """Whether it hides an element's own text. One inside it may undo that."""
+    is_invisible = style.get("visibility", "").lower() in ("hidden", "collapse")
+    return is_invisible or _is_zero(style.get("font-size"))
+
+
+def obscures(style: Style) -> bool:
+    """Whether it makes text unreadable, as on a spoiler that shows when it is pointed at."""
+    colour = style.get("color", "").lower()
+    behind = style.get("background-color", style.get("background", "")).lower()
+    if "text" in (style.get("background-clip"), style.get("-webkit-background-clip")):
+        return False
+    is_camouflaged = colour == behind and colour not in ("", "inherit", "initial", "unset")
+    return is_camouflaged or bool(_CLEAR.fullmatch(colour)) or "blur(" in style.get("filter", "")
+
+
+def _changes_text(style: Style) -> bool:
+    lays_out = style.get("display") in (*BLOCKS, "inline", "inline-block", "inline-flex")
+    keeps_spaces = style.get("white-space", "").startswith(("pre", "break"))
+    return lays_out or keeps_spaces or _hides(style)
+
+
+def _hides(style: Style) -> bool:
+    return removes(style) or blanks(style) or obscures(style)
+
+
+def _is_zero(value: str | None) -> bool:
+    return bool(value and _ZERO.fullmatch(value))
+
+
+def _rules(nodes: Iterable[Any]) -> Iterator[Rule]:
+    for node in nodes:
+        if node.type == "qualified-rule":
+            style = style_of(tinycss2.serialize(node.content))
+            yield from (_rule(selector, style) for selector in _between_commas(node.prelude))
+        elif node.type == "at-rule" and node.content and _applies(node):
+            yield from _rules(tinycss2.parse_rule_list(node.content, skip_comments=True))
+
+
+def _rule(selector: str, style: Style) -> Rule:
+    outer = _BRACKETED.sub("", _BRACKETED.sub("", selector))
+    tags = _TAG.findall(outer)
+    classes = len(re.findall(r"[.\[]|:(?!not|is|has|where)", selector))
+    needs = (*_CLASS_OR_ID.findall(outer), *(f"<{tag}" for tag in tags if tag != "tbody"))
+    return Rule(selector, (selector.count("#"), classes, len(tags)), needs, style)
+
+
+def _between_commas(tokens: Iterable[Any]) -> list[str]:
+    texts = [""]
+    for token in tokens:
+        if token == ",":
+            texts.append("")
+        elif token.type != "error":
+            texts[-1] += token.serialize()
+    return [" ".join(text.split()) for text in texts]
+
+
+def _applies(at_rule: Any) -> bool:
+    conditions = [text.lower() for text in _between_commas(at_rule.prelude)]
+    if at_rule.lower_at_keyword == "media":
+        return any(all(map(_holds, query.split(" and "))) for query in conditions)
+    is_group = at_rule.lower_at_keyword in ("supports", "layer")
+    return is_group and not conditions[0].startswith("not")
+
+
+def _holds(condition: str) -> bool:
+    if bound := _BOUND.fullmatch(condition):
+        pixels, actual = int(bound[3]) * (1 if bound[4] == "px" else 16), _WINDOW[bound[2]]
+        return actual >= pixels if bound[1] == "min" else actual <= pixels
+    return bool(_HOLDS.fullmatch(condition))
