@@ -55,7 +55,10 @@ def _collection(notes, latest, guid="g", types=TYPES, css=""):
                 "name": f"Type {number}",
                 "css": css,
                 "flds": [{"name": name} for name in fields],
-                "tmpls": [{"ord": n, "name": f"Card {n + 1}", "qfmt": q, "afmt": a} for n, (q, a) in enumerate(templates)],
+                "tmpls": [
+                    {"ord": n, "name": f"Card {n + 1}", "qfmt": q, "afmt": a}
+                    for n, (q, a) in enumerate(templates)
+                ],
             }
             for number, (kind, fields, templates) in types.items()
         }

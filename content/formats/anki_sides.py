@@ -59,7 +59,9 @@ class Sides(Struct, gc=False):
 class CardType:
     """A template's two sides and its style, which make one card of each note."""
 
-    def __init__(self, front: str, back: str, sheet: Sheet, macros: Macros, pictures: Pictures) -> None:
+    def __init__(
+        self, front: str, back: str, sheet: Sheet, macros: Macros, pictures: Pictures
+    ) -> None:
         self.front, self.back = template_of(front), template_of(back)
         self._sheet, self._macros, self._pictures = sheet, macros, pictures
         self._has_script = self.front.has_script or self.back.has_script
@@ -81,7 +83,9 @@ class CardType:
         front_fields, back_fields = self._with_masks(fields, number)
         front = self.front.render(front_fields, self._filters(self.front, number, True, typed))
         back_filters = self._filters(self.back, number, False)
-        front, back = with_macros((front, self.back.render(back_fields, back_filters)), self._macros)
+        front, back = with_macros(
+            (front, self.back.render(back_fields, back_filters)), self._macros
+        )
         question = self._shown(front, number, is_question=True)
         prompt = from_shown(question.html)
         if question.hides and "FrontSide" in self.back.names:
@@ -116,7 +120,10 @@ class CardType:
             if blanks.numbers and not (is_asked and blanks.suit_rung):
                 return None
         front, back = with_macros(
-            (self.front.render(fields, _KEEPING_BLANKS), self.back.render(fields, _DROPPING_BLANKS)),
+            (
+                self.front.render(fields, _KEEPING_BLANKS),
+                self.back.render(fields, _DROPPING_BLANKS),
+            ),
             self._macros,
         )
         question = self._shown(front, 1, is_question=True)

@@ -22,15 +22,8 @@ _SINGLE_DOLLARS = re.compile(
     rf"{_CODE}|(?<![$\\])\$(?P<latex>[^$\s](?:[^$<>]*[^$\s<>])?)\$(?![$\w])", re.DOTALL
 )
 _COMMAND = re.compile(r"\\[a-zA-Z]{2}")
-# An editor indents a line with no-break spaces, and in a program that can change the answer.
-_INDENT = re.compile(
-    rf"{_CODE}|(?P<start><(?:br|p|div)\b[^<>]*>\s*?(?:<span\b[^<>]*>)*+)"
-    r"(?P<indent>(?:&nbsp;|\xa0)(?:&nbsp;|[\xa0 ])++)(?=[^<\s])",
-    re.DOTALL,
-)
 # Some tools put one in every text, to make Moodle load MathJax.
 _EMPTY_FORMULA = re.compile(rf"{_CODE}|\\\(\s*\\\)", re.DOTALL)
-_HELD_SPACE = "\ufddc"
 _BRACKETS = re.compile(r"\\{1,2}([(\[])((?:(?!\\[(\[]).)+?)\\{1,2}([)\]])", re.DOTALL)
 # Without one of these, a "<" is more likely to be text, as in <stdio.h> or "the <p> tag".
 _HTML = re.compile(r"</[a-z][a-z0-9]*>|<(br|hr)\s*/?>|<img [^<>]*src", re.IGNORECASE)
@@ -55,8 +48,7 @@ def markdown_from(text: Text) -> str:
     source = _EMPTY_FORMULA.sub(lambda found: found["code"] or "", source)
     if any(_COMMAND.search(found["latex"] or "") for found in _SINGLE_DOLLARS.finditer(source)):
         source = _SINGLE_DOLLARS.sub(_in_brackets, source)
-    source = _INDENT.sub(_holding_indent, _DOLLARS.sub(_in_brackets, source))
-    return from_html(source).replace(_HELD_SPACE, "&nbsp;")
+    return from_html(_DOLLARS.sub(_in_brackets, source))
 
 
 def literal(text: str) -> str:
@@ -71,10 +63,6 @@ def _in_brackets(found: re.Match[str]) -> str:
         return found["code"].replace("\\", "&#92;")
     latex = found["latex"] or found["tex"]
     return f"\\[{latex}\\]" if "\\begin" in latex else f"\\({latex}\\)"
-
-
-def _holding_indent(found: re.Match[str]) -> str:
-    return found["code"] or found["start"] + _HELD_SPACE * len(html.unescape(found["indent"]))
 
 
 def _rendered(markdown: str) -> str:

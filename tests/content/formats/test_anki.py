@@ -186,8 +186,8 @@ def test_cards_of_one_note_are_siblings_with_the_ids_that_they_always_had(load, 
         (CLOZE, ["{{c1::a {{c2::b}}}} {{c0::c}}"], ["[…] c", "a […] c"]),
         (CLOZE, ["{{c1::a{b}} {{c2::c}}"], ["**[…]** c", "a{b **[…]**"]),
         (CLOZE, ["<i>{{c1::a</i> b}} {{c2::c}}"], ["**[…]** c", "*a* b **[…]**"]),
-        (("{{cloze:A}}{{cloze:B}}",) * 2, ["x {{c1::a}}", "y {{c2::b}}"], ["x **[…]**", "y **[…]**"]),
-        (("{{#c1}}One {{/c1}}{{cloze-only:A}}", CLOZE[1]), ["{{c1::a::h}}{{c2::b}}"], ["One h", "…"]),
+        (("{{cloze:A}}{{cloze:B}}",) * 2, ["x {{c1::a}}", "{{c2::b}}"], ["x **[…]**", "**[…]**"]),
+        (("{{#c1}}1 {{/c1}}{{cloze-only:A}}", CLOZE[1]), ["{{c1::a::h}}{{c2::b}}"], ["1 h", "…"]),
     ],
 )  # fmt: skip
 def test_each_cloze_card_hides_what_anki_hides(load, template, values, prompts):
@@ -208,7 +208,9 @@ def test_a_clozes_back_does_not_repeat_the_frame_of_its_front(load):
     assert load([(front, back)], ["{{c1::a}}", "more"], blanks=1).cards[0].why == "more"
 
 
-@given(st.lists(st.sampled_from(["{{c1::", "{{c2::", "{{c1,2::", "}}", "::", "a", "b "]), max_size=9))
+@given(
+    st.lists(st.sampled_from(["{{c1::", "{{c2::", "{{c1,2::", "}}", "::", "a", "b "]), max_size=9)
+)
 def test_a_field_that_suits_rung_hides_the_same_text_there(pieces):
     blanks = Blanks("".join(pieces))
     for number in blanks.numbers if blanks.suit_rung else ():
@@ -235,7 +237,10 @@ def test_a_drawing_is_saved_with_its_styles_and_names_no_other_file(load):
 
 
 def test_an_embedded_picture_becomes_a_file(load):
-    deck = load([("{{A}}", "{{B}}")], [f'<img src="data:image/png;base64,{b64encode(png()).decode()}">', "a"])
+    deck = load(
+        [("{{A}}", "{{B}}")],
+        [f'<img src="data:image/png;base64,{b64encode(png()).decode()}">', "a"],
+    )
     assert deck.file(deck.cards[0].prompt).read_bytes() == png()
 
 
@@ -244,7 +249,10 @@ def colours(path, *points):
     known = {RED: (255, 142, 142), YELLOW: (255, 235, 162), BLUE: (0, 0, 255)}
     with Image.open(path) as image:
         pixels = [image.getpixel(point) for point in points]
-    return [min(known, key=lambda c: sum(abs(a - b) for a, b in zip(known[c], p, strict=True))) for p in pixels]
+    return [
+        min(known, key=lambda c: sum(abs(a - b) for a, b in zip(known[c], p, strict=True)))
+        for p in pixels
+    ]
 
 
 OCCLUSION = ('<div style="display: none">{{cloze:A}}</div>{{B}}',) * 2
