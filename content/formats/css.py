@@ -2,9 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import lru_cache
+from itertools import islice
 from typing import Any, NamedTuple
 
 import tinycss2
@@ -23,6 +24,8 @@ _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _CLASS_OR_ID = re.compile(r"[.#]([\w-]+)(?![\w\\-])")
 _TAG = re.compile(r"(?:^|[ >+~])([a-z]\w*)")
 _VARIABLE = re.compile(r"var\( ?(--[\w-]+) ?(?:,((?:[^()]|\([^()]*\))*))?\)")
+# For rules inside rules.
+_MAX_DEPTH, _MOST_SELECTORS = 6, 100
 BLOCKS = ("block", "flex", "grid", "list-item", "table", "table-row")
 
 
@@ -57,8 +60,12 @@ def sheet_of(text: str) -> Sheet:
 
 @lru_cache(maxsize=4096)
 def style_of(declarations: str) -> Style:
+    return _declared(tinycss2.parse_blocks_contents(declarations, skip_comments=True))
+
+
+def _declared(nodes: Iterable[Any]) -> Style:
     style = {}
-    for found in tinycss2.parse_blocks_contents(declarations, skip_comments=True):
+    for found in nodes:
         if found.type == "declaration":
             name = found.lower_name
             style[name] = " ".join(tinycss2.serialize(found.value).split())
@@ -140,13 +147,25 @@ def _is_zero(value: str | None) -> bool:
     return bool(value and _ZERO.fullmatch(value))
 
 
-def _rules(nodes: Iterable[Any]) -> Iterator[Rule]:
-    for node in nodes:
+def _rules(nodes: Sequence[Any], selectors: Sequence[str] = (), depth: int = 0) -> Iterator[Rule]:
+    """Of a sheet, or of the inside of a block that has these selectors."""
+    if style := _declared(nodes):
+        yield from (_rule(selector, style) for selector in selectors)
+    for node in nodes if depth < _MAX_DEPTH else ():
         if node.type == "qualified-rule":
-            style = style_of(tinycss2.serialize(node.content))
-            yield from (_rule(selector, style) for selector in _between_commas(node.prelude))
+            own = _between_commas(node.prelude)
+            nested = (_within(outer, inner) for outer in selectors for inner in own)
+            applying = list(islice(nested, _MOST_SELECTORS)) if selectors else own
         elif node.type == "at-rule" and node.content and _applies(node):
-            yield from _rules(tinycss2.parse_rule_list(node.content, skip_comments=True))
+            applying = list(selectors)
+        else:
+            continue
+        inside = tinycss2.parse_blocks_contents(node.content, skip_comments=True)
+        yield from _rules(inside, applying, depth + 1)
+
+
+def _within(outer: str, inner: str) -> str:
+    return inner.replace("&", outer, 4) if "&" in inner else f"{outer} {inner}"
 
 
 def _rule(selector: str, style: Style) -> Rule:

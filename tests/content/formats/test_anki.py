@@ -69,6 +69,7 @@ def png(colour=BLUE):
         ("<p>{{B}}</p>", "p::after, p { font-size: 0 } .mobile p { font-size: 1em }"),
         ("<p>{{B}}</p>", "p { color: #000; background: #000 } p:hover { color: white }"),
         ("<p>{{B}}</p>", "@media screen and (min-width: 400px) { p { display: none } }"),
+        ("<p>{{B}}</p>", ".card { color: red; p { @media screen { display: none } } }"),
         ("<p>{{B}}</p>", '@import url("_more.css");'),
     ],
 )
