@@ -1,11 +1,11 @@
 """The course files in the index: reading what it knows of them, and storing a changed one."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 from sqlalchemy import bindparam, exists, select
 
 from rung.content.model.cards import Card
@@ -49,6 +49,24 @@ class IndexedLesson(NamedTuple):
     completed: bool
 
 
+class PackedCard(Struct, array_like=True, gc=False):
+    """What the index holds of a card. Any process can make it, before the card has its place."""
+
+    id: str
+    note: str
+    sibling: str
+    line: int
+    kind: str
+    tags: str
+    search: str
+    body: bytes
+
+
+def packed(card: Card) -> PackedCard:
+    tags, search, body = _tags(card.tags), _searchable(card), msgpack.encode(card)
+    return PackedCard(card.id, card.note, card.sibling, card.line, card.kind, tags, search, body)
+
+
 class FileRows(NamedTuple):
     """A file's rows in the index, ready to store. Making them needs no database.
 
@@ -61,17 +79,19 @@ class FileRows(NamedTuple):
     problems: Rows
 
     @classmethod
-    def of(cls, course_id: str, parsed: Sequence[Card], found: Iterable[Problem]) -> "FileRows":
+    def of(
+        cls, course_id: str, placed: Iterable[tuple[int, PackedCard]], found: Iterable[Problem]
+    ) -> "FileRows":
+        """`placed` has each card after its line."""
         places: dict[str, int] = {}
-        encode = msgpack.Encoder().encode
         card_rows, text_rows = [], []
-        for position, card in enumerate(parsed):
+        for position, (line, card) in enumerate(placed):
             own = places.setdefault(card.id, len(places))
             note = places.setdefault(card.note, len(places))
             sibling = places.setdefault(card.sibling, len(places)) if card.sibling else note
-            tags = _tags(card.tags)
-            card_rows.append((0, position, own, note, card.line, card.kind, tags, 0, sibling))
-            text_rows.append((0, position, _searchable(card), encode(card)))
+            card_rows.append((0, position, own, note, line, card.kind, card.tags, 0, sibling))
+            body = card.body if line == card.line else _moved(card, line)
+            text_rows.append((0, position, card.search, body))
         return cls(
             [f"{course_id}/{name}" for name in places],
             Rows.of(cards.c.keys(), card_rows),
@@ -136,6 +156,16 @@ def restamp_file(database: Database, file: int, stamp: str) -> None:
 
 def drop_file(database: Database, file: int) -> None:
     database.execute(_DROP, file=file)
+
+
+def _moved(card: PackedCard, line: int) -> bytes:
+    """The body of a card without scripts, on another line. Packing it again would be slow."""
+    return card.body.replace(_line_field(card.line), _line_field(line), 1)
+
+
+@lru_cache(maxsize=8192)
+def _line_field(line: int) -> bytes:
+    return msgpack.encode("line") + msgpack.encode(line)
 
 
 @lru_cache(maxsize=1024)

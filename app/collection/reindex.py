@@ -19,7 +19,16 @@ from rung.content.parsing.manifest import read_manifest
 from rung.db.cards import settle_duplicates
 from rung.db.courses import CourseRow, change_course
 from rung.db.database import Database
-from rung.db.files import FileRows, IndexedFile, add_file, drop_file, indexed_files, restamp_file
+from rung.db.files import (
+    FileRows,
+    IndexedFile,
+    PackedCard,
+    add_file,
+    drop_file,
+    indexed_files,
+    packed,
+    restamp_file,
+)
 from rung.db.names import numbers_for
 
 # Enough to be worth handing to another process.
@@ -64,6 +73,45 @@ def reindex(
             change_course(database, course, title=read_manifest(path_of(course.location)).title)
 
 
+class NewFileIndexer:
+    """Indexes files from cards that are already at hand, which saves parsing them.
+
+    Use it while writing, then `finish`. The next refresh finds each file unchanged by its digest.
+    """
+
+    def __init__(self, database: Database, course: CourseRow) -> None:
+        self._database, self._course = database, course
+        self._indexed = indexed_files(database, course)
+        self._added: list[int] = []
+        self._expected: dict[str, list[PackedCard]] = {}
+
+    def expect(self, cards: dict[str, list[PackedCard]]) -> None:
+        """Hold the cards of some notes, by their ids, until their file is added."""
+        self._expected |= cards
+
+    def add(self, name: str, data: bytes, lines: dict[str, int]) -> None:
+        """`lines` has where each note starts. A file with an unexpected one is left to be read."""
+        notes = [self._expected.pop(note, []) for note in lines]
+        if not all(notes):
+            return
+        cards = (
+            (line, card) for line, note in zip(lines.values(), notes, strict=True) for card in note
+        )
+        details = {"path": name, "stamp": UNSETTLED, "digest": _digest(data), "role": "deck"}
+        new = _Read(name, details, FileRows.of(self._course.id, cards, ()))
+        if number := _store(self._database, self._course, new, self._indexed.get(name)):
+            self._added.append(number)
+
+    def finish(self) -> None:
+        # The files that were added share no id among themselves.
+        if self._indexed:
+            settle_duplicates(self._database, self._added)
+
+
+def _digest(data: bytes) -> str:
+    return blake2b(data, digest_size=16, key=parser_fingerprint().encode()).hexdigest()
+
+
 def _jobs(paths: dict[str, str]) -> Iterator[list[str]]:
     names, size = [], 0
     for name, path in paths.items():
@@ -82,7 +130,7 @@ def _read(course: CourseRow, name: str, path: str, stamp: str, old: IndexedFile 
         data, fault = read_course_file(root, path), None
     except Fault as error:
         data, fault = error.message.encode(), error
-    digest = blake2b(data, digest_size=16, key=parser_fingerprint().encode()).hexdigest()
+    digest = _digest(data)
     details: dict[str, Any] = {"path": name, "stamp": stamp, "digest": digest}
     if old and old.digest == digest:
         return _Read(name, details)
@@ -95,7 +143,7 @@ def _read(course: CourseRow, name: str, path: str, stamp: str, old: IndexedFile 
     details["role"] = document.role
     if document.lesson:
         details["outline"] = json.dumps(document.lesson.outline._asdict())
-    cards = [card for card in document.cards if card.review]
+    cards = [(card.line, packed(card)) for card in document.cards if card.review]
     rows = FileRows.of(course.id, cards, document.problems)
     return _Read(name, details, rows, document.lesson.id if document.lesson else "")
 

@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
+from msgspec import Struct, msgpack
+
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, vacate
+from rung.app.collection.reindex import NewFileIndexer
 from rung.app.common.bulk import batches, in_bulk
 from rung.app.common.errors import RungError
 from rung.app.common.parallel import map_in_forks
@@ -20,13 +23,15 @@ from rung.app.transfer.drawable import with_drawable_maths
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
 from rung.app.transfer.import_target import Target, find_target, name_of, remember_origin
 from rung.app.transfer.imported_history import ImportedHistory
-from rung.content.formats.merging import RECORD, Merge, digest_of, is_inside
+from rung.content.formats.merging import RECORD, Merge, NewFile, WrittenNote, digest_of, is_inside
 from rung.content.formats.notes import Deck, Note, Progress, Skipped, WrittenCard
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.document import read_document
 from rung.content.parsing.manifest import read_manifest
+from rung.content.parsing.warnings import warnings_about
 from rung.content.parsing.writing import manifest_text
 from rung.db.event_merge import EventMerge, IncomingEvents
+from rung.db.files import PackedCard, packed
 
 _ENTRIES_AT_ONCE = 1000
 # One in the course, and not on the web.
@@ -45,11 +50,19 @@ class Imported(NamedTuple):
     lessons: int
 
 
+class _Written(Struct):
+    """Some notes, for the course's files and for its index."""
+
+    notes: list[WrittenNote] = []
+    # By each new note's id, the cards that its text reads as, where that is known.
+    cards: dict[str, list[PackedCard]] = {}
+
+
 class _Converted(NamedTuple):
     """What some of a deck's entries become."""
 
-    # The arguments of Merge.take, for each note.
-    texts: list[tuple[str, str, str, str, str]]
+    # A `_Written`, encoded, since pickling it would take longer than making it.
+    written: bytes
     cards: int
     skipped: list[Skipped]
     history: IncomingEvents
@@ -78,13 +91,18 @@ def import_deck(
     gaps_days: Counter[int] = Counter()
     pictures: set[str] = set()
     with changing(root) as changes, all_or_nothing(collection, "Stopped: nothing was imported."):
-        merge = Merge(root, target.name_in_record)
+        if target.displaced:
+            vacate(collection, target.displaced)
+        indexer = NewFileIndexer(collection.database, add_course(collection, root, course_id))
+        merge = Merge(root, target.name_in_record, deck.files)
         history = ImportedHistory(collection, course_id)
         events, jobs = EventMerge(collection.database), batches(deck.entries, _ENTRIES_AT_ONCE)
-        for done, part in enumerate(map_in_forks(partial(_convert, deck, target, history), jobs)):
+        convert = partial(_convert, deck, target, merge.holds, history)
+        for done, part in enumerate(map_in_forks(convert, jobs)):
             progress(done * _ENTRIES_AT_ONCE, deck.size)
-            for text in part.texts:
-                merge.take(*text)
+            written = msgpack.decode(part.written, type=_Written)
+            indexer.expect(written.cards)
+            _add_files(merge.take(written.notes), changes, indexer)
             events.add(part.history)
             cards += part.cards
             reviews += part.reviews
@@ -95,17 +113,14 @@ def import_deck(
         if not cards and not lessons:
             reasons = "".join(f"\n{where}: {reason}" for where, reason in skipped[:10])
             raise RungError(f"{source} is empty: it has no cards to import.{reasons}")
+        _add_files(merge.last_new_files(), changes, indexer)
+        indexer.finish()
         _write_manifest(deck, course_id, printable(deck.title) or name_of(source), changes)
         deck.copy_media(changes.scratch, pictures)
         _write_files(deck, merge, changes, target.ids.aliases)
         skipped += merge.skipped
-        record_was_damaged = merge.record_is_damaged
-        # Indexing needs its memory.
-        del merge
         events.finish()
-        if target.displaced:
-            vacate(collection, target.displaced)
-        add_course(collection, root, course_id)
+        collection.refresh()
         remember_origin(collection, target, source)
     remarks = (
         deck.remarks
@@ -114,7 +129,7 @@ def import_deck(
         + _missing(root, pictures)
         + history.advice(gaps_days)
     )
-    if record_was_damaged:
+    if merge.record_is_damaged:
         remarks.append(
             f"{root / RECORD} was damaged, and has been written anew. No card was changed or "
             "removed, but any that you had deleted are back."
@@ -155,6 +170,12 @@ def _write_manifest(deck: Deck, course_id: str, title: str, changes: FileChanges
         deck.remarks.append(f"You have edited {path}, so add to its requires: {', '.join(added)}")
 
 
+def _add_files(files: list[NewFile], changes: FileChanges, indexer: NewFileIndexer) -> None:
+    for name, data, lines in files:
+        changes.write(name, [data])
+        indexer.add(name, data, lines)
+
+
 def _write_files(deck: Deck, merge: Merge, changes: FileChanges, aliases: dict[str, str]) -> None:
     for name, data in deck.files.items():
         if merge.takes_file(name, data):
@@ -166,7 +187,7 @@ def _write_files(deck: Deck, merge: Merge, changes: FileChanges, aliases: dict[s
         if merge.takes_media(name, media):
             # Syncing thousands of small files would take longer than the rest of the import.
             changes.move_in(name, media, durable=False)
-    for name, data in merge.files():
+    for name, data in merge.changed_files():
         changes.write(name, [data])
     changes.apply()
     # Only now: after a crash, a card that is recorded but not written would count as deleted.
@@ -175,9 +196,13 @@ def _write_files(deck: Deck, merge: Merge, changes: FileChanges, aliases: dict[s
 
 
 def _convert(
-    deck: Deck, target: Target, history: ImportedHistory, entries: list[Any]
+    deck: Deck,
+    target: Target,
+    is_held: Callable[[str], bool],
+    history: ImportedHistory,
+    entries: list[Any],
 ) -> _Converted:
-    texts, cards, skipped = [], 0, []
+    written, cards, skipped = _Written(), 0, []
     progress: dict[str, Progress] = {}
     pictures: set[str] = set()
     for note in deck.notes_of(entries):
@@ -186,27 +211,35 @@ def _convert(
             continue
         identity = target.ids.changed.get(note.id, note.id)
         try:
-            text, endings = note.written(identity)
+            text, made = note.written(identity)
         except RungError as error:
             skipped.append(Skipped(note.where, str(error)))
             continue
         if isinstance(note, WrittenCard):
             text, undrawn = with_drawable_maths(text)
             skipped += [Skipped(f"part of {note.where}", why) for why in (*note.losses, *undrawn)]
-        texts.append((identity, note.where, note.deck, text, digest_of(text.split("\n"))))
-        cards += len(endings)
+        elif note.prompt == note.answer and not note.is_cloze and not is_held(identity):
+            skipped.append(Skipped(note.where, "its answer is the same as its front"))
+            continue
+        # Only reading its file puts a card's warnings in the index.
+        elif not is_held(identity) and not (note.accepted and warnings_about(made[0])):
+            written.cards[identity] = list(map(packed, made))
+        digest = digest_of(text.split("\n"))
+        written.notes.append(WrittenNote(identity, note.where, note.deck, text, digest))
+        cards += len(made)
         if "![" in text:
             pictures.update(_PICTURE.findall(text))
         if not isinstance(note, Note) or not note.progress:
             continue
         for ending, standing in note.progress.items():
-            if ending in endings:
+            if any(card.id == identity + ending for card in made):
                 progress[identity + ending] = standing
             else:
                 skipped.append(Skipped(note.where, f"its card {ending[1:]} is empty"))
     reviews = sum(len(card.reviews) for card in progress.values())
     gaps = Counter(p.interval_days for p in progress.values() if p.is_scheduled and not p.suspended)
-    return _Converted(texts, cards, skipped, history.events_for(progress), reviews, gaps, pictures)
+    events = history.events_for(progress)
+    return _Converted(msgpack.encode(written), cards, skipped, events, reviews, gaps, pictures)
 
 
 def _missing(root: Path, pictures: set[str]) -> list[str]:

@@ -3,15 +3,16 @@
 import filecmp
 import json
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
 from rung.app.common.errors import RungError
-from rung.app.common.safe_text import safe_file_name
+from rung.app.common.safe_text import printable, safe_file_name
 from rung.app.common.side_files import read_side_file
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.notes import Skipped
@@ -50,11 +51,30 @@ def _decks(record: Record) -> Record:
     return {name: cards for name, cards in record.items() if not name.endswith("/")}
 
 
+class WrittenNote(msgspec.Struct, array_like=True, gc=False):
+    """A note as it is to stand in a file."""
+
+    id: str
+    where: str
+    deck: str
+    text: str
+    digest: str
+
+
+class NewFile(NamedTuple):
+    """A file of cards that the course did not have."""
+
+    name: str
+    data: bytes
+    # The line on which each note starts, by its id.
+    lines: dict[str, int]
+
+
 class Merge:
     """One deck's cards, taken one by one into the files of a course."""
 
-    def __init__(self, root: Path, source: str) -> None:
-        """`source` is the deck's name in the record."""
+    def __init__(self, root: Path, source: str, reserved: Iterable[str]) -> None:
+        """`source` is the deck's name in the record, and `reserved` names its whole files."""
         self._root, self._source = root, source
         paths = course_files(root)
         # Once every file of cards has been deleted, the import starts afresh.
@@ -72,9 +92,9 @@ class Merge:
         self._lines: dict[str, list[str]] = {}
         self._changed: set[str] = set()
         self._places: dict[str, tuple[str, slice]] = {}
-        # New cards by deck. Those that fill a file are joined at once, which takes less memory.
-        self._new: dict[str, list[str]] = defaultdict(list)
-        self._new_files: dict[str, list[bytes]] = defaultdict(list)
+        self._names_in_use = {*paths, *reserved}
+        # New notes by deck, until they fill a file.
+        self._new: dict[str, list[WrittenNote]] = defaultdict(list)
         for name, path in paths.items():
             document = load_document(root, name, path)
             text = read_text(Path(path))
@@ -84,20 +104,29 @@ class Merge:
                 lines = slice(div.line - 1, div.end or div.line)
                 self._places.setdefault(div.attributes.id, (name, lines))
 
-    def take(self, identity: str, where: str, deck: str, text: str, digest: str) -> None:
-        self._after[identity] = digest
-        was = self._before.get(identity)
-        if identity not in self._places:
-            if was:
-                self.skipped.append(Skipped(where, f"you deleted its card, #{identity}"))
+    def holds(self, identity: str) -> bool:
+        return identity in self._places
+
+    def take(self, notes: list[WrittenNote]) -> list[NewFile]:
+        """Gives the files that these notes fill."""
+        filled = []
+        for note in notes:
+            self._after[note.id] = note.digest
+            was = self._before.get(note.id)
+            if note.id in self._places:
+                if note.digest != was and (current := self._current(note.id)) != note.digest:
+                    self._update(note.id, note.where, note.text, current)
+            elif was:
+                self.skipped.append(Skipped(note.where, f"you deleted its card, #{note.id}"))
             else:
-                self._new[deck].append(text)
-                if len(self._new[deck]) == _CARDS_IN_A_FILE:
-                    self._fill_a_file(deck)
-        elif digest != was:
-            current = self._current(identity)
-            if current != digest:
-                self._update(identity, where, text, current)
+                self._new[note.deck].append(note)
+                if len(self._new[note.deck]) == _CARDS_IN_A_FILE:
+                    filled.append(self._new_file(note.deck))
+        return filled
+
+    def last_new_files(self) -> list[NewFile]:
+        """Those that are not full. Call it after the last `take`."""
+        return [self._new_file(deck) for deck in list(self._new)]
 
     def takes_media(self, name: str, new: Path) -> bool:
         """Whether to put a picture or sound in the course under this name."""
@@ -115,8 +144,6 @@ class Merge:
         path, was = self._root / name, self._files_before.get(name, "")
         self._files_after[name] = digest_of_file(data)
         if not path.exists():
-            # So that no new file of cards takes its name.
-            self._lines.setdefault(name, [])
             return True
         current = digest_of_file(path.read_bytes())
         if current == self._files_after[name]:
@@ -143,8 +170,8 @@ class Merge:
                 self.skipped.append(Skipped(name, "it is no longer in the source, and was removed"))
                 yield name
 
-    def files(self) -> Iterator[tuple[str, bytes]]:
-        """Each file to write. Call it after the last `take`."""
+    def changed_files(self) -> Iterator[tuple[str, bytes]]:
+        """Each of the course's files to write anew. Call it after the last `take`."""
         for gone in self._before.keys() - self._after.keys():
             if any(gone in cards for cards in self._other_decks):
                 continue
@@ -156,15 +183,6 @@ class Merge:
                 self._replace(gone, "")
         for name in self._changed:
             yield name, "\n".join(line for line in self._lines[name] if line != _DROPPED).encode()
-        for deck in self._new:
-            self._fill_a_file(deck)
-            stem = safe_file_name("-".join(deck.lower().replace("::", " ").split()) or "cards")
-            names = (f"{stem}-{number:03}.md" for number in count(1))
-            head = f"---\ntitle: {json.dumps(deck, ensure_ascii=False)}\n---\n\n" if deck else ""
-            for cards in filter(None, self._new_files.pop(deck)):
-                name = next(name for name in names if name not in self._lines)
-                self._lines[name] = []
-                yield name, head.encode() + cards
 
     def record(self, aliases: dict[str, str]) -> bytes:
         """The new content of RECORD."""
@@ -208,9 +226,20 @@ class Merge:
         # So that this is said again until the two agree.
         self._after[identity] = self._before.get(identity, "")
 
-    def _fill_a_file(self, deck: str) -> None:
-        self._new_files[deck].append("\n".join(self._new[deck]).encode())
-        self._new[deck].clear()
+    def _new_file(self, deck: str) -> NewFile:
+        stem = safe_file_name("-".join(deck.lower().replace("::", " ").split()) or "cards")
+        names = (f"{stem}-{number:03}.md" for number in count(1))
+        name = next(name for name in names if name not in self._names_in_use)
+        self._names_in_use.add(name)
+        title = json.dumps(printable(" ".join(deck.split())), ensure_ascii=False)
+        head = f"---\ntitle: {title}\n---\n\n" if deck else ""
+        notes = self._new.pop(deck)
+        data = (head + "\n".join([note.text for note in notes])).encode()
+        lines, line = {}, head.count("\n") + 1
+        for note in notes:
+            lines[note.id] = line
+            line += note.text.count("\n") + 1
+        return NewFile(name, data, lines)
 
     def _current(self, identity: str) -> str:
         name, lines = self._places[identity]

@@ -15,6 +15,7 @@ from msgspec import Struct
 
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import safe_file_name
+from rung.content.model.cards import Card
 from rung.content.model.likeness import Sides, sides_by_id
 from rung.content.parsing.cloze import OPENING
 from rung.content.parsing.course_files import SHARED_FOLDERS
@@ -72,8 +73,8 @@ class Note(Struct, gc=False):
     def sides(self) -> Sides:
         return Sides(self.prompt, self.accepted[0] if self.accepted else self.answer)
 
-    def written(self, identity: str) -> tuple[str, list[str]]:
-        """Its text under this id, and the endings of its cards' ids. Raises if it is no card."""
+    def written(self, identity: str) -> tuple[str, list[Card]]:
+        """Its text under this id, and the cards that that makes. Raises if it is no card."""
         return card_text(
             identity,
             self.prompt,
@@ -104,10 +105,10 @@ class WrittenCard(Struct, gc=False):
             return Sides("", "")
         return sides
 
-    def written(self, identity: str) -> tuple[str, list[str]]:
+    def written(self, identity: str) -> tuple[str, list[Card]]:
         """As `Note.written`."""
         text = self.text.replace(f"#{self.id}", f"#{identity}", 1)
-        return text, [card.id.removeprefix(card.note) for card in read_back(text)]
+        return text, read_back(text)
 
 
 AnyNote = Note | WrittenCard

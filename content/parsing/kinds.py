@@ -50,7 +50,7 @@ def read_cards(div: Div, file_tags: tuple[str, ...], warnings: list[Fault]) -> l
     card = Card(identity, identity, rules.kind, div.line, parts.in_order[0].text, answer, **options)
     cards = rules.build(card, parts)
     warnings += warnings_about(cards[0])
-    return [*cards, _reversed(card)] if reverse else cards
+    return [*cards, reversed_card(card)] if reverse else cards
 
 
 def _check_parts(rules: "_Rules", parts: Parts, line: int) -> None:
@@ -91,7 +91,7 @@ def _recall(card: Card, parts: Parts) -> list[Card]:
     return [card]
 
 
-def _reversed(card: Card) -> Card:
+def reversed_card(card: Card) -> Card:
     if card.answer is None:
         raise Fault(card.line, 'reverse=true needs an "Answer:" to ask with')
     # Hints and points were written for the other direction, and figures change sides.

@@ -5,8 +5,11 @@ import re
 import shutil
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
+
+from msgspec.structs import replace
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
@@ -17,14 +20,16 @@ from rung.content.parsing.cloze import OPENING
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.document import read_document
 from rung.content.parsing.fences import FENCE_OPENING, FenceFinder, could_hold_fence
-from rung.content.parsing.kinds import MAX_CARD_CHARACTERS
+from rung.content.parsing.kinds import MAX_CARD_CHARACTERS, reversed_card
 from rung.content.parsing.manifest import id_fault
+from rung.content.parsing.options import words
 from rung.content.parsing.parts import LABEL, ROLES, label_meant_by
 from rung.content.parsing.spans import Spans
 
 _TEMPLATE = Path(__file__).parents[1] / "template"
 _WORDS_IN_AN_ID = 4
 _LANGUAGE_AND_MORE = re.compile(r"([\w+#-]+)[ ,{][^`]*")
+_STRIPPED = re.compile(r"\n(?:(?<=[^\S\n]\n)|Answer: \s)")
 _FILLER = re.compile(
     r"\{\{ .*? \}\}|\{\{c\d+::.*?\}\}|\b(?:a|an|the|is|are|of|what|which|does|do)\b"
 )
@@ -32,8 +37,8 @@ _FILLER = re.compile(
 
 def new_id(prompt: str) -> str:
     """Readable words, and a random end so that a deleted card's history is never inherited."""
-    words = re.findall(r"[^\W_]+", _FILLER.sub(" ", prompt[:500].lower()))
-    stem = "-".join(words[:_WORDS_IN_AN_ID])[:30].strip("-") or "card"
+    found = re.findall(r"[^\W_]+", _FILLER.sub(" ", prompt[:500].lower()))
+    stem = "-".join(found[:_WORDS_IN_AN_ID])[:30].strip("-") or "card"
     return unicodedata.normalize("NFC", f"{stem}-{token_hex(2)}")
 
 
@@ -80,11 +85,11 @@ def card_text(
     sibling: str = "",
     hints: Sequence[str] = (),
     accepted: Sequence[str] = (),
-) -> tuple[str, list[str]]:
-    """A recall card, or a cloze if the prompt has a blank, and the endings of its cards' ids.
+) -> tuple[str, list[Card]]:
+    """A recall card, or a cloze if the prompt has a blank, and the cards that it reads back as.
 
     With `accepted` it is a type card, and `answer` is what shows afterwards.
-    Raises if it would not read back as those cards.
+    Raises if it would not read back as one note.
     """
     kind, label = ("cloze", "Why") if OPENING.search(prompt) else ("recall", "Answer")
     if accepted:
@@ -105,14 +110,31 @@ def card_text(
         back = _labelled("Answer", _cleaned(accepted[0])) + back
     if hints:
         back = "".join(_labelled("Hint", text) for text in map(_cleaned, hints) if text) + back
-    text = f"::: {{.{kind} #{identity}{attributes}}}\n{_inert(prompt)}\n{back}:::\n"
-    # Reading it back is slow, and nothing can be wrong with a card as simple as this.
-    if kind == "recall" and len(text) < MAX_CARD_CHARACTERS and not could_hold_fence(text):
-        return text, ["", ":reverse"] if reverse else [""]
+    inert = _inert(prompt)
+    # Making text inert only ever adds to it, unless it has a fence.
+    is_answer_inert = len(back) == len(answer) + len("\nAnswer: \n")
+    text = f"::: {{.{kind} #{identity}{attributes}}}\n{inert}\n{back}:::\n"
+    # Reading it back is slow, and a card as simple as this reads as it was given.
+    is_simple = kind == "recall" and not (sibling or hints) and len(text) < MAX_CARD_CHARACTERS
+    if is_simple and inert == prompt and is_answer_inert and _reads_as_written(text):
+        card = Card(identity, identity, "recall", 1, prompt, answer)
+        if tags:
+            card = replace(card, tags=_tags_as_read(tags))
+        return text, [card, reversed_card(card)] if reverse else [card]
     document = read_document("card", text.encode())
     if not document.cards or any(card.note != identity for card in document.cards):
         raise RungError(document.problems[0].message if document.problems else "it holds a card")
-    return text, [card.id.removeprefix(identity) for card in document.cards]
+    return text, document.cards
+
+
+def _reads_as_written(text: str) -> bool:
+    """Whether a card has no fence, and no space that the parser would strip."""
+    return not could_hold_fence(text) and not _STRIPPED.search(text)
+
+
+@lru_cache(maxsize=1024)
+def _tags_as_read(tags: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(words(printable(" ".join(tags)))))
 
 
 def write_card(

@@ -222,7 +222,7 @@ def test_a_failure_at_the_last_step_takes_everything_back(load, rung, tmp_path, 
 
     written = files()
     write_package(tmp_path / "d.apkg", [(3, ["changed", ""], [{}]), *NOTES], media=["x.png"])
-    monkeypatch.setattr(importing, "add_course", fail)
+    monkeypatch.setattr(importing, "remember_origin", fail)
     assert rung("import", tmp_path / "d.apkg").status == 2
     assert files() == written and rung("cards", "course:d", "--json").json == before
     assert rung("stats", "--json").json["answers_by_day"] == {}
