@@ -79,7 +79,7 @@ def require_a_card_a_line(text: str) -> None:
     for between_cards in (";", *marks):
         cards = [card for card in sample.split(between_cards) if card.strip()]
         for separator in ("\t", *marks, ",") if len(cards) > max(1, 2 * len(lines) - 1) else ():
-            if sum(separator in card for card in cards) >= _MOST * len(cards):
+            if separator in cards[0] and sum(separator in c for c in cards) >= _MOST * len(cards):
                 options = f"{_option(separator)} {_option(between_cards, '--card-separator')}"
                 raise RungError(
                     f'its cards seem to be parted by "{between_cards}", not by lines. If so, add: '
@@ -120,7 +120,7 @@ def with_whole_sides(rows: list[Row], remarks: list[str]) -> list[Row]:
     if not full or len(full) == len(rows) or any(len(cells) > 2 for _, cells in rows):
         return rows
     # Where many lines run on and the last does not, they are questions that lead up to a tab.
-    are_fronts = full[0] > 0 and full[-1] == len(rows) - 1 and 2 * len(full) <= len(rows)
+    are_fronts = full[0] > 0 and full[-1] == len(rows) - 1 and 2 * len(full) < len(rows)
     joined: list[Row] = []
     first_joined = last_line = 0
     for line, cells in rows:

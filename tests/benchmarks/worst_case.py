@@ -6,6 +6,7 @@ uv run python -m tests.benchmarks.worst_case [PARSER...]
 import random
 import signal
 import sys
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -17,7 +18,7 @@ from rung.app.render import maths
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import DARK
 from rung.content.formats.html import from_html
-from rung.content.formats.markdown_decks import read_markdown_deck
+from rung.content.formats.markdown_decks import read_markdown
 from rung.content.formats.notes import from_plain
 from rung.content.formats.templates import TEXT_FILTERS, Template, TemplateError
 from rung.content.parsing.document import read_document
@@ -36,6 +37,12 @@ HTML += ["\\(", "\\[", "[$]", "[latex]", "[sound:", "<anki-mathjax", "<script", 
 def course_file(kind, label="Why"):
     opening = f"::: {{.{kind} #a}}\n"
     return lambda text: read_document("a", f"{opening}{text}\n{label}: {text[:99]}\n:::".encode())
+
+
+def markdown_deck(text):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "deck.md").write_text(text)
+        return read_markdown(Path(folder, "deck.md"))
 
 
 PARSERS = {
@@ -58,8 +65,8 @@ PARSERS = {
         [*"{}[]<> a", "{{", "{{A}}", "{{#A}}", "{{/A}}", "<script", "<style>"],
     ),
     "Markdown deck": (
-        lambda text: read_markdown_deck(text, Path("deck.md")),
-        [*MARKDOWN, "\nC: ", "\nQ: ", "::", "==", "\n?\n", "![", "<!--SR:"],
+        markdown_deck,
+        [*MARKDOWN, "\nC: ", "\nQ: ", "::", "==", "\n?\n", "![", "<!--SR:", "[[", "{{c1::", "<a>"],
     ),
 }
 

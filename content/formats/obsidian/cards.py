@@ -84,10 +84,7 @@ class CardFinder:
 
     def cards_in(self, note: MarkdownNote) -> Iterator[Found | Skipped]:
         for passage in self._passages(note):
-            try:
-                yield from self._cards(note.body, passage)
-            except ValueError:
-                yield Skipped(f"line {passage.line}", "its <!--SR:…--> schedule cannot be read")
+            yield from self._cards(note.body, passage)
 
     def _passages(self, note: MarkdownNote) -> Iterator[_Passage]:
         end_marker = self._settings.multiline_card_end_marker
@@ -187,7 +184,11 @@ class CardFinder:
                 yield Skipped(where, "it has a schedule, but none of the marks that make a card")
             elif outside_code(_CURLY, body, or_maths=True):
                 yield Skipped(where, "{{…}} is a blank only if the vault's settings say so")
-        schedules = dict(enumerate(schedules_in(written))) if cards else {}
+        try:
+            schedules = dict(enumerate(schedules_in(written))) if cards else {}
+        except ValueError:
+            schedules = {}
+            yield Skipped(f"part of {where}", "its schedule cannot be read, so the card is new")
         for key, front, back, places in cards:
             progress = {end: known for end, n in places.items() if (known := schedules.get(n))}
             note = Note(key, where, front, back, passage.is_reversed, tags, progress=progress)

@@ -3,6 +3,7 @@ import pytest
 from rung.app.common.errors import RungError
 from rung.app.exams.roster import Student, read_roster
 from tests.support import write_files
+from tests.workbook_fixture import write_workbook
 
 
 @pytest.mark.parametrize(
@@ -42,3 +43,17 @@ def test_a_canvas_export_keeps_canvass_own_ids(tmp_path):
 def test_a_doubtful_roster_names_the_cause(tmp_path, text, cause):
     with pytest.raises(RungError, match=cause):
         read_roster(write_files(tmp_path, {"r": text}) / "r")
+
+
+@pytest.mark.parametrize("name", ["r.xlsx", "r.ods"])
+def test_a_roster_in_a_workbook(tmp_path, name):
+    rows = [["Class of 2027"], [None], ["id", "name"], ["007", "Ada, L"], [20270012345, "Zoë"]]
+    path = write_workbook(tmp_path / name, {"Notes": [["room", 4]], "Class": rows})
+    assert [(s.id, s.name) for s in read_roster(path)] == [
+        ("007", "Ada, L"),
+        ("20270012345", "Zoë"),
+    ]
+    with pytest.raises(RungError, match="line 6 has no id"):
+        read_roster(write_workbook(path, {"Class": [*rows, [None, "Bo"]]}))
+    with pytest.raises(RungError, match="the sheets A and B"):
+        read_roster(write_workbook(path, {"A": rows, "B": rows}))

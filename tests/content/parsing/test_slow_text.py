@@ -1,11 +1,9 @@
 """Texts on which a careless search would take hours. Nothing is timed: the test would not end."""
 
-from pathlib import Path
-
 import pytest
 
 from rung.content.formats.html import from_html
-from rung.content.formats.markdown_decks import read_markdown_deck
+from rung.content.formats.markdown_decks import read_markdown
 from rung.content.formats.moodle.cards import cards_of
 from rung.content.formats.moodle.gift import read_gift
 from rung.content.formats.moodle.pictures import Pictures
@@ -42,8 +40,9 @@ def test_a_template_that_multiplies_its_field():
 
 
 @pytest.mark.parametrize("opening", ["![", "<!--SR:", "\\```", "<!-- "])
-def test_a_markdown_deck_of_openings(opening):
-    [note] = read_markdown_deck(f"a::b{opening * MANY}c", Path("deck.md")).entries
+def test_a_markdown_deck_of_openings(opening, tmp_path):
+    (tmp_path / "deck.md").write_text(f"a::b{opening * MANY}c")
+    [note] = read_markdown(tmp_path / "deck.md").entries
     assert note.answer == f"b{opening * MANY}c"
 
 
