@@ -99,6 +99,9 @@ class CardFinder:
             if passage and _ABOUT_THE_CARD.match(line):
                 passage.end, passage.has_schedule, after_blank = end, "<!--SR:" in line, False
                 continue
+            if passage and passage.is_one_line and not after_blank and line in self._dividers:
+                # The line above only looked like a card: it is this one's front.
+                passage.separator, passage.is_one_line, passage.has_schedule = None, False, False
             key_start = start
             is_marker = line.strip() == end_marker
             if passage and (is_marker or self._has_ended(note.body, passage, after_blank)):

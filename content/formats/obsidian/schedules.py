@@ -13,9 +13,9 @@ _OLDER_DATES = ("%d-%m-%Y", "%a %b %d %Y")
 
 def schedules_in(text: str) -> list[Progress | None]:
     """One for each of a note's cards, or None for a new one. Raises ValueError if unreadable."""
-    found = SCHEDULE.search(text)
+    found = SCHEDULE.findall(text)
     try:
-        return [_progress(entry) for entry in found[1].strip("! ").split("!")] if found else []
+        return [_progress(entry) for entry in found[-1].strip("! ").split("!")] if found else []
     except OverflowError:
         raise ValueError from None
 
