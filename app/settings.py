@@ -33,16 +33,19 @@ DEFAULT_KEYS = {
     "overview": "ctrl+l",
     "pause": "escape",
     "pictures": "l,f9",
+    "enlarge": "z,f10",
+    "play": "p,ctrl+y",
     "trust": "f4",
     "help": "?,f12,f1",
 }
+_MEDIA = ("pictures", "enlarge", "play")
 _ANY_CARD = {"knew_it", "missed", "dont_know", "hint", "override", "run", "submit", "editor"}
-_ANY_CARD |= {"confidence", "pictures", "help"}
+_ANY_CARD |= {"confidence", *_MEDIA, "help"}
 # The actions of a review, of a lesson or a preview, and of an exam.
 _SCREENS = (
     _ANY_CARD | {"skip", "undo", "edit"},
     _ANY_CARD | {"trust"},
-    {"next", "previous", "flag", "overview", "pause", "run", "pictures", "trust", "help"},
+    {"next", "previous", "flag", "overview", "pause", "run", *_MEDIA, "trust", "help"},
 )
 _NEVER_OFFERED_TOGETHER = ({"missed", "dont_know"}, {"editor", "confidence"})
 # For an action whose own key the learner has given to another.
@@ -61,6 +64,10 @@ TEMPLATE = """\
 # day_start = "04:00"
 # "dark" or "light"
 # theme = "dark"
+# Real pixels for pictures and figures, where the terminal has them. false draws with characters.
+# pixels = true
+# Play a card's sounds when it is shown. With false, they wait for the key.
+# autoplay = true
 
 # For each course: "ladder", "fsrs", or gaps of your own such as [1, 2, 5, 15, 60].
 [scheduler]
@@ -69,7 +76,7 @@ TEMPLATE = """\
 # Keys for an action, with commas between. Include a Ctrl key for use while typing.
 # On cards: knew_it, missed, dont_know, hint, skip, undo, override, edit, submit, editor, confidence
 # In exams: next, previous, flag, overview, pause
-# In both: run, pictures, trust, help
+# In both: run, pictures, enlarge, play, trust, help
 [keys]
 # hint = "h,ctrl+t"
 # previous = "ctrl+b,ctrl+p"
@@ -86,6 +93,8 @@ class Settings(NamedTuple):
     schedulers: dict[str, str] = {}
     # The keys of every action, or nothing if the learner has chosen none.
     keys: dict[str, str] = {}
+    pixels: bool = True
+    autoplay: bool = True
 
 
 def read_settings(home: Path) -> Settings:
@@ -138,9 +147,14 @@ def scheduler_setting(choice: str) -> str | list[int]:
 
 
 def _settings(values: dict[str, Any]) -> Settings:
+    switches = {name: values.get(name, True) for name in ("pixels", "autoplay")}
     _require_known(
-        values, ("new_per_day", "reviews_per_day", "day_start", "theme", "scheduler", "keys")
+        values,
+        ("new_per_day", "reviews_per_day", "day_start", "theme", *switches, "scheduler", "keys"),
     )
+    for name, value in switches.items():
+        if not isinstance(value, bool):
+            raise ValueError(f"{name} is true or false")
     counts: list[Any] = [values.get(name, default) for name, default in Limits()._asdict().items()]
     if any(type(count) is not int or not 0 <= count <= 10**6 for count in counts):
         raise ValueError("new_per_day and reviews_per_day take a whole number up to a million")
@@ -153,7 +167,8 @@ def _settings(values: dict[str, Any]) -> Settings:
         )
     keys = _keys_in_force(keys) if keys else {}
     choices = {course: scheduler_choice(value) for course, value in schedulers.items()}
-    return Settings(Limits(*counts), _day_start(values.get("day_start")), theme, choices, keys)
+    day_start = _day_start(values.get("day_start"))
+    return Settings(Limits(*counts), day_start, theme, choices, keys, **switches)
 
 
 def _keys_in_force(values: dict[str, Any]) -> dict[str, str]:

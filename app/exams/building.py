@@ -54,7 +54,7 @@ class Builder:
         for (card, file, lesson), points in self._exam.deal(random.Random()):
             with _blaming(file, seed := new_seed()):
                 question = pose(card, seed, lambda: runner)
-            folder = os.path.dirname(file) if links_in([question.prompt]) else ""
+            folder = os.path.dirname(file) if links_in([question.prompt, *card.entries]) else ""
             items.append(item_for(question, points, folder))
             seat.items.append(Dealt(card.id, seed, points, items[-1].fingerprint))
             self.key.cards[card.id], self.key.lessons[card.id] = card, lesson

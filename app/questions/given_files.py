@@ -38,8 +38,8 @@ class GivenFiles(NamedTuple):
                 raise CannotGrade(f'{owner} needs {name}: list it under "files" in the exam.')
 
     def require_for_card(self, card: Card, folder: str) -> None:
-        """Whatever its prompt and starter name. `folder` is where the card's file is."""
-        images = (link for link in links_in([card.prompt]) if link.kind == "image")
+        """Whatever its prompt, entries and starter name. `folder` is where the card's file is."""
+        images = (link for link in links_in([card.prompt, *card.entries]) if link.kind == "image")
         needed = [posixpath.normpath(posixpath.join(folder, unquote(i.target))) for i in images]
         for starter in card.scripts_of("starter"):
             shown = f"{starter.source}\n{card.prompt}".encode()

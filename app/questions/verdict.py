@@ -27,6 +27,8 @@ class Verdict(NamedTuple):
     # No real attempt, such as code that does not parse. A review records nothing and asks again;
     # where nobody can be asked, as in marking, it is wrong.
     ask_again: bool = False
+    # What the learner's code drew on the example, as PNG files that cannot be trusted.
+    plots: tuple[bytes, ...] = ()
 
     @classmethod
     def of(cls, correct: bool, details: tuple[Detail, ...] = (), advice: str = "") -> "Verdict":

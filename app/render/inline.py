@@ -5,14 +5,15 @@ from collections.abc import Sequence
 from markdown_it.token import Token
 from rich.cells import cell_len
 from rich.style import Style
-from rich.text import Text
+from rich.text import Span, Text
 
+from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
 from rung.app.render import maths
-from rung.app.render.lines import with_marks_styled
-from rung.app.render.palette import PLAIN, Palette
+from rung.app.render.lines import Lines, literal, with_marks_styled, wrapped
+from rung.app.render.palette import PLAIN, Palette, PictureSize
 from rung.app.render.parser import markdown_parser
-from rung.content.model.links import Link
+from rung.content.model.links import OLD_SOUND, Link
 
 _EMPHASIS = {"strong_open": "bold", "em_open": "italic", "s_open": "strike"}
 
@@ -43,7 +44,9 @@ def inline_tokens(tokens: Sequence[Token], palette: Palette) -> Text:
                 text.append("\n")
             case "image":
                 link = Link("image", token.content, str(token.attrs["src"]))
-                text.append(f"[image: {link.text or link.target}]", _link_style(link, palette))
+                text.append(_label(link, palette), _link_style(link, palette))
+            case "text" if palette.draw_picture and OLD_SOUND.search(token.content):
+                text.append_text(_with_old_sounds(token.content, palette))
             case "term":
                 text.append(token.content, _link_style(Link("term", "", token.content), palette))
             case "badge":
@@ -55,6 +58,60 @@ def inline_tokens(tokens: Sequence[Token], palette: Palette) -> Text:
             case _:
                 text.append(token.content)
     return with_marks_styled(text, palette.blank)
+
+
+def pictures_in(text: Text) -> list[tuple[Span, Link]]:
+    """Where the text has the label of a picture."""
+    styled = ((span, span.style.meta) for span in text.spans if isinstance(span.style, Style))
+    links = ((span, Link(*meta["link"])) for span, meta in styled if "link" in meta)
+    return sorted((pair for pair in links if pair[1].is_picture), key=lambda pair: pair[0].start)
+
+
+def with_pictures(text: Text, width: int, palette: Palette, size: PictureSize = "usual") -> Lines:
+    """The text wrapped, with each picture on lines of its own in place of its label."""
+    if not palette.draw_picture or not (pictures := pictures_in(text)):
+        return wrapped(text, width)
+    lines: Lines = []
+    done = 0
+    for span, link in pictures:
+        try:
+            picture = palette.draw_picture(link, width, size)
+        except RungError as error:
+            reason = literal(f" cannot be shown: {error}", palette.warning)
+            picture = wrapped(Text.assemble(text[span.start : span.end], reason), width)
+        if picture:
+            # Two pictures that touched would look like one.
+            gap = [Text()] if lines else []
+            lines += (_words(text, done, span.start, width) or gap) + picture
+            done = span.end
+    return lines + _words(text, done, len(text), width)
+
+
+def _words(text: Text, start: int, end: int, width: int) -> Lines:
+    """A part of the text, without the space that parted it from a picture."""
+    part = text.plain[start:end]
+    start += len(part) - len(part.lstrip())
+    return wrapped(text[start : start + len(part.strip())], width) if part.strip() else []
+
+
+def _label(link: Link, palette: Palette) -> str:
+    if not link.is_sound:
+        return f"[image: {link.text or link.target}]"
+    # The name of a sound's file is often the very word that is asked for.
+    return f"[sound: {link.text}]" if link.text and not palette.draw_picture else "[sound]"
+
+
+def _with_old_sounds(words: str, palette: Palette) -> Text:
+    text = Text()
+    for position, piece in enumerate(OLD_SOUND.split(words)):
+        link = Link("image", "", piece)
+        if position % 2 == 0:
+            text.append(piece)
+        elif link.is_sound:
+            text.append(_label(link, palette), _link_style(link, palette))
+        else:
+            text.append(f"(sound: {piece})")
+    return text
 
 
 def one_line_maths(latex: str, dollars: str, palette: Palette) -> Text:

@@ -13,26 +13,38 @@ from rich.text import Text
 from rung.app.common.safe_text import printable
 from rung.app.render import maths
 from rung.app.render.code import listing
-from rung.app.render.inline import inline, inline_tokens, one_line_maths
+from rung.app.render.inline import inline, inline_tokens, one_line_maths, pictures_in, with_pictures
 from rung.app.render.lines import Lines, indented, laid_out, stacked, with_marks_styled, wrapped
 from rung.app.render.palette import Palette
 from rung.app.render.parser import markdown_parser
+from rung.content.model.links import may_have_media
 
 _NUMBER = re.compile(r"[-−+]?[\d,]*\.?\d+%?")
 _ALIGNMENTS: dict[str, JustifyMethod] = {"right": "right", "center": "center"}
 
 
-@lru_cache(maxsize=512)
 def render_markdown(markdown: str, width: int, palette: Palette) -> Lines:
     """The lines are cached and shared, so do not change them."""
+    if palette.draw_picture and may_have_media(markdown):
+        # A picture depends on more than the text, and has a cache of its own.
+        return _blocks(markdown, width, palette)
+    return _cached_blocks(markdown, width, palette.without_pictures)
+
+
+def _blocks(markdown: str, width: int, palette: Palette) -> Lines:
     return stacked(*(_block(node, width, palette) for node in parse(markdown).children))
+
+
+_cached_blocks = lru_cache(maxsize=512)(_blocks)
 
 
 def render_entry(markdown: str, width: int, palette: Palette) -> Lines:
     """A choice or a point. On one line it has no blocks, so "> 0" and "#" stay as they are."""
     if "\n" in markdown:
         return render_markdown(markdown, width, palette)
-    return wrapped(inline(markdown, palette), width)
+    text = inline(markdown, palette)
+    gap = [Text()] if palette.draw_picture and pictures_in(text) else []
+    return with_pictures(text, width, palette, "small") + gap
 
 
 @lru_cache(maxsize=512)
@@ -45,7 +57,7 @@ def _block(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
         case "heading":
             text = _inline(node, palette)
             text.stylize_before(f"bold {palette.accent}" if node.tag in ("h1", "h2") else "bold")
-            return wrapped(text, width)
+            return with_pictures(text, width, palette)
         case "fence" if node.info.strip() == "mermaid":
             return _diagram(node.content, width, palette)
         case "dl":
@@ -65,7 +77,7 @@ def _block(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
         case "hr":
             return [Text("---" if palette.plain else "─" * width, palette.muted)]
     text = _inline(node, palette)
-    return wrapped(text, width) if text.plain.strip() else []
+    return with_pictures(text, width, palette) if text.plain.strip() else []
 
 
 def _inline(node: SyntaxTreeNode, palette: Palette) -> Text:
@@ -106,7 +118,7 @@ def _definitions(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
     for child in node.children:
         if child in terms:
             terms[child].stylize_before("bold")
-            entries.append(wrapped(terms[child], width))
+            entries.append(with_pictures(terms[child], width, palette))
             continue
         blocks = (_block(inner, width - margin, palette) for inner in child.children)
         lines, entry = stacked(*blocks), entries[-1]
@@ -139,16 +151,24 @@ def _table(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
     if palette.plain:
         cells = ([_inline(cell, palette) for cell in row.children] for row in (header, *rows))
         return [Text(" | ").join(row) for row in cells]
+
+    def content(cell: SyntaxTreeNode) -> Text:
+        text = _inline(cell, palette)
+        if not pictures_in(text):
+            return text
+        room = max((width + 3) // len(header.children) - 3, 2)
+        return Text("\n").join(with_pictures(text, room, palette, "small"))
+
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, border_style=palette.muted)
     for column, cell in enumerate(header.children):
         texts = (_inline(row.children[column], palette).plain for row in rows)
         numeric = rows and all(map(_NUMBER.fullmatch, texts))
         style = str(cell.attrs.get("style", "right" if numeric else ""))
         justify = _ALIGNMENTS.get(style.removeprefix("text-align:"), "left")
-        heading = _inline(cell, palette)
+        heading = content(cell)
         table.add_column(heading, justify=justify, overflow="fold", header_style="bold")
     for row in rows:
-        table.add_row(*(_inline(cell, palette) for cell in row.children))
+        table.add_row(*map(content, row.children))
     lines = laid_out(table, width)
     if len(lines) > len(rows) + 3:
         # Once cells wrap, only a gap shows where a row ends.

@@ -1,6 +1,16 @@
 """Styles by meaning. Nothing relies on colour alone, so NO_COLOR loses no information."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+from rich.text import Text
+
+from rung.content.model.links import Link
+
+PictureSize = Literal["small", "usual"]
+# Gives the lines of a course's picture, or of a plot's bytes, within a width. It gives none if it
+# has no course to look in, and raises RungError for a picture that cannot be shown.
+DrawPicture = Callable[[Link | bytes, int, PictureSize], list[Text]]
 
 
 class Palette(NamedTuple):
@@ -16,6 +26,12 @@ class Palette(NamedTuple):
     syntax_theme: str
     # No box drawing or bullets, which a screen reader would spell out.
     plain: bool = False
+    # Without this, a picture is shown as its description.
+    draw_picture: DrawPicture | None = None
+
+    @property
+    def without_pictures(self) -> "Palette":
+        return self._replace(draw_picture=None)
 
     @property
     def blank(self) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from markdown_it.tree import SyntaxTreeNode
 
 from rung.app.render.markdown import parse
-from rung.content.model.links import Link
+from rung.content.model.links import OLD_SOUND, Link, may_have_media
 
 
 def links_in(texts: Iterable[str]) -> list[Link]:
@@ -17,6 +17,19 @@ def links_in(texts: Iterable[str]) -> list[Link]:
             for link in _links(parse(text)):
                 found.setdefault((link.kind, link.target.casefold()), link)
     return list(found.values())
+
+
+def media_in(texts: Iterable[str]) -> list[Link]:
+    """The pictures and sounds to show and play, including sounds as older imports have them."""
+    found: list[Link] = []
+    for text in filter(may_have_media, texts):
+        for node in parse(text).walk():
+            if node.type == "image":
+                found.append(Link("image", "", str(node.attrs["src"])))
+            elif node.type == "text":
+                old = (Link("image", "", name) for name in OLD_SOUND.findall(node.content))
+                found += [link for link in old if link.is_sound]
+    return [link for link in dict.fromkeys(found) if not link.is_on_the_web]
 
 
 def _links(tree: SyntaxTreeNode) -> Iterator[Link]:

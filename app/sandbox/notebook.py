@@ -6,6 +6,7 @@ from contextlib import ExitStack, contextmanager
 
 from rung.app.render.figure.spec import Figure, Setting
 from rung.app.sandbox.errors import Cancelled, ScriptFailed
+from rung.app.sandbox.plots import plots_in
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.worker.messages import Draw, Drawing, Reply, RunCell, Variant
 from rung.app.sandbox.workers import Worker
@@ -38,7 +39,9 @@ class Notebook:
     def run(self, source: str) -> Reply:
         """A listing, perhaps as the learner has changed it."""
         with self.worker(source) as worker:
-            return worker.run(RunCell(source, self.seed, self.seconds, []))
+            reply = worker.run(RunCell(source, self.seed, self.seconds, [], is_listing=True))
+            reply.plots = plots_in(worker) if reply.has_plots else []
+            return reply
 
     @contextmanager
     def worker(self, *later_sources: str) -> Iterator[Worker]:

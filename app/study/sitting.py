@@ -161,6 +161,11 @@ class Sitting:
         for slot in (*soon[:1], *islice(scripted, _PREPARED_AHEAD)):
             self._prepared(slot)
 
+    @property
+    def next_turn(self) -> ReviewTurn | None:
+        """The one that will probably come next, once `prepare_ahead` has made it."""
+        return next((slot.turn for slot in self._queue), None)
+
     def note_answer(self, turn: ReviewTurn, entry: Entry) -> None:
         number = turn.stored.number
         if entry.event.context != Context.RETRY:

@@ -1,12 +1,16 @@
 """The base classes of the application and of its screens."""
 
 from abc import abstractmethod
-from collections.abc import Callable, Mapping
-from typing import cast
+from collections.abc import Callable, Iterator, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar, cast
 
+from textual._parser import Parser
+from textual._xterm_parser import XTermParser
 from textual.actions import ActionParseResult
 from textual.binding import Binding
 from textual.dom import DOMNode
+from textual.message import Message
 from textual.notifications import SeverityLevel
 from textual.screen import Screen
 
@@ -14,11 +18,42 @@ from rung.app.collection.collection import Collection
 from rung.app.collection.lessons import MappedLesson
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
+from rung.app.render.lines import Lines
+from rung.app.render.palette import PictureSize
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.tui.backdrop import Backdrop
 from rung.app.tui.ordered_keys import OrderedKeysApp
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
+from rung.content.model.links import Link
+
+if TYPE_CHECKING:
+    from rung.app.study.sound import Speaker
+    from rung.app.tui.pictures.gallery import Gallery
+
+
+class _Input:
+    """Stands before Textual's parser, which would take a terminal's reply for typed keys.
+
+    The parser's methods are bound at launch, long before anything is asked of the terminal.
+    """
+
+    without_replies: ClassVar[Callable[[str], str]] = str
+
+    @staticmethod
+    def feed(parser: XTermParser, received: str) -> Iterator[Message]:
+        # To the parser, no text at all means that the input has ended.
+        if not received or (received := _Input.without_replies(received)):
+            yield from Parser.feed(parser, received)
+
+    @staticmethod
+    def tick(parser: XTermParser) -> Iterator[Message]:
+        if held_back := _Input.without_replies(""):
+            yield from Parser.feed(parser, held_back)
+        yield from Parser.tick(parser)
+
+
+XTermParser.feed, XTermParser.tick = _Input.feed, _Input.tick  # type: ignore[method-assign,assignment]
 
 
 class BaseApp(OrderedKeysApp):
@@ -29,6 +64,45 @@ class BaseApp(OrderedKeysApp):
         self.collection, self.loader = collection, loader
         # The error that closed the interface, for the command to report.
         self.failure: RungError | None = None
+        # Neither is loaded until it is wanted.
+        self.gallery: Gallery | None = None
+        self._speaker: Speaker | None = None
+
+    def open_gallery(self) -> "Gallery":
+        if not self.gallery:
+            from rung.app.tui.pictures.gallery import Gallery  # noqa: PLC0415 (Pillow, numpy)
+
+            self.gallery = Gallery(self, self.collection.settings.pixels)
+            _Input.without_replies = self.gallery.terminal.typed
+            self.gallery.open()
+        return self.gallery
+
+    def play(self, sounds: list[Path]) -> None:
+        if not self._speaker:
+            from rung.app.study.sound import Speaker  # noqa: PLC0415
+
+            self._speaker = Speaker(lambda message: self.call_later(self.tell, message, True))
+        self._speaker.play(sounds)
+
+    def stop_sound(self) -> None:
+        if self._speaker:
+            self._speaker.stop()
+
+    def on_resize(self) -> None:
+        if self.gallery:
+            self.call_later(self.gallery.resized)
+
+    def exit(self, *arguments: Any, **named: Any) -> None:
+        self.stop_sound()
+        if self.gallery:
+            self.gallery.close()
+        super().exit(*arguments, **named)
+
+    def _display(self, screen: Screen[Any], renderable: Any) -> None:
+        """Textual sends every frame to the terminal through this, unless it is batching."""
+        if self.gallery and not self._batch_count and not self._exit:
+            renderable = self.gallery.painter.finish(screen, renderable)
+        super()._display(screen, renderable)
 
     @abstractmethod
     def review(self, query: str = "", undo_first: bool = False, ahead: bool = False) -> None:
@@ -71,6 +145,7 @@ class RungScreen(Screen[None], Backdrop, inherit_bindings=False):
     AUTO_FOCUS = ""
     # These record nothing, so they need not wait to see whether their key is being held.
     HARMLESS_ACTIONS: tuple[str, ...] = ()
+    LARGEST_PICTURE: PictureSize = "usual"
     BINDINGS = [
         Binding("pageup", "scroll_pane(0, -1)", show=False, priority=True),
         Binding("pagedown", "scroll_pane(0, 1)", show=False, priority=True),
@@ -81,6 +156,23 @@ class RungScreen(Screen[None], Backdrop, inherit_bindings=False):
     @property
     def rung(self) -> BaseApp:
         return cast(BaseApp, self.app)
+
+    def source(self) -> tuple[Path, str]:
+        """The course whose text is shown, and the file within it."""
+        raise RungError("There is nothing to open here.")
+
+    def draw_picture(
+        self, page: Page, picture: Link | bytes, width: int, size: PictureSize
+    ) -> Lines:
+        gallery = self.rung.open_gallery()
+        size = self.LARGEST_PICTURE if size == "usual" else size
+        if isinstance(picture, bytes):
+            return gallery.draw(page, picture, width, size)
+        try:
+            root, file = self.source()
+        except RungError:
+            return []
+        return gallery.draw(page, gallery.find(picture, root, file), width, size)
 
     def action_leave(self) -> None:
         """Go back, or quit if this screen is where the command began."""

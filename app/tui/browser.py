@@ -1,35 +1,40 @@
 """The browser: search as you type, a preview with history, and managing cards."""
 
+from pathlib import Path
+
 from rich.text import Text
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.widgets import Input
 
+from rung.app.collection.collection import decode_card
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.render.lines import Lines, indented, paragraph
 from rung.app.render.palette import Palette
 from rung.app.study.browsing import Search
 from rung.app.study.journal import Journal, describe_undo
-from rung.app.tui.base import RungScreen
 from rung.app.tui.cards.answer_box import AnswerBox
 from rung.app.tui.editor_key import CardFiles
 from rung.app.tui.keybar import KeyBar
+from rung.app.tui.links import LinkingScreen
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.app.views.card_text import card_lines, row_line
+from rung.content.parsing.course_files import path_of
 from rung.db.cards import StoredCard
 from rung.scheduler.events import EventKind
 
 
-class BrowserScreen(RungScreen):
+class BrowserScreen(LinkingScreen):
     """A search box, the cards that match, and the chosen card with its history."""
 
     CSS = """
     BrowserScreen > AnswerBox { margin: 0 1; max-width: 100%; }
     BrowserScreen > #cards { padding: 0 1; border-bottom: solid $panel; }
     """
+    LARGEST_PICTURE = "small"
     BINDINGS = [
         Binding("down", "move(1)", "Choose", key_display="↑↓"),
         Binding("up", "move(-1)", show=False),
@@ -61,6 +66,13 @@ class BrowserScreen(RungScreen):
         if not self._found:
             return None
         return self.rung.collection.card_numbered(self._found[self._cursor])
+
+    def source(self) -> tuple[Path, str]:
+        return (path_of(card.location), card.file) if (card := self._card) else super().source()
+
+    def visible_texts(self) -> list[str]:
+        card = decode_card(stored.body) if (stored := self._card) else None
+        return [card.prompt, card.answer or ""] if card else []
 
     def compose(self) -> ComposeResult:
         yield self._box
@@ -101,6 +113,7 @@ class BrowserScreen(RungScreen):
     def action_move(self, step: int) -> None:
         self._cursor = max(0, min(self._cursor + step, len(self._found) - 1))
         self._top = max(min(self._top, self._cursor), self._cursor - self._rows + 1)
+        self.leave_sounds()
         self.redraw_pages()
 
     def action_suspend(self) -> None:

@@ -11,7 +11,6 @@ from textual.widget import Widget
 from rung.app.questions.question import Question
 from rung.app.render.lines import Lines, paragraph
 from rung.app.render.palette import Palette
-from rung.app.render.references import links_in
 from rung.app.study.turn import Turn
 from rung.app.tui.backdrop import Backdrop
 from rung.app.tui.cards.table import view_class
@@ -20,7 +19,6 @@ from rung.app.tui.keybar import KeyBar
 from rung.app.tui.page import Page
 from rung.app.tui.pane import Pane
 from rung.app.tui.trust import TrustingScreen
-from rung.content.model.links import Link
 
 
 class _Stage(Container, Backdrop):
@@ -69,8 +67,11 @@ class CardScreen(TrustingScreen):
     def draw_status(self, width: int, palette: Palette) -> Lines:
         return []
 
-    def links(self) -> list[Link]:
-        return links_in(self.view.visible_texts()) if self.view else []
+    def visible_texts(self) -> list[str]:
+        return self.view.visible_texts() if self.view else []
+
+    def on_card_view_answered(self) -> None:
+        self.play_new_sounds()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action == "switch_to_figure":
@@ -90,6 +91,7 @@ class CardScreen(TrustingScreen):
 
     def retire_card(self) -> None:
         """From now on, no key answers it."""
+        self.leave_sounds()
         if self.view:
             self.view.done, self.view = True, None
 
@@ -105,6 +107,8 @@ class CardScreen(TrustingScreen):
                 self.view = shown
                 shown.query_ancestor(Pane).scroll_home(animate=False, immediate=True)
                 shown.take_focus()
+                self.leave_sounds()
+                self.play_new_sounds()
                 self.refresh_bindings()
                 return
         self.view = view_class(question.input)(question, turn)
@@ -125,4 +129,6 @@ class CardScreen(TrustingScreen):
                 return
             target = getattr(widget, "keyboard_target", lambda: widget)()
             self.set_focus(target, scroll_visible=False)
+        self.leave_sounds()
+        self.play_new_sounds()
         self.refresh_bindings()

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
+from typing import cast
 
 from msgspec.structs import replace
 from rich.text import Text
@@ -15,6 +16,7 @@ from rung.app.render.lines import Lines, paragraph
 from rung.app.render.palette import Palette
 from rung.app.sandbox.errors import CannotGrade
 from rung.app.sandbox.notebook import LiveFigure
+from rung.app.tui.base import BaseApp
 from rung.app.tui.page import Page
 
 
@@ -67,7 +69,9 @@ class FigureView(Page):
         lines = paragraph("Drawing…", width, palette.muted)
         if self._figure:
             selected = self._selected if self.has_focus else None
-            self._drawn = draw_figure(self._figure, width, self._rows, palette, selected)
+            pixels = cast(BaseApp, self.app).open_gallery().pixels_for(self)
+            self._drawn = draw_figure(self._figure, width, self._rows, palette, selected, pixels)
+            self.patches = pixels.patches if pixels else []
             lines = self._drawn.lines
         if self.error:
             # It covers only the top rows, so the controls can still be moved back.

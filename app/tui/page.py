@@ -1,6 +1,7 @@
 """A widget that shows rendered lines, and redraws them when its width or the theme changes."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING, Protocol, cast
 
 from rich.segment import Segment
 from rich.style import Style
@@ -10,10 +11,23 @@ from textual.strip import Strip
 from textual.widget import Widget
 
 from rung.app.render.lines import Lines
-from rung.app.render.palette import DARK, LIGHT, Palette
+from rung.app.render.palette import DARK, LIGHT, Palette, PictureSize
 from rung.app.tui.pane import Pane
+from rung.content.model.links import Link
+
+if TYPE_CHECKING:
+    from rung.app.render.pictures.fitting import Patch
+    from rung.app.render.pictures.reading import Source
 
 Draw = Callable[[int, Palette], Lines]
+
+
+class _ShowsPictures(Protocol):
+    """What a page needs of its screen."""
+
+    def draw_picture(
+        self, page: "Page", picture: Link | bytes, width: int, size: PictureSize
+    ) -> Lines: ...
 
 
 class Page(Widget):
@@ -31,6 +45,9 @@ class Page(Widget):
         self._drawn_for: tuple[int, Palette] | None = None
         self._lines: Lines = []
         self._base_style = Style()
+        # What the lines show of each. A figure has pixels, but is no picture to enlarge.
+        self.pictures: list[Source] = []
+        self.patches: list[Patch] = []
 
     @property
     def palette(self) -> Palette:
@@ -54,8 +71,18 @@ class Page(Widget):
     def lines(self, width: int) -> Lines:
         if self._drawn_for != (width, self.palette):
             self._drawn_for = width, self.palette
-            self._lines = self.draw(max(width, 10), self.palette)
+            had_pictures = bool(self.pictures)
+            self.pictures, self.patches = [], []
+            palette = self.palette._replace(draw_picture=self._draw_picture)
+            self._lines = self.draw(max(width, 10), palette)
+            if had_pictures != bool(self.pictures):
+                self.call_later(self.refresh_bindings)
         return self._lines
+
+    def _draw_picture(self, picture: Link | bytes, width: int, size: PictureSize) -> Lines:
+        if not self.is_attached:
+            return []
+        return cast(_ShowsPictures, self.screen).draw_picture(self, picture, width, size)
 
     def get_content_height(self, container: Size, viewport: Size, width: int) -> int:
         return len(self.lines(width))

@@ -1,6 +1,7 @@
 """The review screen: one card at a time, then a summary."""
 
 from functools import partial
+from importlib import import_module
 from pathlib import Path
 
 from rich.text import Text
@@ -8,6 +9,7 @@ from textual.binding import Binding
 
 from rung.app.render.lines import Lines, literal, paragraph
 from rung.app.render.palette import Palette
+from rung.app.render.references import media_in
 from rung.app.sandbox.errors import CannotGrade, NeedsTrust
 from rung.app.study.journal import NOTHING_TO_UNDO
 from rung.app.study.sitting import ReviewTurn, Sitting
@@ -18,9 +20,11 @@ from rung.app.tui.cards.view import CardView
 from rung.app.tui.editor_key import CardFiles
 from rung.app.tui.keys import settable
 from rung.app.views.sitting_text import summary_lines
+from rung.content.model.links import Link
 from rung.content.parsing.course_files import path_of
 
 _BAR_WIDTH = 16
+_GALLERY = "rung.app.tui.pictures.gallery"
 
 
 class ReviewScreen(CardScreen):
@@ -140,7 +144,23 @@ class ReviewScreen(CardScreen):
         else:
             await self.show_card(question, turn)
             turn.start_clock()
-        self.call_after_refresh(self.sitting.prepare_ahead)
+        self.call_after_refresh(self._prepare_ahead)
+
+    def _prepare_ahead(self) -> None:
+        self.sitting.prepare_ahead()
+        # This card's back is wanted first.
+        for turn in filter(None, (self.sitting.turn, self.sitting.next_turn)):
+            card = turn.card
+            media = media_in([card.prompt, card.answer or "", card.why, *card.entries])
+            if pictures := [link for link in media if link.is_picture]:
+                loading = self.rung.loader.in_background(partial(import_module, _GALLERY))
+                when_done(self, loading, partial(self._prepare_pictures, pictures, turn))
+
+    def _prepare_pictures(self, pictures: list[Link], turn: ReviewTurn) -> None:
+        if self.view:
+            place = path_of(turn.stored.location), turn.stored.file
+            prepare, width = self.rung.open_gallery().prepare, self.view.front.size.width
+            self.rung.loader.in_background(partial(prepare, pictures, *place, width))
 
     def _decide_trust(self, error: NeedsTrust, trust: bool) -> None:
         self.sitting.decide_trust(trust, error)

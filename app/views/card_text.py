@@ -1,5 +1,7 @@
 """A stored card as lines: its row in a list, and its text with its history."""
 
+import re
+
 from rich.text import Text
 
 from rung.app.collection.collection import Collection, decode_card
@@ -18,6 +20,7 @@ from rung.scheduler.events import Context, Event, EventKind
 from rung.scheduler.replay import Step, moves, steps
 from rung.scheduler.schedule import Schedule
 
+_PICTURE = re.compile(r"!\[(?:\\.|[^\]\\]){0,1000}\]\([^)]{0,1000}\)")
 _VERBS: dict[int, str] = {
     EventKind.SKIP: "buried",
     EventKind.SUSPEND: "suspended",
@@ -31,6 +34,11 @@ _VERBS: dict[int, str] = {
 def first_words(markdown: str) -> str:
     """A prompt's first paragraph on one line, with a gap for each placeholder."""
     return " ".join(plain_text(with_gaps(markdown.partition("\n\n")[0])).split())
+
+
+def first_words_unspoilt(markdown: str) -> str:
+    """For a card that is still to be answered, which a picture's description could give away."""
+    return first_words(_PICTURE.sub("(picture)", markdown))
 
 
 def standing(schedule: Schedule, today: Day) -> str:

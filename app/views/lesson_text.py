@@ -19,7 +19,7 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.lesson import FINISH, Given, LessonPlayer
 from rung.app.views import question_text
-from rung.app.views.card_text import first_words
+from rung.app.views.card_text import first_words_unspoilt
 from rung.app.views.schedule_text import describe_rule
 from rung.content.model.cards import Card
 from rung.content.model.lesson import Block, Columns, Label, Listing, Passage, Section
@@ -127,7 +127,8 @@ def finish_lines(player: LessonPlayer, width: int, palette: Palette) -> Lines:
     preview = []
     # One row for a cloze, whose other cards would show the first one's answer.
     for card in (next(cards) for _, cards in groupby(player.lesson.cards, lambda c: c.note)):
-        line = Text.assemble((f"{card.kind:8}", palette.muted), literal(first_words(card.prompt)))
+        prompt = literal(first_words_unspoilt(card.prompt))
+        line = Text.assemble((f"{card.kind:8}", palette.muted), prompt)
         line.truncate(width, overflow="ellipsis")
         preview.append(line)
     return stacked(
@@ -164,9 +165,10 @@ def output_lines(result: "Reply | str", width: int, palette: Palette) -> Lines:
     if isinstance(result, str):
         return [Text(), *paragraph(result, width, palette.muted)] if result else []
     printed = result.printed.rstrip()
-    if not printed and not result.failure:
+    if not printed and not result.failure and not result.plots:
         printed = "(nothing)"
     lines = paragraph(squeezed(printed, width), width)[:_MAX_OUTPUT_LINES] if printed else []
+    lines = stacked(lines, question_text.plot_lines(result.plots, width, palette))
     failure = question_text.failure_lines(result.failure, width, palette) if result.failure else []
     return [Text(), *stacked(question_text.titled("Output", lines, palette), failure)]
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rich.cells import cell_len
 from rich.text import Text
 
+from rung.app.common.errors import RungError
 from rung.app.questions.inputs import Input
 from rung.app.questions.question import Question
 from rung.app.questions.verdict import Detail, Verdict
@@ -80,10 +81,25 @@ def verdict_lines(verdict: Verdict, outcome: str, width: int, palette: Palette) 
     below = [
         *render_markdown(verdict.advice, width - 2, palette),
         *detail_lines(verdict.details, width - 2, palette),
+        *plot_lines(verdict.plots, width - 2, palette),
         *(paragraph(outcome, width - 2, palette.muted) if outcome else []),
     ]
     marked = indented(wrapped(headline, width - len(mark)), Text(mark, f"bold {colour}"))
     return marked + indented(below, "  ")
+
+
+def plot_lines(plots: Sequence[bytes], width: int, palette: Palette) -> Lines:
+    """What some code drew with matplotlib."""
+
+    def one(plot: bytes) -> Lines:
+        if not palette.draw_picture:
+            return paragraph("[a plot]", width, palette.muted)
+        try:
+            return palette.draw_picture(plot, width, "usual")
+        except RungError as error:
+            return paragraph(f"A plot cannot be shown: {error}.", width, palette.warning)
+
+    return stacked(*map(one, plots))
 
 
 def example_lines(wanted: Input, width: int, palette: Palette) -> Lines:

@@ -99,6 +99,12 @@ class Card(Struct, frozen=True, omit_defaults=True, gc=False):
     timeout_seconds: float = DEFAULT_TIMEOUT_SECONDS
 
     @property
+    def entries(self) -> list[str]:
+        """The texts that are shown with the prompt, to be picked, ordered or matched."""
+        sides = (side for pair in self.pairs for side in (pair.left, pair.right))
+        return [*(choice.text for choice in self.choices), *self.steps, *sides, *self.decoys]
+
+    @property
     def is_prediction(self) -> bool:
         """Whether a script computes its answer."""
         return self.kind == "predict"

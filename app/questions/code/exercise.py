@@ -14,6 +14,7 @@ from rung.app.questions.code.reference import Reference
 from rung.app.questions.code.suite import Suite, hold_job, inputs_of, solve_job
 from rung.app.questions.verdict import Detail, Verdict, right_on
 from rung.app.sandbox.errors import CannotGrade
+from rung.app.sandbox.plots import plots_in
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.worker.messages import (
     Case,
@@ -23,6 +24,7 @@ from rung.app.sandbox.worker.messages import (
     Failure,
     Hold,
     Outcome,
+    Reply,
     Solve,
     outcomes_in,
 )
@@ -47,6 +49,8 @@ class Attempt(NamedTuple):
     # What stopped the code as a whole, such as a syntax error.
     failure: Failure | None
     printed: str
+    # What it drew on the first case, if that was asked for.
+    plots: tuple[bytes, ...] = ()
 
     @property
     def passed(self) -> bool:
@@ -101,7 +105,10 @@ class Exercise(BaseExercise):
         return feedback.example(self.suite)
 
     def _run_example(self, code: str) -> Verdict:
-        attempt = self.attempt(code, example_only=True)
+        attempt = self.attempt(code, example_only=True, with_plots=True)
+        return self._verdict_on_example(attempt)._replace(plots=attempt.plots)
+
+    def _verdict_on_example(self, attempt: Attempt) -> Verdict:
         if attempt.failure or (attempt.outcomes[0].failure and not attempt.passed):
             return self._explain(attempt, show_inputs=False)
         details = feedback.got(attempt.suite, attempt.outcomes[0], attempt.printed)
@@ -117,7 +124,8 @@ class Exercise(BaseExercise):
 
     def _grade(self, code: str) -> Verdict:
         self.widen()
-        return self.verdict_on(self.attempt(code))
+        attempt = self.attempt(code, with_plots=True)
+        return self.verdict_on(attempt)._replace(plots=attempt.plots)
 
     def verdict_on(self, attempt: Attempt) -> Verdict:
         if attempt.passed and not attempt.suite.has_inputs:
@@ -132,12 +140,18 @@ class Exercise(BaseExercise):
         )
         return self._explain(attempt, show_inputs=True)._replace(advice=next(advice, ""))
 
-    def attempt(self, code: str, example_only: bool = False, backwards: bool = False) -> Attempt:
+    def attempt(
+        self,
+        code: str,
+        example_only: bool = False,
+        backwards: bool = False,
+        with_plots: bool = False,
+    ) -> Attempt:
         """Run code in a worker of its own on the cases drawn so far, and judge each result."""
         suite = self.suite
         hold = hold_job(self.card, suite.cases, backwards=True) if backwards else suite.hold
         job = self._solve(code, suite, 1 if example_only else suite.core)
-        return self._attempt(suite, hold, job, go_further=not example_only)
+        return self._attempt(suite, hold, job, go_further=not example_only, with_plots=with_plots)
 
     def case_by_case(self, code: str, attempt: Attempt) -> Attempt:
         """For partial credit. If a case ended the run, as a loop does, give each its own time."""
@@ -175,13 +189,16 @@ class Exercise(BaseExercise):
         # For the check, or to write out the input that an answer fails on.
         self.runner.keep_ready(sources)
 
-    def _attempt(self, suite: Suite, hold: Hold, job: Solve, go_further: bool) -> Attempt:
+    def _attempt(
+        self, suite: Suite, hold: Hold, job: Solve, go_further: bool, with_plots: bool = False
+    ) -> Attempt:
         sources = job.source, *self._helpers
         with self.learners_runner.worker(*sources, alone=True, holding=hold) as worker:
             stop = len(suite.cases) if go_further else job.stop
-            outcomes, failure, printed = self._run(worker, hold, job, stop)
+            outcomes, failure, first = self._run(worker, hold, job, stop)
+            plots = plots_in(worker) if with_plots and first.has_plots and not failure else []
         faults = self.judge(suite).faults(outcomes)
-        return Attempt(suite, job.source, outcomes, faults, failure, printed)
+        return Attempt(suite, job.source, outcomes, faults, failure, first.printed, tuple(plots))
 
     @property
     def _helpers(self) -> list[str]:
@@ -239,8 +256,8 @@ class Exercise(BaseExercise):
 
     def _run(
         self, worker: Worker, hold: Hold, job: Solve, stop: int
-    ) -> tuple[list[Outcome], Failure | None, str]:
-        """The job's own cases, then the rest up to `stop`: outcomes, failure and first output."""
+    ) -> tuple[list[Outcome], Failure | None, Reply]:
+        """The job's own cases, then the rest up to `stop`: outcomes, failure and first reply."""
         if failure := worker.hold(hold):
             raise CannotGrade(f"The card's inputs cannot be unpacked: {failure.message}")
         reply = worker.run(job)
@@ -249,7 +266,7 @@ class Exercise(BaseExercise):
         rest = Outcome(failure=reply.failure) if reply.failure else _NOT_REACHED
         outcomes += [rest] * (job.stop - len(outcomes))
         if stop == job.stop or reply.failure or any(outcome.is_fatal for outcome in outcomes):
-            return outcomes, reply.failure, reply.printed
+            return outcomes, reply.failure, reply
         # However late a further case begins, it has the whole limit, as it would among the core.
         spare = self.further_seconds
         rest_of_job = replace(job, start=job.stop, stop=stop, seconds=job.seconds + spare)
@@ -258,4 +275,4 @@ class Exercise(BaseExercise):
         outcomes += outcomes_in(further)[: stop - job.stop]
         if further.failure:
             outcomes = [*outcomes, Outcome(failure=further.failure)][:stop]
-        return outcomes, further.failure, reply.printed
+        return outcomes, further.failure, reply

@@ -6,7 +6,7 @@ from msgspec import Struct, msgpack
 from msgspec.structs import replace
 
 from rung.app.questions.code import feedback
-from rung.app.questions.code.exercise import Exercise
+from rung.app.questions.code.exercise import Attempt, Exercise
 from rung.app.questions.code.question import CodeQuestion, TestedQuestion
 from rung.app.questions.code.suite import Suite
 from rung.app.questions.code.tested import TestedExercise
@@ -112,11 +112,10 @@ class PaperExercise(Exercise):
         super().__init__(task.card, 0, runner, Suite(task.card, [case], [expected], 1, closeness))
         self._open_ended = task.open_ended
 
-    def _run_example(self, code: str) -> Verdict:
+    def _verdict_on_example(self, attempt: Attempt) -> Verdict:
         """Shows the result, and leaves comparing it to the student where many are right."""
         if not self.suite.has_inputs:
-            return super()._run_example(code)
-        attempt = self.attempt(code)
+            return super()._verdict_on_example(attempt)
         if self._open_ended and not attempt.failure and not attempt.outcomes[0].failure:
             got = feedback.got(self.suite, attempt.outcomes[0], attempt.printed)
             return Verdict(True, "It runs. Many results are right here.", got)

@@ -11,6 +11,7 @@ from rung.app.questions.code import feedback
 from rung.app.questions.code.base import BaseExercise
 from rung.app.questions.verdict import Detail, Verdict, right_on
 from rung.app.sandbox.errors import ScriptFailed
+from rung.app.sandbox.plots import plots_in
 from rung.app.sandbox.runner import Runner, script_failed
 from rung.app.sandbox.worker.libraries import TESTING
 from rung.app.sandbox.worker.messages import Failure, HoldTests, OneTest, Reply, RunTests, Tested
@@ -33,6 +34,8 @@ class Trial(NamedTuple):
     # What stopped it as a whole.
     failure: Failure | None
     printed: str
+    # What it left drawn, if that was asked for.
+    plots: tuple[bytes, ...] = ()
 
     @property
     def unpassed(self) -> list[OneTest]:
@@ -64,11 +67,12 @@ class TestedExercise(BaseExercise):
             self._calibrate(reference)
 
     def attempt(self, code: str, only_first: bool = False) -> Trial:
+        """The first test alone is the example, whose plots are shown."""
         reply = self._run(code, self.limit_seconds, only_first)
         tested = reply.result if isinstance(reply.result, Tested) else Tested([])
         tests = [test for test in tested.tests if test.name not in self._left_out]
         if only_first:
-            return Trial(tests[-1:], 1, reply.failure, reply.printed)
+            return Trial(tests[-1:], 1, reply.failure, reply.printed, tuple(reply.plots))
         wanted = max(self._count, tested.collected - len(self._left_out))
         return Trial(tests, wanted, reply.failure, reply.printed)
 
@@ -88,9 +92,9 @@ class TestedExercise(BaseExercise):
     def _run_example(self, code: str) -> Verdict:
         trial = self.attempt(code, only_first=True)
         if not trial.passed:
-            return _explanation(trial, with_count=False)
+            return _explanation(trial, with_count=False)._replace(plots=trial.plots)
         output = feedback.printed(trial.printed + trial.tests[0].printed)
-        return Verdict(True, "The first test passes. Submit to run them all.", output)
+        return Verdict(True, "The first test passes. Submit to run them all.", output, plots=trial.plots)
 
     def _passes(self, code: str) -> bool:
         return self.attempt(code).passed
@@ -110,7 +114,9 @@ class TestedExercise(BaseExercise):
         with self.runner.worker(*self._sources(code), alone=True, holding=self._hold) as worker:
             if failure := worker.hold(self._hold):
                 raise script_failed(self.script, failure)
-            return worker.run(job)
+            reply = worker.run(job)
+            reply.plots = plots_in(worker) if only_first and reply.has_plots else []
+            return reply
 
     def _calibrate(self, reference: Script) -> None:
         is_adjustable = self.card.timeout_seconds == DEFAULT_TIMEOUT_SECONDS

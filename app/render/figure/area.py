@@ -36,6 +36,7 @@ class Area:
         self._worth: dict[Cell, float] = {}
         # Backgrounds, which stay behind whatever is drawn later.
         self.fills: dict[Cell, str] = {}
+        self.noted: set[Cell] = set()
 
     def put(self, cell: Cell, glyph: str, style: str, worth: float = 1) -> None:
         column, row = cell
@@ -44,6 +45,7 @@ class Area:
                 style = f"{style} on {fill}"
             self.canvas.put(self.box.left + column, self.box.bottom - 1 - row, glyph, style)
             self._worth[cell] = worth
+            self.noted.discard(cell)
 
     def hides_little(self, cell: Cell) -> bool:
         return self._worth.get(cell, 0) < 1 or cell in self.fills
@@ -90,6 +92,7 @@ class Area:
         if start and cost(start) <= at_most:
             self.canvas.write(self.box.left + start[0], self.box.bottom - 1 - start[1], text, style)
             self._worth.update(dict.fromkeys(covered(start), 100))
+            self.noted.update(covered(start))
 
     def _between(self, start: Place, end: Place) -> list[Dot]:
         (x, y), dx, dy = start, end[0] - start[0], end[1] - start[1]

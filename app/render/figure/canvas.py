@@ -4,6 +4,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from rich.cells import cell_len, set_cell_size
+from rich.style import StyleType
 from rich.text import Span, Text
 
 from rung.app.render.lines import Lines, literal
@@ -46,9 +47,9 @@ class Canvas:
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height = width, height
         self._glyphs = [[" "] * width for _ in range(height)]
-        self._styles = [[""] * width for _ in range(height)]
+        self._styles: list[list[StyleType]] = [[""] * width for _ in range(height)]
 
-    def put(self, x: int, y: int, glyph: str, style: str) -> None:
+    def put(self, x: int, y: int, glyph: str, style: StyleType) -> None:
         if 0 <= x < self.width and 0 <= y < self.height:
             self._glyphs[y][x], self._styles[y][x] = glyph, style
 
@@ -72,7 +73,7 @@ class Canvas:
     def lines(self) -> Lines:
         return [self._line(*row) for row in zip(self._glyphs, self._styles, strict=True)]
 
-    def _line(self, glyphs: list[str], styles: list[str]) -> Text:
+    def _line(self, glyphs: list[str], styles: list[StyleType]) -> Text:
         spans, column, offset = [], 0, 0
         for style, run in groupby(styles):
             end = column + len(list(run))

@@ -1,7 +1,7 @@
 """A whole figure, fitted to a given number of columns and rows."""
 
 import math
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from rung.app.render.figure.area import Area
 from rung.app.render.figure.axes import draw_axes, draw_scale_notes, heading_rows
@@ -14,6 +14,9 @@ from rung.app.render.figure.spec import Figure, Handle, Setting
 from rung.app.render.figure.targets import HandleTarget, Target
 from rung.app.render.lines import Lines
 from rung.app.render.palette import Palette
+
+if TYPE_CHECKING:
+    from rung.app.render.figure.pixels import Pixels
 
 _GAP = 2
 _MIN_WIDTH, _MIN_HEIGHT = 17, 6
@@ -39,8 +42,14 @@ class Drawn(NamedTuple):
 
 
 def draw_figure(
-    figure: Figure, width: int, height: int, palette: Palette, selected: int | None = None
+    figure: Figure,
+    width: int,
+    height: int,
+    palette: Palette,
+    selected: int | None = None,
+    pixels: "Pixels | None" = None,
 ) -> Drawn:
+    """With `pixels`, the inside of each plot that has axes is left for those."""
     canvas = Canvas(max(width, 0), max(height, 0))
     looks = Looks(figure, palette)
     footer = _footer(figure, canvas, looks, selected)
@@ -70,6 +79,9 @@ def draw_figure(
         draw_marks(area, panel.series, looks)
         draw_scale_notes(area, x_named, bool(heading), palette.muted)
         _draw_handles(area, handles, palette, selected)
+        if pixels:
+            points = [(handle.value, number == selected) for number, handle in handles.items()]
+            pixels.cover(area, panel.series, looks, points)
         targets |= {n: HandleTarget(h, box, area.box, area.x, area.y) for n, h in handles.items()}
     return Drawn(canvas.lines(), figure, targets)
 

@@ -23,7 +23,7 @@ HANDLE = "◉"
 # In place of a marker, for a cloud that is better drawn dot by dot.
 FINE = "⠪"
 _CLOUD = 200
-_MARKERS = "•◆×○▲+□▽"
+_MARKERS = "•×+○◆▲□▽"
 _SHADES = "█▒░▓▚≡"
 # Each is the dots of a stroke that are inked, and the legend's picture of it.
 _DASHES = (
@@ -48,6 +48,8 @@ class Look(NamedTuple):
     swatch: str = ""
     # The background of what is drawn over it.
     fill: str = ""
+    # Where `colour` is softened for cells, the colour at its full strength.
+    ink: str = ""
 
     @property
     def style(self) -> str:
@@ -67,7 +69,7 @@ class Looks:
 
     def __init__(self, figure: spec.Figure, palette: Palette) -> None:
         self.palette = palette
-        self._colours, self._paper = _SCHEMES.get(palette, (_ON_UNKNOWN, ""))
+        self._colours, self._paper = _SCHEMES.get(palette.without_pictures, (_ON_UNKNOWN, ""))
         self._ranks: dict[str, dict[object, int]] = {}
         self._handles = {c.label for c in figure.controls if isinstance(c, spec.Handle)}
         everything = [series for panel in figure.panels for series in panel.series]
@@ -111,14 +113,15 @@ class Looks:
             case spec.Band():
                 hatch = self._pick("hatch", _HATCHES, label)
                 faint = self._tint(colour, 0.36) or f"dim {colour}"
-                return Look(faint, hatch, swatch=hatch * 3, fill=self._tint(colour, 0.22))
+                fill = self._tint(colour, 0.22)
+                return Look(faint, hatch, swatch=hatch * 3, fill=fill, ink=colour)
             case spec.Bars():
                 shade = self._pick("shade", _SHADES, label)
                 return Look(colour, shade, swatch=shade * 2)
             case spec.Histogram() if label not in self._outlined:
                 # Soft enough for a line to show against it.
                 soft = self._tint(colour, 0.55)
-                return Look(soft or colour, "█", swatch="▄█", fill=soft)
+                return Look(soft or colour, "█", swatch="▄█", fill=soft, ink=colour)
             case spec.Segments():
                 return Look(colour, "", self._pick("stick", _DASHES, label)[0], "⡇")
             case spec.Contour() if label in self.numbered:

@@ -13,11 +13,16 @@ from rung.app.render.figure.numbers import number_text
 
 _EIGHTHS = " ▁▂▃▄▅▆▇█"
 _BACKGROUND = 0.01
+_QUARTERS = " ▘▝▀▖▌▞▛▗▚▐▜▄▙▟█"
+# Upper left, upper right, lower left and lower right.
+_DOTS_OF_QUARTERS = (0x03, 0x18, 0x44, 0xA0)
+_TOP_DOTS, _BOTTOM_DOTS = 0x09, 0xC0
+_HIGH_AND_LOW = {"×": ("ˣ", "ₓ"), "+": ("⁺", "₊"), "○": ("°", "ₒ")}
 
 
 def draw_marks(area: Area, everything: list[spec.Series], looks: Looks) -> None:
     levels: list[tuple[spec.Contour, list[Cell]]] = []
-    for series in sorted(everything, key=lambda series: _layer(series, looks.of(series))):
+    for series in in_layers(everything, looks):
         look = looks.of(series)
         match series:
             case spec.Band():
@@ -48,6 +53,10 @@ def draw_marks(area: Area, everything: list[spec.Series], looks: Looks) -> None:
             _name_rule(area, series, looks.of(series))
 
 
+def in_layers(everything: list[spec.Series], looks: Looks) -> list[spec.Series]:
+    return sorted(everything, key=lambda series: _layer(series, looks.of(series)))
+
+
 def _layer(series: spec.Series, look: Look) -> int:
     """Higher layers are drawn later, and so on top."""
     if isinstance(series, spec.Band | spec.Histogram) and look.glyph:
@@ -64,7 +73,21 @@ def _scatter(area: Area, scatter: spec.Scatter, look: Look) -> None:
     places = area.places(scatter.x, scatter.y)
     dots = {(int(x), int(y)) for x, y in places if 0 <= x < width and 0 <= y < height}
     for cell, bits in dots_by_cell(dots).items():
-        area.put(cell, chr(BRAILLE + bits) if look.glyph == FINE else look.glyph, look.colour, 3)
+        # A lone point is there to be seen, more than to be compared with others.
+        glyph = look.glyph if len(places) == 1 else _placed(look.glyph, bits)
+        area.put(cell, glyph, look.colour, 3)
+
+
+def _placed(marker: str, bits: int) -> str:
+    """The form of a marker that shows where in its cell these Braille dots are."""
+    if marker == FINE:
+        return chr(BRAILLE + bits)
+    if marker == "•":
+        return _QUARTERS[sum(2**n for n, dots in enumerate(_DOTS_OF_QUARTERS) if bits & dots)]
+    high, low = _HIGH_AND_LOW.get(marker, (marker, marker))
+    if not bits & ~_TOP_DOTS:
+        return high
+    return marker if bits & ~_BOTTOM_DOTS else low
 
 
 def _band(area: Area, band: spec.Band, look: Look) -> None:

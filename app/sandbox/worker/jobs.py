@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from rung.app.sandbox.worker import case_making
+from rung.app.sandbox.worker import case_making, plots
 from rung.app.sandbox.worker.convert import Encoder, clean
 from rung.app.sandbox.worker.display import as_python, field_text, value_text
 from rung.app.sandbox.worker.figure import FigureBuilder
@@ -17,6 +17,7 @@ from rung.app.sandbox.worker.messages import (
     Draw,
     DrawFurther,
     Drawing,
+    DrawPlots,
     Hold,
     HoldTests,
     Job,
@@ -44,7 +45,10 @@ def perform(job: Job, solver: Solver) -> Reply:
     run = Run(job.seconds)
     try:
         with run.guarded():
-            _dispatch(job, run, solver)
+            try:
+                _dispatch(job, run, solver)
+            finally:
+                run.reply.has_plots = plots.are_waiting()
     except Stop as stop:
         # The alarm rang just as the guard was being taken down.
         run.reply.failure = stop.failure
@@ -60,6 +64,8 @@ def _dispatch(job: Job, run: Run, solver: Solver) -> None:
             run.reply.result = _cell(job)
         case Draw():
             run.reply.result = _drawing(job)
+        case DrawPlots():
+            run.reply.plots = plots.as_pngs()
         case DrawFurther():
             run.reply.result = case_making.draw_further(job, run)
         case MakeCases():
@@ -123,6 +129,8 @@ def _cell(job: RunCell) -> Variant:
     if job.fresh:
         _notebook.cache_clear()
     variables = _notebook(job.seed)
+    if job.is_listing:
+        plots.begin_listing()
     execute_in(variables, job.source)
     return Variant({field: field_text(field, variables) for field in job.fields})
 

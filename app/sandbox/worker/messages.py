@@ -12,6 +12,7 @@ from rung.app.sandbox.worker.values import MAX_BYTES, MAX_ITEMS, Rows, Tagged, V
 MAX_REPLY_BYTES = 3 * MAX_BYTES
 OTHER_ROUNDINGS = (1, 2, 3)
 KEPT_OUTPUT_CHARACTERS = 20_000
+MAX_PLOTS = 4
 MAX_FILE_BYTES = 64 * 2**20
 # A limit is on processor time, which a busy machine does not use up. Code that only sleeps or
 # waits is stopped after this many times as long by the clock.
@@ -133,6 +134,12 @@ class RunCell(Job):
     fields: list[str]
     # Forget those variables first.
     fresh: bool = False
+    # Its plots are wanted, and none that earlier cells drew.
+    is_listing: bool = False
+
+
+class DrawPlots(Job):
+    """Send what the last listing, or a solution on its first case, drew with matplotlib."""
 
 
 class Draw(Job):
@@ -250,6 +257,7 @@ Request = (
     | MakeVariant
     | RunCell
     | Draw
+    | DrawPlots
     | MakeCases
     | DrawFurther
     | DescribeCase
@@ -344,6 +352,9 @@ class Reply(Struct):
     warnings: list[Failure] = []
     # Of processor time.
     seconds: float = 0.0
+    # Whether DrawPlots would give any, and what it gave.
+    has_plots: bool = False
+    plots: list[bytes] = []
 
 
 def outcomes_in(reply: Reply) -> list[Outcome]:

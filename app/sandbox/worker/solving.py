@@ -11,7 +11,7 @@ from contextlib import contextmanager, nullcontext
 from types import FrameType
 from typing import Any
 
-from rung.app.sandbox.worker import sql
+from rung.app.sandbox.worker import plots, sql
 from rung.app.sandbox.worker.calls import listing_calls
 from rung.app.sandbox.worker.convert import ArgumentEncoder, Encoder, clean
 from rung.app.sandbox.worker.loading import Solution, arguments_of, load
@@ -86,7 +86,7 @@ class Solver:
             run.reply.result = result
             positions = _until(job.enough, range(job.start, job.stop), [encoder, argument_encoder])
             attempt = query if isinstance(job.use, AsQuery) else call
-            there_at_first, drawn_at_first = set(os.listdir(self._scratch)), _open_figures()
+            there_at_first, drawn_at_first = set(os.listdir(self._scratch)), plots.open_figures()
             for position in positions:
                 # By its inputs, since a case's position changes when another is left out.
                 seed_globals(job.seed + self._checksums[position])
@@ -97,8 +97,7 @@ class Solver:
                 # Or what one call may write would shrink with the number of cases.
                 remove_new_entries(self._scratch, there_at_first)
                 # Or the next call would draw over this one's plot.
-                for number in _open_figures() - drawn_at_first:
-                    sys.modules["matplotlib.pyplot"].close(number)
+                plots.close(plots.open_figures() - drawn_at_first, keep=position == 0)
                 if outcome.is_fatal and not job.seconds_each:
                     return
 
@@ -177,11 +176,6 @@ def _noting_calls(watched: list[str], reached: list[str]) -> Iterator[None]:
     finally:
         sys.setprofile(None)
         threading.setprofile(None)
-
-
-def _open_figures() -> set[int]:
-    pyplot = sys.modules.get("matplotlib.pyplot")
-    return set(pyplot.get_fignums()) if pyplot else set()
 
 
 def _no_solution(_case: object, _output: object) -> None:

@@ -135,7 +135,8 @@ class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
     def visible_texts(self) -> list[str]:
         """For finding links. What is still hidden is left out."""
         question = self.question
-        back = [] if self.answering.is_open else [question.card.answer or "", question.why]
+        card = question.card
+        back = [] if self.answering.is_open else [card.revealed, card.answer or "", question.why]
         return [question.prompt, *question.hints[: self.answering.hints_shown], *back]
 
     def keyboard_target(self) -> Widget:

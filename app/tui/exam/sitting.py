@@ -12,14 +12,13 @@ from rung.app.exams.sitting import TAKEN_OVER, ExamSitting
 from rung.app.render.lines import Lines, literal, paragraph, stacked, wrapped
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.render.references import links_in
 from rung.app.tui.card_screen import CardScreen
 from rung.app.tui.exam.item import ItemView
 from rung.app.tui.keys import settable
 from rung.app.tui.menu import Entry, Menu
 from rung.app.tui.page import Page
 from rung.app.tui.trust import TRUST
-from rung.app.views.card_text import first_words
+from rung.app.views.card_text import first_words_unspoilt
 from rung.content.model.links import Link
 from rung.content.parsing.course_files import path_of
 
@@ -86,9 +85,11 @@ class ExamScreen(CardScreen):
         folder = self.sitting.paper.items[self.position].folder or "."
         return path_of(self.sitting.location), f"{folder}/card.md"
 
+    def visible_texts(self) -> list[str]:
+        return [self._item.item.prompt] if self._item else []
+
     def links(self) -> list[Link]:
-        found = links_in([self._item.item.prompt]) if self._item else []
-        return [link for link in found if link.kind == "image"]
+        return [link for link in super().links() if link.kind == "image"]
 
     async def action_begin(self) -> None:
         self.sitting.start()
@@ -179,7 +180,7 @@ class ExamScreen(CardScreen):
                 state, style = "flagged", palette.warning
             elif position in self.sitting.unanswered:
                 state, style = "blank", palette.warning
-            prompt = literal(first_words(item.prompt))
+            prompt = literal(first_words_unspoilt(item.prompt))
             line = Text.assemble(f"{position + 1:>3} ", (f"{state:9}", style), prompt)
             line.truncate(width, overflow="ellipsis")
             entries.append(Entry([line], "Open", partial(self.call_later, self._go_to, position)))

@@ -9,7 +9,6 @@ from textual.binding import Binding
 from textual.timer import Timer
 from textual.widget import Widget
 
-from rung.app.render.references import links_in
 from rung.app.study.lesson import FINISH, LessonPlayer
 from rung.app.tui.keybar import KeyBar
 from rung.app.tui.lesson.asked import AskedView
@@ -22,7 +21,6 @@ from rung.app.tui.trust import TRUST, TrustingScreen
 from rung.app.views import lesson_text
 from rung.app.views.question_text import TRUST_WARNING
 from rung.content.model.lesson import Section
-from rung.content.model.links import Link
 
 
 class LessonScreen(TrustingScreen):
@@ -86,6 +84,7 @@ class LessonScreen(TrustingScreen):
 
     async def open_page(self, number: int, block: int = 0, anchor: str = "") -> None:
         player = self.player
+        self.leave_sounds()
         self.navigation.current, self.navigation.announcement = number, ""
         self.view = SectionView(self.page, player, at_least=block)
         heading = Page(partial(lesson_text.heading_lines, player, self.page), id="heading")
@@ -261,9 +260,9 @@ class LessonScreen(TrustingScreen):
     def glossary(self) -> Mapping[str, str]:
         return self.player.glossary
 
-    def links(self) -> list[Link]:
+    def visible_texts(self) -> list[str]:
         added = lesson_text.page_markdown(self.player, self.page)
-        return links_in([added, *self.view.visible_texts()])
+        return [added, *self.view.visible_texts()]
 
     def go_to_section(self, anchor: str) -> None:
         self.call_later(self.open_page, self.player.page_of(anchor), 0, anchor)
