@@ -33,7 +33,7 @@ DEFAULT_KEYS = {
     "overview": "ctrl+l",
     "pause": "escape",
     "pictures": "l,f9",
-    "enlarge": "z,f10",
+    "enlarge": "z,f7",
     "play": "p,ctrl+y",
     "trust": "f4",
     "help": "?,f12,f1",

@@ -2,7 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, TypeVar
 
 from rung.app.plain.console import read_line, say
 from rung.app.plain.printing import figure_lines, print_lines, text_width
@@ -15,10 +15,13 @@ from rung.app.render.palette import PLAIN, Palette
 from rung.app.study.turn import Turn
 from rung.app.views import question_text
 
+if TYPE_CHECKING:
+    from rung.app.plain.sounds import CardSounds
+
 COMMANDS = (
     "At any prompt: :hint, :dunno, :skip, :undo, :quit or :help; :sure 70 notes your confidence."
 )
-_ASIDE = re.compile(r":hint|:help|:dunno|:sure +([1-9][0-9]?|100)%?")
+_ASIDE = re.compile(r":hint|:help|:play|:dunno|:sure +([1-9][0-9]?|100)%?")
 Wanted = TypeVar("Wanted", bound=Input)
 
 
@@ -33,6 +36,8 @@ class PlainCard(ABC, Generic[Wanted]):
         self.question, self.wanted, self.turn = question, wanted, turn
         self.answering = Answering(question, turn)
         self.width = text_width()
+        # Set by whoever knows where the card's files are.
+        self.sounds: CardSounds | None = None
 
     def lines(self, palette: Palette) -> Lines:
         """Everything that the learner sees before answering."""
@@ -88,6 +93,9 @@ class PlainCard(ABC, Generic[Wanted]):
                 self.turn.confidence = int(command.removeprefix(":sure").strip(" %"))
             elif command == ":help":
                 say(COMMANDS)
+            elif command == ":play":
+                if self.sounds:
+                    self.sounds.replay()
             elif hint := self.answering.hint():
                 self.print(render_markdown(hint, self.width, PLAIN))
             else:
@@ -95,6 +103,8 @@ class PlainCard(ABC, Generic[Wanted]):
 
     def print(self, *blocks: Lines) -> None:
         print_lines(stacked(*blocks), PLAIN)
+        if self.sounds:
+            self.sounds.note_printed(self.answering.visible_texts())
 
 
 class AnsweredInOneGo(PlainCard[Wanted]):

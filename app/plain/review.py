@@ -1,5 +1,7 @@
 """A sitting as plain lines."""
 
+from typing import TYPE_CHECKING
+
 from rung.app.plain.card import COMMANDS
 from rung.app.plain.cards import plain_card
 from rung.app.plain.console import Interruption, read_line, say
@@ -10,7 +12,12 @@ from rung.app.study.journal import NOTHING_TO_UNDO
 from rung.app.study.sitting import ReviewTurn, Sitting
 from rung.app.views.question_text import TRUST_WARNING
 from rung.app.views.sitting_text import summary_lines
+from rung.content.model.links import may_have_media
 from rung.content.parsing.course_files import path_of
+
+if TYPE_CHECKING:
+    from rung.app.plain.sounds import CardSounds
+    from rung.app.study.sound import Speaker
 
 
 class PlainReview:
@@ -18,6 +25,7 @@ class PlainReview:
 
     def __init__(self, sitting: Sitting) -> None:
         self.sitting = sitting
+        self._speaker: Speaker | None = None
 
     def run(self) -> None:
         say(COMMANDS)
@@ -63,7 +71,24 @@ class PlainReview:
         else:
             sitting.prepare_ahead()
             turn.start_clock()
-            plain_card(question, turn).ask()
+            card = plain_card(question, turn)
+            card.sounds = self._sounds_of(turn)
+            try:
+                card.ask()
+            finally:
+                if self._speaker:
+                    self._speaker.stop()
+
+    def _sounds_of(self, turn: ReviewTurn) -> "CardSounds | None":
+        card, stored = turn.card, turn.stored
+        if not any(map(may_have_media, [card.prompt, card.answer or "", card.why, *card.hints])):
+            return None
+        from rung.app.plain.sounds import CardSounds  # noqa: PLC0415 (few cards have a sound)
+        from rung.app.study.sound import Speaker  # noqa: PLC0415
+
+        self._speaker = self._speaker or Speaker(lambda complaint: say(f"\n{complaint}"))
+        autoplay = self.sitting.collection.settings.autoplay
+        return CardSounds(self._speaker.play, path_of(stored.location), stored.file, autoplay)
 
     def _trusts(self, location: str) -> bool:
         if location in self.sitting.distrusted:

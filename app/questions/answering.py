@@ -120,6 +120,12 @@ class Answering:
             runner.cancel()
         self.complain(_STOPPED)
 
+    def visible_texts(self) -> list[str]:
+        """The Markdown that the learner can see by now, for finding its links and sounds."""
+        question, card = self.question, self.question.card
+        back = [] if self.is_open else [card.revealed, card.answer or "", question.why]
+        return [question.prompt, *question.hints[: self.hints_shown], *back]
+
     def complain(self, message: str) -> None:
         self.verdict, self.complaint = None, message
 

@@ -16,6 +16,8 @@ These are the defaults.
 | Edit the card's file | `e` | `F4` |
 | Add a card of your own | `a` | |
 | Open its links and pictures | `l` | `F9` |
+| Enlarge a picture | `z` | `F7` |
+| Play the sound again | `p` | `^Y` |
 | Go to a figure's controls | `Tab` | `F8` |
 | Scroll | `↑` `↓` | `PgUp` `PgDn` |
 | Leave; everything is saved | `Esc` | `Esc` |
@@ -54,7 +56,7 @@ In a listing, `Enter` runs, `e` edits, `r` resets and `c` copies.
 | `^N`, `^B` | Goes to the next question, and back to the one before |
 | `^T` | Flags the question |
 | `^R` | Runs your code on the example |
-| `F9` | Opens the question's pictures |
+| `F7`, `^Y` | Enlarges the question's picture, and plays its sound |
 | `^L` | Lists the questions, and lets you hand in |
 | `Esc` | Pauses; everything is saved |
 

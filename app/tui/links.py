@@ -115,11 +115,12 @@ class LinkingScreen(RungScreen):
     def on_click(self, event: events.Click) -> None:
         if link := event.style.meta.get("link"):
             self.app.call_later(self.follow, Link(*link))
-        elif "picture" in event.style.meta and isinstance(page := event.widget, Page):
+        elif "picture" in event.style.meta:
+            page = self.get_widget_at(*event.screen_offset)[0]
             # Where the page takes the keys, as a list of choices does, a click is its own.
-            clicked = page.pictures[event.style.meta["picture"] :]
-            if clicked and not page.can_focus:
-                self.app.call_later(self._enlarge, clicked[0])
+            if isinstance(page, Page) and not page.can_focus:
+                clicked = dict(enumerate(page.pictures)).get(event.style.meta["picture"])
+                self.app.call_later(self._enlarge, clicked)
 
     def follow(self, link: Link) -> None:
         try:

@@ -115,6 +115,8 @@ _KEYS = [
     Binding("f5", "other_seed(-1)", show=False, priority=True),
     Binding("f8", "other_slide(1)", "Other cards", key_display="F7 F8", priority=True),
     Binding("f7", "other_slide(-1)", show=False, priority=True),
+    # Not settable here, or the keys from the settings would take F7 back.
+    Binding("z", "enlarge", "Enlarge"),
 ]
 
 

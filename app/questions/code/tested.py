@@ -94,7 +94,9 @@ class TestedExercise(BaseExercise):
         if not trial.passed:
             return _explanation(trial, with_count=False)._replace(plots=trial.plots)
         output = feedback.printed(trial.printed + trial.tests[0].printed)
-        return Verdict(True, "The first test passes. Submit to run them all.", output, plots=trial.plots)
+        return Verdict(
+            True, "The first test passes. Submit to run them all.", output, plots=trial.plots
+        )
 
     def _passes(self, code: str) -> bool:
         return self.attempt(code).passed

@@ -133,11 +133,7 @@ class CardView(VerticalGroup, Backdrop, Generic[Wanted], can_focus=True):
         return rest
 
     def visible_texts(self) -> list[str]:
-        """For finding links. What is still hidden is left out."""
-        question = self.question
-        card = question.card
-        back = [] if self.answering.is_open else [card.revealed, card.answer or "", question.why]
-        return [question.prompt, *question.hints[: self.answering.hints_shown], *back]
+        return self.answering.visible_texts()
 
     def keyboard_target(self) -> Widget:
         return self._field.keyboard_target if self.answering.is_open else self

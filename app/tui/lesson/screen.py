@@ -174,6 +174,8 @@ class LessonScreen(TrustingScreen):
             return True
         if action == "trust":
             return self.asks_for_trust
+        if action in ("enlarge", "play"):
+            return super().check_action(action, parameters)
         if action == "step":
             return bool(self._stops.all())
         if self.focused and (action != "read_on" or self._stops.is_answering(self.focused)):

@@ -15,8 +15,10 @@ from rung.app.render.figure import spec
 from rung.app.render.figure.controls import nudged, with_settings
 from rung.app.render.figure.describe import describe
 from rung.app.render.figure.draw import draw_figure
+from rung.app.render.figure.pixels import Pixels
 from rung.app.render.figure.scale import TICK_WIDTH, linear_scale
 from rung.app.render.palette import DARK, LIGHT, TERMINAL
+from rung.app.render.pictures.fitting import Graphics
 from rung.app.sandbox.worker.figure import FigureBuilder
 
 seeded = settings(derandomize=True, deadline=None, database=None, max_examples=120)
@@ -65,7 +67,7 @@ def test_a_point_is_level_with_its_ticks():
 
 def test_decades_are_evenly_spaced_on_a_log_axis():
     lines = rows(built("fig.plot(xlog=True).scatter([0, 0.01, 1, 100], 1)"))
-    left, middle, right = (x for x, _ in cells(lines, "•"))
+    left, middle, right = sorted(x for quarter in "▘▝▖▗" for x, _ in cells(lines, quarter))
     assert abs((right - middle) - (middle - left)) <= 1
     assert lines[-2][middle] == "1"
 
@@ -106,8 +108,8 @@ a, b = fig.plot(), fig.plot()
 a.scatter(0, 0, "cats"); a.scatter(1, 1, "dogs"); b.scatter(0, 0, "dogs")
 a.line([0, 1], 0.3, "fit"); a.line([0, 1], 0.6, "truth")""")
     )
-    assert lines[-1].split() == ["•", "cats", "◆", "dogs", "⠒⠒⠒⠒", "fit", "⠒⠒", "⠒⠒", "truth"]
-    assert len(cells(lines[:-1], "◆")) == 2
+    assert lines[-1].split() == ["•", "cats", "×", "dogs", "⠒⠒⠒⠒", "fit", "⠒⠒", "⠒⠒", "truth"]
+    assert len(cells(lines[:-1], "×")) == 2
 
 
 def test_thinning_keeps_spikes_gaps_and_the_count():
@@ -305,3 +307,34 @@ def test_a_scale_shows_its_whole_range_with_distinct_ticks(low, high, size, spac
     texts = [text for _, text in scale.ticks]
     assert len(set(texts)) == len(texts) >= 2
     assert max(map(len, texts)) <= TICK_WIDTH
+
+
+def test_points_are_placed_finer_than_a_cell():
+    def picture(y):
+        source = f'fig.plot("P", xlim=(0, 1), ylim=(0, 1)).scatter([0, 0.5], [0, {y}])'
+        return tuple(line.plain for line in draw_figure(built(source), 40, 9, DARK).lines)
+
+    rows = sum("┤" in line or "│" in line for line in picture(0))
+    assert len({picture(y) for y in np.linspace(0, 1, 60)}) >= 2 * rows - 2
+
+
+@pytest.mark.parametrize("far", [1, 1e12, 1e299, math.inf, math.nan])
+def test_every_series_is_drawn_in_pixels_wherever_its_values_lie(far):
+    source = f"""
+far = float("{far}")
+plot = fig.plot("P", xlim=(0, 3), ylim=(0, 3))
+for label in "abcdefgh":
+    plot.scatter([1, 2, far], [2, -far, 1], label)
+    plot.line([0, 1, far, 2], [0, far, -far, 1], label)
+plot.band([0, 1, far], [0, -far, 0], [1, far, 2], "band")
+plot.band([1], [1], [2], "thin")
+plot.segments([0], [0], [far], [far])
+plot.histogram([1, 1, 2], label="a"); plot.histogram([1, 2, 2], label="b")
+plot.hline(2, "limit"); plot.vline(1)
+"""
+    pixels = Pixels(Graphics("sixel", 10, 20), "#181818")
+    text = "\n".join(
+        line.plain for line in draw_figure(built(source), 70, 20, DARK, 0, pixels).lines
+    )
+    [patch] = pixels.patches
+    assert len(patch.image.getcolors(10**6)) > 8 and "limit" in text and "┈" not in text
