@@ -74,7 +74,8 @@ def require_a_card_a_line(text: str) -> None:
     lines = _sample_lines(text)
     if len(lines) > 1 and not (text[-100:].rstrip().endswith(";") and len(lines) < SAMPLE_ROWS):
         return
-    sample = "\n".join(lines)
+    # The semicolon of an entity such as &nbsp; parts nothing.
+    sample = re.sub(r"&#?\w+;", "", "\n".join(lines))
     marks = [mark for mark, _ in Counter(_OWN_SEPARATOR.findall(sample)).most_common(3)]
     for between_cards in (";", *marks):
         cards = [card for card in sample.split(between_cards) if card.strip()]

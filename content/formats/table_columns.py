@@ -63,16 +63,19 @@ def holds_html(text: str) -> bool:
 def tags_column(rows: list[list[str]], is_ankis: bool) -> int | None:
     """The last column of an export with no headers, if it holds tags."""
     width = len(rows[0])
-    if width < 3 or any(len(cells) != width for cells in rows):
+    if any(len(cells) != width for cells in rows):
         return None
-    last = [cells[-1] for cells in rows if cells[-1]]
+    column = max(n for cells in rows for n, cell in enumerate(cells) if cell)
+    last = [cells[column] for cells in rows if cells[column]]
+    if column < 2:
+        return None
     if not all(re.fullmatch(r"[\w:/&.+# -]+", cell) for cell in last):
         return None
     tags = " ".join(last).split()
     are_nested = 2 * sum("::" in tag for tag in tags) > len(tags)
     are_shared = 2 * len(set(tags)) <= len(tags)
     # Any two of the three signs.
-    return width - 1 if are_shared + are_nested + is_ankis >= 2 else None
+    return column if are_shared + are_nested + is_ankis >= 2 else None
 
 
 def counts_the_rows(rows: list[list[str]], column: int) -> bool:

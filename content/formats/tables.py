@@ -62,7 +62,7 @@ def read_table(text: str, options: TableOptions, is_txt: bool = False) -> Deck:
     is_html = directives.get("html", "").strip().lower() == "true"
     if options.html is not None:
         is_html = options.html
-    elif is_bare_txt and separator == "\t" and holds_html(text[:1_000_000]):
+    elif is_bare_txt and holds_html(text[:1_000_000]):
         is_html = True
         deck.remarks.append("Its cells were read as Anki's HTML; --no-html changes that.")
 

@@ -42,6 +42,7 @@ def test_a_separator_that_fits_few_rows_is_refused(rung, imported, tmp_path):
         ("Title\na\t1\n\nPart two\nb\t2\n", [("a", "1"), ("b", "2")]),
         ('"Hi" means\thello\nb\t2\n', [('"Hi" means', "hello"), ("b", "2")]),
         ('"a"\t"1\n2"\n', [("a", "1<br>\n2")]),
+        ("a&nbsp;<i>b</i>\tc&nbsp;d\t\n", [("a *b*", "c d")]),
         ("<br>\ta line break\n", [("\\<br>", "a line break")]),
     ],
 )
