@@ -232,6 +232,5 @@ def _anki_places(text: str) -> dict[str, int]:
 
 def _unquoted(text: str) -> str:
     """A card that stands wholly in a quote or a callout is taken out of it."""
-    while text and all(line.startswith(">") for line in text.split("\n")):
-        text = re.sub(r"^> ?", "", text, flags=re.MULTILINE)
-    return text
+    depth = min(line[: len(line) - len(line.lstrip("> "))].count(">") for line in text.split("\n"))
+    return re.sub(rf"^(?: *>){{{depth}}} ?", "", text, flags=re.MULTILINE) if depth else text

@@ -8,7 +8,7 @@ from rung.content.formats.html import from_html
 from rung.content.formats.markdown_files import Attachments, read_note, replace_in_prose
 from rung.content.formats.obsidian.schedules import SCHEDULE
 from rung.content.parsing.kinds import MAX_CARD_CHARACTERS
-from rung.content.parsing.spans import masked
+from rung.content.parsing.spans import MATHS, masked
 
 _WIKILINK = re.compile(r"(!?)\[\[([^\[\]|\n]*?)(?:\\?\|([^\[\]\n]*+))?\]\]")
 _UNSHOWN = re.compile(r"%%[^%]*+(?:%[^%]++)*+%%|(?:^| )\^[A-Za-z0-9-]+$", re.MULTILINE)
@@ -21,6 +21,8 @@ _MARKS = {"b": "**", "strong": "**", "mark": "**", "i": "*", "em": "*", "u": "*"
 _MARKS |= {"s": "~~", "del": "~~"}
 _STARTS_A_BLOCK = re.compile(r"[-*+] |\d+[.)] |#+ |\||```|~~~|\$\$|[-=*_]{3,}$|$")
 _ENDS_A_BLOCK = re.compile(r"^(?:#+ |\||```|~~~|[-=*_]{3,}$|$)|(?:\$\$|<br ?/?>|\\)$")
+# A terminal has one size of type.
+_TYPE_SIZE = re.compile(r"\\(?:[Hh]uge|LARGE|[Ll]arge|normalsize|small|tiny)(?![A-Za-z]) *")
 _DEEPEST_EMBED = 3
 
 
@@ -39,6 +41,7 @@ class Converter:
 
     def _converted(self, text: str, note: Path, depth: int) -> str:
         text = replace_in_prose(_UNSHOWN, lambda _: "", text)
+        text = MATHS.sub(lambda formula: _TYPE_SIZE.sub("", formula[0]), text)
         text = replace_in_prose(_IMG, lambda img: f"![](<{img[1]}>)", text)
         text = replace_in_prose(_ELEMENT, lambda element: from_html(element[0]), text)
         text = replace_in_prose(_STYLING, lambda tag: _MARKS.get(tag[1], ""), text)

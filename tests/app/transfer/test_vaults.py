@@ -59,6 +59,7 @@ def test_no_file_outside_the_folder_comes_along(imported, tmp_path):
         ("==1;;a;;first== ==2;;b== ==1;;c==", [("[first] b […]", "a, c"), ("a […] c", "b")]),
         ("==ah;;a== ==sa;;b==", [("[…] b", "a"), ("… […]", "b")]),
         ("Is a::b valid\n?\nyes", [("Is a::b valid", "yes")]),
+        ("a::$\\huge x^2$", [("a", "$x^2$")]),
         ("It is {{c1::b}}.", [("It is […].", "b")]),
         ("Q: a\n?\nA: b", [("Q: a", "A: b")]),
     ],
