@@ -176,7 +176,7 @@ class CardType:
         for name, value in fields.items():
             if name in self.front.names and (picture := _PICTURE.search(value)):
                 front, back = (
-                    self._pictures.masked(_source(picture, 1), masks, number, is_question)
+                    self._pictures.masker.masked(_source(picture, 1), masks, number, is_question)
                     for is_question in (True, False)
                 )
                 return {**fields, name: front}, {**fields, name: back}
@@ -196,7 +196,7 @@ class CardType:
         )
 
     def _overlaid(self, found: re.Match[str]) -> str:
-        return self._pictures.overlaid(_source(found, 4), masks=_source(found, 1))
+        return self._pictures.masker.overlaid(_source(found, 4), masks=_source(found, 1))
 
     def _markdown(self, html: str, number: int, is_question: bool) -> str:
         return from_shown(self._shown(html, number, is_question).html)
@@ -278,11 +278,12 @@ def _without_front(back: str, front: str) -> str:
     rest = back.removeprefix(front)
     if front and rest != back and (not rest or rest.startswith(("<br>", "\n\n"))):
         return trimmed(rest)
-    blocks, repeated = back.split("\n\n"), 0
+    blocks, repeated, fences = back.split("\n\n"), 0, 0
     for place, (ours, theirs) in enumerate(zip(blocks, front.split("\n\n"), strict=False), 1):
         if ours != theirs:
             break
         # Never from the middle of a listing.
-        if "".join(blocks[:place]).count("```") % 2 == 0:
+        fences += ours.count("```")
+        if fences % 2 == 0:
             repeated = place
     return "\n\n".join(blocks[repeated:])

@@ -14,6 +14,7 @@ _MATHS_OPENING = re.compile(rf"\\[(\[]|\[\$\$?\]|<anki-mathjax(?: block[^<>]*)?>
 _CLOSINGS = {"\\(": "\\)", "\\[": "\\]", "[$]": "[/$]", "[$$]": "[/$$]"}
 _WITHIN_A_LINE = ("\\(", "[$]", "<anki-mathjax>")
 _LATEX = re.compile(r"\[latex\]((?:(?!\[latex\]).)+?)\[/latex\]", re.DOTALL | re.IGNORECASE)
+_INNER_MATHS = re.compile(r"(?<!\\)\$([^$]+)\$")
 _MARKUP = re.compile(r"[<&\[\\]")
 _SOUND = re.compile(r"\[sound:([^\[\]]+)\]")
 # An editor indents a line with no-break spaces, and in a program that can change the answer.
@@ -92,6 +93,9 @@ def _holding_maths(field: str, held: list[str]) -> str:
         done = passed
         if not formula:
             continue
+        if "$" in formula and "\\text" in formula:
+            # Maths inside \text{…}, whose dollars would end the formula.
+            formula = _INNER_MATHS.sub(r"}\1\\text{", formula)
         # A space that a backslash escapes has just been trimmed.
         formula = formula.removesuffix("\\") if not formula.endswith("\\\\") else formula
         if opening[0] in _WITHIN_A_LINE or has_blanks or _is_picture_in_a_line(opening, done):

@@ -13,7 +13,7 @@ _TAG = r"""<(?:[^>=]++|="[^"]*+"|='[^']*+'|=)*+>?"""
 LINES = re.compile(rf"((?:{_TAG}|\s)*+)([^<\n]*+)")
 # Here it is words that are the same in Markdown, wherever they stand.
 PLAIN_WORDS = re.compile(
-    rf"((?:{_TAG}|&#?\w*+;?|[\W\d_])*+)([^\W_]*+(?:[-,.:'’?/()]{{0,2}}+ ?[^\W_]++)*+)"
+    rf"((?:{_TAG}|&#?\w*+;?|[^\w<&]++|[\d_])*+)([^\W_]*+(?:[-,.:'’?/()]{{0,2}}+ ?[^\W_]++)*+)"
 )
 # A letter, as a text begins and ends with, but one that few texts have.
 _MARK = "\N{LATIN LETTER ALVEOLAR CLICK}"

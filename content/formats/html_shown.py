@@ -18,7 +18,10 @@ _SIGNS = (
     *("display:", "display :", "visibility", "opacity", "white-space", "font-size:0"),
     *("font-size: 0", "transparent", "background", "rgba(", "blur(", "overflow"),
 )
-_TAG_SIGNS = ("<details", "<svg", "<style", " hidden", '"data:')
+_TAG_SIGNS = ("<details", "<svg", "<style", " hidden", '"data:', "codemirror", "lineno")
+# Code that was pasted from a notebook or a highlighter comes without the styles that made it so.
+_PASTED_CODE = """.CodeMirror-code { white-space: pre; font-family: monospace }
+    .CodeMirror-gutter-wrapper, .linenos, .lineno { display: none !important }"""
 _NEVER_SHOWN = ("script", "style", "template", "noscript", "title", "textarea", "-comment")
 _EMPTY = ("br", "hr", "img", "source", "input", "wbr", "col")
 _KEPT_ATTRIBUTES = ("src", "alt", "href", "start", "rowspan", "colspan", "class", "id")
@@ -73,15 +76,15 @@ def _form(frame: Frame, sheet: Sheet | None, classes: str, is_question: bool) ->
 def _shown(
     html: str, sheet: Sheet | None, classes: str, is_question: bool, drawings: Drawings | None
 ) -> Shown:
-    sheets = [sheet] if sheet else []
     page = f'<html><body class="{classes}"><div id="qa">{html}'
     is_styled = sheet and any(rule.could_match(page) for rule in sheet.telling)
     if not (is_styled or _has_signs(html)) or html.count("<") >= MOST_TAGS:
         return Shown(html)
-    sheets += map(css.sheet_of, _STYLE_ELEMENT.findall(html))
+    sheets = [css.sheet_of(_PASTED_CODE), *([sheet] if sheet else [])]
     tree = LexborHTMLParser(page)
-    writer = _Writer(tree, css.matched_styles(tree, page, sheets), is_question, drawings)
     try:
+        sheets += map(css.sheet_of, _STYLE_ELEMENT.findall(html))
+        writer = _Writer(tree, css.matched_styles(tree, page, sheets), is_question, drawings)
         return Shown(writer.page(), writer.hints, writer.hides)
     except RecursionError:
         return Shown(html)
@@ -230,6 +233,6 @@ def _passed_on(style: Style, inherited: Style) -> Style:
 
 def _is_listing(node: LexborNode) -> bool:
     """Whether an element in a typewriter font holds lines of code, and nothing else."""
-    if node.css_first("img, svg, pre, table, hr, ul, ol"):
+    if node.css_first("img, svg, table, hr, ul, ol"):
         return False
     return "\n" in node.text().strip() or len(node.css("br, div")) > 1

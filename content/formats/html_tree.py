@@ -30,6 +30,8 @@ _WEB = ("http://", "https://")
 _LANGUAGE = re.compile(r"\b(?:lang(?:uage)?-|sourceCode )([a-z][\w+#]*)")
 # Stands for a space that indents a line, until the end.
 HELD_SPACE = "\ufddc"
+# An editor makes a block of each line. One that is indented belongs with the plain line above it.
+_BEFORE_AN_INDENT = re.compile(rf"(?m)^((?![-#>|` \ue002]|\d+\. ).++)\n\n(?={HELD_SPACE})")
 
 
 def markdown_of(html: str) -> str:
@@ -50,7 +52,8 @@ def parsed_and_written(html: str) -> str:
     # A parser drops a tag that never ends, such as the last of "a<b".
     tags, end, rest = html.rpartition(">")
     body = LexborHTMLParser(f"<body>{tags}{end}{rest.replace('<', '&lt;')}").body
-    return trimmed(_inside(body)) if body else ""
+    text = trimmed(_inside(body)) if body else ""
+    return _BEFORE_AN_INDENT.sub(r"\1<br>\n", text) if HELD_SPACE in text else text
 
 
 def sound(name: str) -> str:
@@ -193,7 +196,8 @@ def _code(node: LexborNode) -> str:
 
 
 def _listing(node: LexborNode) -> str:
-    source = _literal(node).replace("\xa0", " ").replace(HELD_SPACE, " ").strip("\n").rstrip()
+    source = _literal(node).replace("\xa0", " ").replace(HELD_SPACE, " ")
+    source = source.replace("\N{ZERO WIDTH SPACE}", "").strip("\n").rstrip()
     if "\ue002" in source:
         # A listing cannot hold a sound or a formula.
         return _paragraph(node)

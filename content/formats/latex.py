@@ -1,6 +1,7 @@
 """The text of Anki's [latex] tags, which is prose with formulas in it, as HTML."""
 
 import re
+from contextlib import suppress
 from functools import cache
 from hashlib import sha1
 from html import escape
@@ -13,6 +14,8 @@ _FORMULA = re.compile(
     r"(?P<body>(?:(?!\\begin\{(?P=name)\*?\}).)*?)\\end\{(?P=name)\*?\}",
     re.DOTALL,
 )
+_LONGEST = 100_000
+_LINE_BREAK = re.compile(r"\\newline\b|\\\\")
 _DRAWING = re.compile(r"\\begin\{(tikz|picture|circuitikz|forest)|\\(chemfig|xymatrix|feynman)")
 _GROUP = r"\{((?:[^{}]|\{[^{}]*+\})*+)\}"
 # What has a form in HTML. The rest is left to pylatexenc, which knows accents and symbols.
@@ -55,8 +58,8 @@ def html_of(latex: str) -> str:
 
     def formula(found: re.Match[str]) -> str:
         if inline := found["inline"] or found["round"]:
-            is_break = inline.strip() in ("\\newline", "\\\\")
-            return hold("<br>" if is_break else f"\\({escape(inline)}\\)")
+            lines = [inline] if "\\begin" in inline else _LINE_BREAK.split(inline)
+            return hold("<br>".join(f"\\({escape(line)}\\)" for line in lines))
         body = found["display"] or found["square"] or found["body"]
         if not body:
             return "" if found[0][0] == "%" else found[0]
@@ -70,8 +73,10 @@ def html_of(latex: str) -> str:
     text = _TABLE.sub(_table, text.replace("\\&", "\ue008").translate(_SIGNS))
     for pattern, html in _FORMS:
         text = pattern.sub(html, text)
-    if re.search(r"[\\{}~`]|--|''", text):
-        text = _converter().latex_to_text(text)
+    if len(text) < _LONGEST and re.search(r"[\\{}~`]|--|''", text):
+        # It trips over some commands that lack their arguments, and the text then stays as it is.
+        with suppress(RecursionError, LookupError, AttributeError, TypeError, ValueError):
+            text = _converter().latex_to_text(text)
     by_number = dict(enumerate(held))
     return _HELD.sub(lambda mark: by_number.get(int(mark[1]), ""), text.translate(_SIGNS_BACK))
 

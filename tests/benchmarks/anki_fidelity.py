@@ -39,8 +39,9 @@ function visibleText([css, classes, side], isBack) {
   page.head.innerHTML = `<style>${css}</style>`;
   page.body.className = classes;
   page.body.innerHTML = `<div id=qa>${side}</div>`;
-  // Rung leaves out controls, draws SVG as a picture, and opens the hints on a back.
-  page.querySelectorAll("svg, a.hint, button").forEach(e => e.remove());
+  // Rung leaves out controls and line numbers, draws SVG as a picture, and opens the hints on a back.
+  page.querySelectorAll("svg, a.hint, button, .CodeMirror-gutter-wrapper, .linenos, .lineno")
+    .forEach(e => e.remove());
   if (!isBack) page.querySelectorAll("details:not([open])").forEach(e => e.remove());
   if (isBack) page.querySelectorAll("details").forEach(e => e.open = true);
   if (isBack) page.querySelectorAll("div.hint[id^=hint]").forEach(e => e.style.display = "block");

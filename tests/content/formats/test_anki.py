@@ -11,7 +11,11 @@ from PIL import Image
 
 from rung.content.formats.anki import open_anki
 from rung.content.formats.anki_cloze import Blanks
+from rung.content.formats.anki_pictures import Pictures
+from rung.content.formats.anki_sides import CardType
+from rung.content.formats.css import Sheet
 from rung.content.formats.notes import Skipped
+from rung.content.formats.templates import TemplateError
 from rung.content.model.marks import unmarked
 from rung.content.parsing.cloze import Cloze
 from rung.content.parsing.writing import read_back
@@ -218,6 +222,28 @@ def test_a_field_that_suits_rung_hides_the_same_text_there(pieces):
         assert Cloze(blanks.for_rung(), 1).answer(number) == blanks.only(number, False)
 
 
+ODD_PIECES = [
+    *("{{A}}", "{{cloze:A}}", "{{type:A}}", "{{hint:A}}", "{{tts x:A}}", "{{FrontSide}}", "{{c1::"),
+    *("}}", "{", "}", "<style>", "</style>", "p{display:none}", "@media x{", "<svg>", "</svg>", "a"),
+    *("<p>", "</div>", "</body>", "<frameset>", "<details>", "<script>", "[latex]", "[/latex]", "$"),
+    *("\\href", "\\(", "\\)", "\\def\\a{\\a\\a}", "\\a", '<img src="data:image/png;base64,a">', '"'),
+    *("<p style='", "<hr id=answer>", "{{c1::image-occlusion:rect}}", "<div id=qa>", "\0", "&"),
+]  # fmt: skip
+odd_texts = st.lists(st.sampled_from(ODD_PIECES), max_size=8).map("".join)
+
+
+@given(front=odd_texts, back=odd_texts, css=odd_texts, value=odd_texts)
+def test_any_note_type_gives_a_card_or_a_reason(tmp_path_factory, front, back, css, value):
+    pictures = Pictures(lambda name: b"", tmp_path_factory.mktemp("made") / "pictures")
+    try:
+        card_type = CardType(front, back, Sheet(css), {}, pictures)
+        sides = card_type.as_one_cloze({"A": value}, {1}) or card_type.sides({"A": value}, 1)
+    except TemplateError as error:
+        assert str(error)
+    else:
+        assert sides.prompt and (sides.answer or sides.accepted or "{{c1::" in sides.prompt)
+
+
 def test_a_decks_own_commands_are_written_out(load):
     front = r"<p hidden>\(\newcommand{\v}[1]{\mathbf{#1}} \DeclareMathOperator{\E}{E}\)</p>{{A}}"
     deck = load([(front, "{{B}}")], [r"\(\v x + \vee\)", r"\(\E[\v{y}]\)"])
@@ -304,3 +330,19 @@ def test_the_masks_of_the_older_add_on_are_laid_over_their_picture(load):
     front, back = map(deck.file, deck.sides[0])
     assert colours(front, (25, 25), (125, 25)) == [RED, BLUE]
     assert colours(back, (25, 25), (125, 25)) == [BLUE, RED]
+
+
+def test_cards_of_a_cloze_keep_their_history_when_each_is_written_out(rung, tmp_path):
+    def import_with(front):
+        types = {1: (1, ["A", "B"], [(front, CLOZE[1])])}
+        notes = [(1, ["{{c1::a}} {{c2::b}}", ""], [{}, {}])]
+        rung("import", write_package(tmp_path / "d.apkg", notes, guid="long-enough", types=types))
+        return rung("list", "--json").json
+
+    first, _ = import_with(CLOZE[0])
+    rung("rate", first["id"], "pass")
+    before = rung("list", "--json").json
+    after = import_with(CLOZE[0] + "{{type:cloze:A}}")
+    assert [card["kind"] for card in after] == ["type", "type"]
+    assert [(c["id"], c["due"]) for c in after] == [(c["id"], c["due"]) for c in before]
+    assert after[0]["due"] and not after[1]["due"]
