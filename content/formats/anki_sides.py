@@ -32,6 +32,7 @@ SPECIAL_FIELDS = ("Tags", "Type", "Deck", "Subdeck", "Card", "CardFlag", "CardID
 _SPOKEN = re.compile(r"\[anki:tts[^\[\]]*\]((?:(?!\[anki:tts).)*?)\[/anki:tts\]", re.DOTALL)
 _SOURCE = r"""<img\b[^<>]*?\bsrc=(?:"([^"]*)"|'([^']*)'|([^\s<>]+))[^<>]*>"""
 _PICTURE = re.compile(_SOURCE, re.IGNORECASE)
+_DESCRIPTION = re.compile(r"""<img(?! src="made-)\b[^<>]*?( alt=(?:"[^"]*"|'[^']*'))""")
 _OVERLAY = re.compile(
     rf'<div id="(?:io-)?overlay">\s*{_SOURCE}\s*</div>\s*'
     rf'<div id="(?:io-)?original">\s*{_SOURCE}\s*</div>'
@@ -83,15 +84,13 @@ class CardType:
         front_fields, back_fields = self._with_masks(fields, number)
         front = self.front.render(front_fields, self._filters(self.front, number, True, typed))
         back_filters = self._filters(self.back, number, False)
-        front, back = with_macros(
-            (front, self.back.render(back_fields, back_filters)), self._macros
-        )
+        front, back = self._prepared(front, self.back.render(back_fields, back_filters))
         question = self._shown(front, number, is_question=True)
         prompt = from_shown(question.html)
         if question.hides and "FrontSide" in self.back.names:
             # The back's styles may show what the front's hid.
             back = self.back.render({**back_fields, "FrontSide": front}, back_filters)
-            back = with_macros((front, back), self._macros)[1]
+            back = self._prepared(front, back)[1]
         sides = Sides(prompt, self._answer(back, prompt, number))
         if question.hints:
             sides.hints = tuple(filter(None, map(from_shown, question.hints)))
@@ -119,18 +118,14 @@ class CardType:
             is_asked = name in self.front.cloze_fields and blanks.numbers >= numbers
             if blanks.numbers and not (is_asked and blanks.suit_rung):
                 return None
-        front, back = with_macros(
-            (
-                self.front.render(fields, _KEEPING_BLANKS),
-                self.back.render(fields, _DROPPING_BLANKS),
-            ),
-            self._macros,
+        front, back = self._prepared(
+            self.front.render(fields, _KEEPING_BLANKS), self.back.render(fields, _DROPPING_BLANKS)
         )
         question = self._shown(front, 1, is_question=True)
         prompt = from_shown(question.html)
         if not all(f"{{{{c{number}::" in prompt for number in numbers):
             return None
-        frame, _ = with_macros((self.front.render(fields, _DROPPING_BLANKS), ""), self._macros)
+        frame, _ = self._prepared(self.front.render(fields, _DROPPING_BLANKS), "")
         around = self._markdown_of_template(frame, 1, True)
         answer = self._answer(back, around, 1)
         if around:
@@ -139,6 +134,14 @@ class CardType:
             answer = "" if answer == foot else answer.removesuffix(f"\n\n{foot}")
         hints = tuple(filter(None, map(from_shown, question.hints)))
         return None if any("{{c" in hint for hint in hints) else Sides(prompt, answer, hints)
+
+    def _prepared(self, front: str, back: str) -> tuple[str, str]:
+        """With what must be done to both sides alike."""
+        if "alt=" in front:
+            # Anki does not show a picture's description, so it may well name the answer.
+            for description in _DESCRIPTION.findall(front):
+                front, back = front.replace(description, ""), back.replace(description, "")
+        return with_macros((front, back), self._macros)
 
     def _filters(
         self, side: Template, number: int, is_question: bool, typed: list[str] | None = None

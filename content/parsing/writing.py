@@ -115,9 +115,9 @@ def card_text(
     is_answer_inert = len(back) == len(answer) + len("\nAnswer: \n")
     text = f"::: {{.{kind} #{identity}{attributes}}}\n{inert}\n{back}:::\n"
     # Reading it back is slow, and a card as simple as this reads as it was given.
-    is_simple = kind == "recall" and not (sibling or hints) and len(text) < MAX_CARD_CHARACTERS
+    is_simple = kind == "recall" and not hints and len(text) < MAX_CARD_CHARACTERS
     if is_simple and inert == prompt and is_answer_inert and _reads_as_written(text):
-        card = Card(identity, identity, "recall", 1, prompt, answer)
+        card = Card(identity, identity, "recall", 1, prompt, answer, sibling=sibling)
         if tags:
             card = replace(card, tags=_tags_as_read(tags))
         return text, [card, reversed_card(card)] if reverse else [card]

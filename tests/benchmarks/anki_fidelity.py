@@ -39,7 +39,7 @@ function visibleText([css, classes, side], isBack) {
   page.head.innerHTML = `<style>${css}</style>`;
   page.body.className = classes;
   page.body.innerHTML = `<div id=qa>${side}</div>`;
-  // Rung leaves out controls and line numbers, draws SVG as a picture, and opens the hints on a back.
+  // Rung leaves out controls and line numbers, makes SVG a picture, and opens a back's hints.
   page.querySelectorAll("svg, a.hint, button, .CodeMirror-gutter-wrapper, .linenos, .lineno")
     .forEach(e => e.remove());
   if (!isBack) page.querySelectorAll("details:not([open])").forEach(e => e.remove());

@@ -130,6 +130,12 @@ def test_what_takes_a_click_is_a_hint(load, hint):
     assert (card.prompt, card.hints) == ("q", ("**clue**",))
 
 
+def test_a_pictures_description_cannot_give_the_answer_away(load):
+    values = ['<img src="a.png" alt="Flag of Peru">', "<img alt='Lima' src=b.png>"]
+    deck = load([("{{A}}", "{{A}}<hr id=answer>{{B}}")], values)
+    assert deck.sides == [("![picture](data/a.png)", "![Lima](data/b.png)")]
+
+
 def test_readings_end_at_a_no_break_space(load):
     deck = load([("{{kana:A}}", "{{furigana:A}}")], ["山[やま]と&nbsp;川[かわ]"])
     assert deck.sides == [("やまとかわ", "山(やま)と川(かわ)")]
@@ -224,9 +230,10 @@ def test_a_field_that_suits_rung_hides_the_same_text_there(pieces):
 
 ODD_PIECES = [
     *("{{A}}", "{{cloze:A}}", "{{type:A}}", "{{hint:A}}", "{{tts x:A}}", "{{FrontSide}}", "{{c1::"),
-    *("}}", "{", "}", "<style>", "</style>", "p{display:none}", "@media x{", "<svg>", "</svg>", "a"),
-    *("<p>", "</div>", "</body>", "<frameset>", "<details>", "<script>", "[latex]", "[/latex]", "$"),
-    *("\\href", "\\(", "\\)", "\\def\\a{\\a\\a}", "\\a", '<img src="data:image/png;base64,a">', '"'),
+    *("}}", "{", "}", "<style>", "</style>", "p{display:none}", "@media x{", "<svg>", "</svg>"),
+    *("<p>", "</div>", "</body>", "<frameset>", "<details>", "<script>", "[latex]", "[/latex]"),
+    *("\\href", "\\(", "\\)", "\\def\\a{\\a\\a}", "\\a", '<img src="data:image/png;base64,a">'),
+    *("a", "$", '"'),
     *("<p style='", "<hr id=answer>", "{{c1::image-occlusion:rect}}", "<div id=qa>", "\0", "&"),
 ]  # fmt: skip
 odd_texts = st.lists(st.sampled_from(ODD_PIECES), max_size=8).map("".join)
@@ -337,11 +344,11 @@ def test_cards_of_a_cloze_keep_their_history_when_each_is_written_out(rung, tmp_
         types = {1: (1, ["A", "B"], [(front, CLOZE[1])])}
         notes = [(1, ["{{c1::a}} {{c2::b}}", ""], [{}, {}])]
         rung("import", write_package(tmp_path / "d.apkg", notes, guid="long-enough", types=types))
-        return rung("list", "--json").json
+        return rung("cards", "course:d", "--json").json
 
     first, _ = import_with(CLOZE[0])
     rung("rate", first["id"], "pass")
-    before = rung("list", "--json").json
+    before = rung("cards", "course:d", "--json").json
     after = import_with(CLOZE[0] + "{{type:cloze:A}}")
     assert [card["kind"] for card in after] == ["type", "type"]
     assert [(c["id"], c["due"]) for c in after] == [(c["id"], c["due"]) for c in before]
