@@ -10,6 +10,7 @@ from rung.app.common.files import write_whole
 from rung.app.common.words import did_you_mean
 from rung.scheduler.days import DAY_START
 from rung.scheduler.queue import Limits
+from rung.scheduler.rules import FsrsChoice
 
 FILE = "settings.toml"
 # The footer shows the first of an action's keys that works, so any that a terminal may keep for
@@ -71,6 +72,7 @@ TEMPLATE = """\
 
 # For each course: "ladder", "fsrs", or gaps of your own such as [1, 2, 5, 15, 60].
 [scheduler]
+# FSRS aims at 90% recall. To choose another desired retention, write it as in "fsrs 85%".
 # regression = "ladder"
 
 # Keys for an action, with commas between. Include a Ctrl key for use while typing.
@@ -130,6 +132,13 @@ def scheduler_choice(value: object) -> str:
     """A scheduler as the log holds it, from its value in the settings."""
     if value in ("ladder", "fsrs"):
         return str(value)
+    if isinstance(value, str) and value.startswith("fsrs"):
+        chosen = FsrsChoice.of(value)
+        if not chosen or chosen.parameters:
+            raise ValueError(
+                f'a desired retention is from 70% to 99%, as in "fsrs 85%", not {value!r}'
+            )
+        return str(chosen)
     gaps = value if isinstance(value, list) else []
     in_range = all(type(gap) is int and 0 < gap < 36500 for gap in gaps)
     if not gaps or not in_range or gaps != sorted(set(gaps)):
@@ -141,6 +150,8 @@ def scheduler_choice(value: object) -> str:
 
 def scheduler_setting(choice: str) -> str | list[int]:
     """A scheduler's value in the settings, from the form that the log holds."""
+    if chosen := FsrsChoice.of(choice):
+        return str(FsrsChoice(chosen.percent))
     name, *numbers = choice.split() or ["ladder"]
     gaps = [int(number) for number in numbers if name == "ladder" and number.isdecimal()]
     return gaps or ("fsrs" if name == "fsrs" else "ladder")

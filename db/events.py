@@ -17,26 +17,17 @@ from rung.scheduler.events import Event, EventKind, as_event
 
 _Whole = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 _Flag = bool | int
+_Day = Annotated[int, msgspec.Meta(gt=1, lt=3_000_000)]
 # An event with its card's name in place of a number that means something only in this database.
-# One that comes from outside is checked against these limits.
+# One that comes from outside is checked against these limits. Up to Rung 0.2, it had no rating.
+UnratedEvent = tuple[
+    str, _Whole, _Whole, _Whole, _Whole, _Day, _Whole | None, _Flag | None, _Flag, _Whole | None,
+    str | None, int | None, _Whole | None, _Whole | None, _Whole | None, str | None,
+]  # fmt: skip
 NamedEvent = tuple[
-    str,
-    _Whole,
-    _Whole,
-    _Whole,
-    _Whole,
-    Annotated[int, msgspec.Meta(gt=1, lt=3_000_000)],
-    _Whole | None,
-    _Flag | None,
-    _Flag,
-    _Whole | None,
-    str | None,
-    int | None,
-    _Whole | None,
-    _Whole | None,
-    _Whole | None,
-    str | None,
-]
+    str, _Whole, _Whole, _Whole, _Whole, _Day, _Whole | None, _Flag | None, _Flag, _Whole | None,
+    str | None, int | None, _Whole | None, _Whole | None, _Whole | None, str | None, _Whole | None,
+]  # fmt: skip
 NAMED_EVENTS = select(names.c.name, *events.c[Event._fields[1:]]).join_from(
     events, names, names.c.number == events.c.card
 )

@@ -1,5 +1,8 @@
 """What the log already holds for a course's cards, which an import must not repeat or undo."""
 
+from itertools import groupby
+from operator import itemgetter
+
 from msgspec import Struct
 from sqlalchemy import func, select
 
@@ -27,6 +30,8 @@ class LoggedCard(Struct, gc=False):
     # As the last import left it, whatever has been done in Rung since.
     suspended: bool = False
     suspension_ms: int = 0
+    # Of the answers given in Rung, which a package that was exported from it brings back.
+    own_answers_ms: frozenset[int] = frozenset()
 
 
 def logged_cards(database: Database, course_id: str) -> dict[str, LoggedCard]:
@@ -55,4 +60,7 @@ def logged_cards(database: Database, course_id: str) -> dict[str, LoggedCard]:
             card.placing, card.placing_ms = (kind, given), when_ms
         else:
             card.suspended, card.suspension_ms = kind == EventKind.SUSPEND, when_ms
+    own_answers = of_course.add_columns(time_ms).where(~_IS_IMPORTED, _IS_ANSWER).order_by(name)
+    for full_name, rows in groupby(database.stream(own_answers), itemgetter(0)):
+        cards[full_name].own_answers_ms = frozenset(when_ms for _, when_ms in rows)
     return cards

@@ -5,6 +5,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 import msgspec
+from sqlalchemy import null
 
 from rung.db.connection import Connection, DatabaseError
 from rung.db.events import NAMED_EVENTS, NamedEvent
@@ -21,7 +22,10 @@ def salvaged_events(damaged: Path) -> Iterator[list[NamedEvent]]:
         ):
             # Without this, SQLite refuses the whole of a file that has lost its end.
             old.pragma("writable_schema=ON")
-            with closing(old.stream(NAMED_EVENTS.order_by(order))) as rows:
+            query = NAMED_EVENTS.order_by(order)
+            if "rating" not in (name for _, name, *_ in old.pragma("table_info(events)")):
+                query = query.with_only_columns(*list(query.selected_columns)[:-1], null())
+            with closing(old.stream(query)) as rows:
                 for row in rows:
                     found.append(msgspec.convert(row, NamedEvent))
         yield found

@@ -51,6 +51,7 @@ events = Table(
     Column("target_sequence", Integer),
     Column("confidence", Integer),
     Column("mistake", Text),
+    Column("rating", Integer),
     sqlite_with_rowid=False,
 )
 # SQLite uses a partial index only for a query that repeats its condition, with no bound value.

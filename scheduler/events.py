@@ -23,7 +23,8 @@ class EventKind(IntEnum):
     RESET = 8
     # The choice of a scheduler or a holiday, logged under a name of its own. The latest holds.
     CHOICE = 9
-    # Where an imported card stood: `given` is its due day and its gap in days.
+    # Where an imported card stood: `given` is its due day and its gap in days, and then perhaps
+    # its `Memory`.
     PLACE = 10
 
 
@@ -35,6 +36,33 @@ class Context(IntEnum):
     PRACTICE = 3
     LESSON = 4
     EXAM = 5
+    # In another tool, and there too without any effect on the schedule.
+    PREVIEW = 6
+
+
+class Rating(IntEnum):
+    """How well a card was remembered. These numbers are stored, and are its keys."""
+
+    AGAIN = 1
+    HARD = 2
+    GOOD = 3
+    EASY = 4
+
+    @classmethod
+    def of(cls, passed: bool | None, logged: int | None = None) -> "Rating":
+        """That of an answer, from its `passed` and `rating`."""
+        if logged in (cls.HARD, cls.EASY):
+            return cls(logged)
+        return cls.GOOD if passed else cls.AGAIN
+
+    @property
+    def passed(self) -> bool:
+        return self is not Rating.AGAIN
+
+    @property
+    def logged(self) -> int | None:
+        """What an event's `rating` holds: nothing where `passed` says it all."""
+        return self.value if self in (Rating.HARD, Rating.EASY) else None
 
 
 class Event(NamedTuple):
@@ -60,6 +88,8 @@ class Event(NamedTuple):
     confidence: int | None = None
     # The author's message, if the answer was a known mistake.
     mistake: str | None = None
+    # For a pass that was rated Hard or Easy. Any other is Good, and a miss is Again.
+    rating: int | None = None
 
 
 # Makes an event of a whole row, in half the time of Event._make.

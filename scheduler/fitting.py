@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from rung.scheduler.clock import days_elapsed
-from rung.scheduler.events import Event, in_force
+from rung.scheduler.events import Event, EventKind, Rating, in_force
 from rung.scheduler.replay import moves
 
 FEWEST_REVIEWS = 1000
-# FSRS's ratings for a miss and a pass.
-_AGAIN, _GOOD = 1, 3
 
 
 def can_fit() -> bool:
@@ -22,11 +20,16 @@ def fitted_parameters(histories: Sequence[Sequence[Event]]) -> tuple[float, ...]
 
     items = []
     for history in histories:
-        answers = list(filter(moves, in_force(history)))
+        answers: list[Event] = []
+        for event in in_force(history):
+            if event.kind == EventKind.RESET:
+                answers.clear()
+            elif moves(event):
+                answers.append(event)
         gaps = days_elapsed([answer.day for answer in answers])
         reviews = []
         for answer, gap in zip(answers, gaps, strict=True):
-            reviews.append(FSRSReview(_GOOD if answer.passed else _AGAIN, gap))
+            reviews.append(FSRSReview(Rating.of(answer.passed, answer.rating), gap))
             # The optimiser panics on an item that does not end on a later day.
             if gap:
                 items.append((answer.time_ms, FSRSItem(reviews.copy())))

@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from rung.scheduler.days import Day
-from rung.scheduler.schedule import Move, Schedule
+from rung.scheduler.events import Rating
+from rung.scheduler.schedule import Memory, Move, Schedule
 
 GAPS_DAYS = (1, 3, 7, 14, 30)
 
@@ -23,7 +24,11 @@ class Ladder(NamedTuple):
     def measures_time(self) -> bool:
         return False
 
-    def moved(self, schedule: Schedule, day: Day, passed: bool) -> Move:
+    @property
+    def ratings(self) -> tuple[Rating, ...]:
+        return Rating.AGAIN, Rating.GOOD
+
+    def moved(self, schedule: Schedule, day: Day, passed: bool, rating: int | None) -> Move:
         gaps, gap, due_day = self.gaps_days, schedule.interval_days, schedule.due_day
         if gap is None or due_day is None or not passed:
             gap = gaps[0]
@@ -35,7 +40,9 @@ class Ladder(NamedTuple):
             gap = gaps[bisect_right(gaps, gap, 0, len(gaps) - 1)]
         return gap, day + gap, None, None, None
 
-    def entered(self, schedule: Schedule, due_day: Day, gap_days: int) -> Schedule:
+    def entered(
+        self, schedule: Schedule, due_day: Day, gap_days: int, memory: Memory | None
+    ) -> Schedule:
         return schedule._replace(interval_days=_nearest(self.gaps_days, gap_days), due_day=due_day)
 
 

@@ -6,13 +6,13 @@ from itertools import pairwise
 
 from rung.scheduler.clock import days_elapsed, is_in_future
 from rung.scheduler.days import Day
-from rung.scheduler.events import Context, Event, EventKind, in_force
+from rung.scheduler.events import Context, Event, EventKind, Rating, in_force
 from rung.scheduler.ladder import LADDER
-from rung.scheduler.schedule import NEW, Rule, Schedule
+from rung.scheduler.schedule import NEW, Memory, Rule, Schedule
 
 _ANSWER = EventKind.ANSWER.value
 _CONTEXTS_THAT_MOVE = frozenset((Context.REVIEW, Context.PRACTICE))
-_PLACE = re.compile(r"(\d+) (\d+)")
+_PLACE = re.compile(r"(\d+) (\d+)(?: (\d{1,9}\.\d+) (\d{1,2}\.\d+) (\d{1,7}))?")
 
 # An event, and the schedule before and after it.
 Step = tuple[Event, Schedule, Schedule]
@@ -21,6 +21,13 @@ Step = tuple[Event, Schedule, Schedule]
 def moves(event: Event) -> bool:
     """Whether it is an answer that counts, as a retry or one in a lesson does not."""
     return event.kind == _ANSWER and event.context in _CONTEXTS_THAT_MOVE
+
+
+def placing(due_day: Day, gap_days: int, memory: Memory | None) -> str:
+    """The `given` of an event that places a card."""
+    if not memory:
+        return f"{due_day} {gap_days}"
+    return f"{due_day} {gap_days} {memory.stability:.4f} {memory.difficulty:.3f} {memory.day}"
 
 
 def steps(events: Sequence[Event], rule: Rule = LADDER) -> Iterator[Step]:
@@ -32,29 +39,38 @@ def steps(events: Sequence[Event], rule: Rule = LADDER) -> Iterator[Step]:
         if event.kind == _ANSWER and event.context in _CONTEXTS_THAT_MOVE:
             if false_days and before.memory_day and event in false_days:
                 before = before._replace(memory_day=before.memory_day + false_days[event])
-            after = after_answer(before, event.day, event.passed or False, rule, event.taken_ms)
+            after = after_answer(
+                before, event.day, event.passed or False, rule, event.taken_ms, event.rating
+            )
         else:
             after = _after_other(before, event, rule)
         yield event, before, after
         before = after
 
 
-def after_one_more(events: Sequence[Event], day: Day, passed: bool, rule: Rule) -> Schedule:
+def after_one_more(events: Sequence[Event], day: Day, rating: Rating, rule: Rule) -> Schedule:
     """What a review on that day would lead to. It is a replay, as the saved result will be."""
-    review = Event(0, 0, 0, 0, EventKind.ANSWER, day, Context.REVIEW, passed)
+    review = Event(
+        0, 0, 0, 0, EventKind.ANSWER, day, Context.REVIEW, rating.passed, rating=rating.logged
+    )
     _, _, after = list(steps([*events, review], rule))[-1]
     return after
 
 
 def after_answer(
-    schedule: Schedule, day: Day, passed: bool, rule: Rule = LADDER, taken_ms: int | None = None
+    schedule: Schedule,
+    day: Day,
+    passed: bool,
+    rule: Rule = LADDER,
+    taken_ms: int | None = None,
+    rating: int | None = None,
 ) -> Schedule:
     """The schedule after an answer that counts."""
     # The comparison saves a call, since a replay does this for every answer.
     seen_day = schedule.seen_day
     if seen_day and seen_day > day and is_in_future(seen_day, day):
         schedule = _brought_back(schedule, day)
-    gap, due_day, stability, difficulty, memory_day = rule.moved(schedule, day, passed)
+    gap, due_day, stability, difficulty, memory_day = rule.moved(schedule, day, passed, rating)
     first_day, passes, misses = schedule.first_day, schedule.passes, schedule.misses
     if schedule.due_day is None:
         first_day = day
@@ -98,7 +114,8 @@ def _days_that_never_passed(events: Sequence[Event]) -> dict[Event, int]:
 def _after_other(before: Schedule, event: Event, rule: Rule) -> Schedule:
     match event.kind:
         case EventKind.PLACE if place := _PLACE.fullmatch(event.given or ""):
-            return rule.entered(before, int(place[1]), int(place[2]))
+            memory = Memory(float(place[3]), float(place[4]), int(place[5])) if place[3] else None
+            return rule.entered(before, int(place[1]), int(place[2]), memory)
         case EventKind.INTRODUCE if before.due_day is None:
             gap = rule.first_gap_days
             return before._replace(interval_days=gap, due_day=event.day + gap, seen_day=event.day)

@@ -4,8 +4,19 @@ from typing import NamedTuple, Protocol
 
 from rung.scheduler.clock import is_in_future
 from rung.scheduler.days import Day
+from rung.scheduler.events import Rating
 
 MISSES_TO_FLAG = 8
+# The chance of a pass that FSRS aims at on a card's due day, unless the learner chooses another.
+RETENTION = 0.9
+
+
+class Memory(NamedTuple):
+    """What FSRS knows of a card, and the day of the answer that it dates from."""
+
+    stability: float
+    difficulty: float
+    day: Day
 
 
 class Schedule(NamedTuple):
@@ -54,8 +65,14 @@ class Rule(Protocol):
     def measures_time(self) -> bool:
         """Whether a pass counts for more the longer it has been since `memory_day`."""
 
-    def moved(self, schedule: Schedule, day: Day, passed: bool) -> Move:
-        """What an answer on that day leads to."""
+    @property
+    def ratings(self) -> tuple[Rating, ...]:
+        """Those that it tells apart, which are offered to a learner who grades themselves."""
 
-    def entered(self, schedule: Schedule, due_day: Day, gap_days: int) -> Schedule:
+    def moved(self, schedule: Schedule, day: Day, passed: bool, rating: int | None) -> Move:
+        """What an answer on that day leads to. `passed` and `rating` are as in an event."""
+
+    def entered(
+        self, schedule: Schedule, due_day: Day, gap_days: int, memory: Memory | None
+    ) -> Schedule:
         """The schedule of a card from another tool, which keeps its due day."""

@@ -3,25 +3,42 @@
 import click
 
 from rung.app.cli.common import json_option, open_collection, print_result, schedule_json
+from rung.app.common.commands import command_text
+from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.study.journal import Journal
+from rung.db.choices import rule_of
+from rung.scheduler.events import Rating
+
+_RATINGS = {"pass": Rating.GOOD, "miss": Rating.AGAIN}
+_RATINGS |= {rating.name.lower(): rating for rating in Rating}
+_RATINGS |= {str(rating.value): rating for rating in Rating}
 
 
 @click.command("rate")
 @click.argument("card", metavar="COURSE/ID")
-@click.argument("rating", type=click.Choice(["pass", "miss"], case_sensitive=False))
+@click.argument("rating", type=click.Choice(list(_RATINGS), case_sensitive=False), metavar="RATING")
 @json_option
 def command(card: str, rating: str, as_json: bool) -> None:
     """Record a pass or a miss, as a review would.
+
+    RATING is pass or miss. Under FSRS it may also be again, hard, good or easy, or 1 to 4.
 
     \b
     Examples:
       rung rate regression/residual-sum pass
       rung rate spanish/ser:c2 miss --json
+      rung rate spanish/hola easy
     """
     with open_collection() as collection:
         stored = collection.card_named(card)
-        schedule = Journal(collection).answer(stored.number, rating == "pass").schedule
+        chosen = _RATINGS[rating]
+        if chosen not in rule_of(collection.database, stored.course).ratings:
+            raise RungError(
+                f"{stored.course} uses a ladder, which knows only pass and miss. "
+                f"For Hard and Easy, run: rung scheduler {command_text(stored.course)} fsrs"
+            )
+        _, schedule = Journal(collection).answer(stored.number, chosen.passed, rating=chosen.logged)
     result = schedule_json(schedule)
     message = f"{stored.name}: due {result['due']}, a gap of {counted(result['interval'], 'day')}."
     print_result(as_json, {"id": stored.name, **result}, message)

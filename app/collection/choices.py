@@ -21,6 +21,7 @@ from rung.db.state import read_state, save_state
 from rung.scheduler import fitting
 from rung.scheduler.days import Day
 from rung.scheduler.events import EventKind
+from rung.scheduler.rules import FsrsChoice
 
 # In the state table: the schedulers that the settings file named when it was last read.
 _SCHEDULERS_SEEN = "schedulers seen"
@@ -46,9 +47,9 @@ def pause_until(collection: _Collection, day: Day) -> None:
 
 def switch_scheduler(collection: _Collection, course: str, choice: str) -> str:
     """Replays the log, which is all that a schedule comes from, so it can be switched back."""
-    if choice == "fsrs" and fitting.can_fit():
+    if (chosen := FsrsChoice.of(choice)) and fitting.can_fit():
         histories = list(recent_histories(collection.database, _CARDS_TO_FIT_ON))
-        choice = " ".join(map(str, ["fsrs", *fitting.fitted_parameters(histories)]))
+        choice = str(chosen._replace(parameters=fitting.fitted_parameters(histories)))
     with collection.database.writing():
         _choose(collection, course + SCHEDULER, choice)
         replay.rebuild(collection.database)

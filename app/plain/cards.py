@@ -26,7 +26,10 @@ from rung.app.render.palette import PLAIN, Palette
 from rung.app.study.drafts import Draft
 from rung.app.study.turn import Turn
 from rung.app.views.question_text import answer_lines, point_lines, step_lines, titled
+from rung.scheduler.events import Rating
 
+_YES_AND_NO = dict.fromkeys(("y", "yes"), Rating.GOOD)
+_YES_AND_NO |= dict.fromkeys(("n", "no", ":dunno"), Rating.AGAIN)
 _END_OF_LINES = "End with :submit on a line of its own."
 
 
@@ -57,12 +60,25 @@ class PlainRecall(AnsweredInOneGo[RevealInput]):
     def ask(self) -> None:
         super().ask()
         if self.answering.stage is Stage.REVEALED:
-            yes, no = (f" ({gap})" if gap else "" for gap in map(self.turn.gap, (True, False)))
-            reply = ""
-            while reply not in ("y", "yes", "n", "no", ":dunno"):
-                reply = read_line(f"Did you know it? y{yes} or n{no}: ").strip().lower()
-            self.answering.rate(reply.startswith("y"))
+            rating = self._read_rating()
+            self.answering.rate(rating.passed, rating)
         say(self.answering.outcome)
+
+    def _read_rating(self) -> Rating:
+        ratings = self.turn.ratings
+        gaps = {rating: self.turn.gap(rating.passed, rating) for rating in ratings}
+        after = {rating: f" ({gap})" if gap else "" for rating, gap in gaps.items()}
+        prompt = f"Did you know it? y{after[Rating.GOOD]} or n{after[Rating.AGAIN]}: "
+        replies = dict(_YES_AND_NO)
+        if self.turn.has_four_ratings:
+            listed = ", ".join(f"{each.value} {each.name.title()}{after[each]}" for each in ratings)
+            prompt = f"How well? {listed}: "
+            replies |= {
+                word: each for each in ratings for word in (str(each.value), each.name.lower())
+            }
+        while (reply := read_line(prompt).strip().lower()) not in replies:
+            pass
+        return replies[reply]
 
     def read_response(self) -> str:
         """A written answer goes on from its draft, and is saved there line by line."""

@@ -17,7 +17,13 @@ _STOPPED = "Stopped. Nothing was recorded."
 class Recorder(Protocol):
     """Where an answer goes: a review's log, a lesson's, or nowhere."""
 
-    def answer(self, passed: bool, given: str | None = None, mistake: str = "") -> None: ...
+    def answer(
+        self,
+        passed: bool,
+        given: str | None = None,
+        mistake: str = "",
+        rating: int | None = None,
+    ) -> None: ...
 
     def reveal(self, written: str) -> None: ...
 
@@ -101,9 +107,9 @@ class Answering:
         self._record(self.question.given_up(), self.question.as_given(unfinished))
         self._end()
 
-    def rate(self, passed: bool) -> None:
-        """Once the answer has been revealed."""
-        self._record(Verdict.of(passed), self.given)
+    def rate(self, passed: bool, rating: int | None = None) -> None:
+        """Once the answer has been revealed. `rating` tells the recorder how well it was known."""
+        self._record(Verdict.of(passed), self.given, rating)
         self._end()
 
     def override(self) -> None:
@@ -150,8 +156,8 @@ class Answering:
             self.complain(f"{error} This is not a miss.")
         return None
 
-    def _record(self, verdict: Verdict, given: str) -> None:
-        self._recorder.answer(verdict.correct, given or None, verdict.advice)
+    def _record(self, verdict: Verdict, given: str, rating: int | None = None) -> None:
+        self._recorder.answer(verdict.correct, given or None, verdict.advice, rating)
         self.given = given
         self._show(verdict, self._recorder.outcome)
 

@@ -43,7 +43,13 @@ class LessonTurn(Turn):
         self.question: Future[Question] = player.loader.start(card, seed, player.location)
         self.draft = player.draft_for(card)
 
-    def answer(self, passed: bool, given: str | None = None, mistake: str = "") -> None:
+    def answer(
+        self,
+        passed: bool,
+        given: str | None = None,
+        mistake: str = "",
+        rating: int | None = None,
+    ) -> None:
         answer = Given(self.seed, passed, given or "")
         self._player.record(self.card, answer, confidence=self.confidence, mistake=mistake or None)
 

@@ -21,7 +21,7 @@ from rung.content.parsing.course_files import file_path
 from rung.db.cards import StoredCard
 from rung.db.choices import rule_of
 from rung.db.events import history_of
-from rung.scheduler.events import Context, Event, EventKind
+from rung.scheduler.events import Context, Event, EventKind, Rating
 from rung.scheduler.replay import after_one_more
 
 _SCRIPTED_KINDS = [kind for kind in KINDS if way_of(kind).runs_scripts]
@@ -48,6 +48,7 @@ class ReviewTurn(Turn):
             self.card, self.seed, stored.location
         )
         self._rule = rule_of(sitting.collection.database, stored.course)
+        self.ratings = self._rule.ratings
         self.last: Entry | None = None
         self._shown_at = time.monotonic()
         self.draft = Draft.of(self.card, sitting.collection.home, stored.name)
@@ -67,7 +68,13 @@ class ReviewTurn(Turn):
     def start_clock(self) -> None:
         self._shown_at = time.monotonic()
 
-    def answer(self, passed: bool, given: str | None = None, mistake: str = "") -> None:
+    def answer(
+        self,
+        passed: bool,
+        given: str | None = None,
+        mistake: str = "",
+        rating: int | None = None,
+    ) -> None:
         # The first answer decides; any later one is a retry, which moves nothing.
         context = Context.RETRY if self.retry or self.last else self._sitting.context
         taken_ms = round((time.monotonic() - self._shown_at) * 1000)
@@ -81,6 +88,7 @@ class ReviewTurn(Turn):
                 taken_ms=taken_ms,
                 confidence=self.confidence,
                 mistake=mistake or None,
+                rating=Rating.of(passed, rating).logged,
             )
         )
 
@@ -88,12 +96,12 @@ class ReviewTurn(Turn):
         if self.last and not self.last.event.passed:
             self._logged(self._sitting.journal.override(self.last.event))
 
-    def gap(self, passed: bool) -> str:
+    def gap(self, passed: bool, rating: Rating | None = None) -> str:
         if self.retry or self.last:
             return ""
         today = self._sitting.collection.today
-        due_day = after_one_more(self._history, today, passed, self._rule).due_day or today
-        return f"{due_day - today}d"
+        after = after_one_more(self._history, today, rating or Rating.of(passed), self._rule)
+        return f"{(after.due_day or today) - today}d"
 
     @property
     def outcome(self) -> str:

@@ -11,6 +11,7 @@ from urllib.parse import unquote
 
 from msgspec import Struct, msgpack
 
+from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, vacate
 from rung.app.collection.reindex import NewFileIndexer
@@ -19,6 +20,7 @@ from rung.app.common.errors import RungError
 from rung.app.common.parallel import map_in_forks
 from rung.app.common.safe_text import printable
 from rung.app.common.words import counted
+from rung.app.transfer.anki_guids import remember_guids
 from rung.app.transfer.drawable import with_drawable_maths
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
 from rung.app.transfer.import_target import Target, find_target, name_of, remember_origin
@@ -97,6 +99,7 @@ def import_deck(
         merge = Merge(root, target.name_in_record, deck.files)
         history = ImportedHistory(collection, course_id)
         events, jobs = EventMerge(collection.database), batches(deck.entries, _ENTRIES_AT_ONCE)
+        history.choose_scheduler(deck.gaps_days, events)
         convert = partial(_convert, deck, target, merge.holds, history)
         for done, part in enumerate(map_in_forks(convert, jobs)):
             progress(done * _ENTRIES_AT_ONCE, deck.size)
@@ -119,9 +122,13 @@ def import_deck(
         deck.copy_media(changes.scratch, pictures)
         _write_files(deck, merge, changes, target.ids.aliases)
         skipped += merge.skipped
+        history.choose_scheduler(gaps_days, events)
         events.finish()
         collection.refresh()
         remember_origin(collection, target, source)
+        remember_guids(collection, course_id, deck)
+    if history.chose_fsrs:
+        show_in_settings(collection)
     remarks = (
         deck.remarks
         + target.remarks

@@ -4,25 +4,34 @@ import gzip
 import zlib
 from hashlib import blake2b
 from pathlib import Path
-from typing import Literal
 from uuid import uuid4
 
 import msgspec
 
 from rung.app.common.files import read_at_most, write_whole
-from rung.db.events import NamedEvent
+from rung.db.events import NamedEvent, UnratedEvent
+from rung.scheduler.events import EventKind, as_event
 
 EVENTS_IN_A_BATCH = 50_000
 _MAX_BATCH_BYTES = 2**29
 
 
-class Batch(msgspec.Struct):
+class Batch(msgspec.Struct, tag_field="format", tag=2):
     """The content of one file."""
 
-    format: Literal[1]
     events: list[NamedEvent]
     # Whose history this is: see `Lineage`. Rung 0.2 neither writes nor reads it.
     origins: set[int] | None = None
+
+
+class _FirstFormat(msgspec.Struct, tag_field="format", tag=1):
+    """A batch as Rung 0.2 reads it. That Rung refuses any other, and says that it may be newer."""
+
+    events: list[UnratedEvent]
+    origins: set[int] | None = None
+
+
+_DECODER = msgspec.json.Decoder(Batch | _FirstFormat)
 
 
 def batches_in(folder: Path) -> dict[Path, str]:
@@ -36,14 +45,20 @@ def read_batch(path: Path) -> Batch | None:
     try:
         # gzip's checksum shows whether the whole file has arrived.
         with gzip.open(path) as file:
-            return msgspec.json.decode(read_at_most(file, _MAX_BATCH_BYTES), type=Batch)
+            batch: Batch | _FirstFormat = _DECODER.decode(read_at_most(file, _MAX_BATCH_BYTES))
     except (OSError, EOFError, zlib.error, msgspec.MsgspecError):
         return None
+    if isinstance(batch, _FirstFormat):
+        return Batch([(*event, None) for event in batch.events], batch.origins)
+    return batch
 
 
 def write_batch(folder: Path, events: list[NamedEvent], origins: set[int]) -> str:
-    """Returns the new batch's digest."""
-    data = gzip.compress(msgspec.json.encode(Batch(1, events, origins)), compresslevel=3)
+    """Returns the new batch's digest. It is in the oldest format that can hold its events."""
+    batch: Batch | _FirstFormat = Batch(events, origins)
+    if not any(map(_is_beyond_the_first_format, events)):
+        batch = _FirstFormat([event[:-1] for event in events], origins)
+    data = gzip.compress(msgspec.json.encode(batch), compresslevel=3)
     write_whole(folder / f"{uuid4().hex}.rung-events", data)
     return digest(data)
 
@@ -56,6 +71,16 @@ def identity(event: NamedEvent) -> int:
 
 def digest(data: bytes) -> str:
     return blake2b(data, digest_size=12).hexdigest()
+
+
+def _is_beyond_the_first_format(named: NamedEvent) -> bool:
+    """Whether Rung 0.2 would misread it: a rating, a desired retention or an imported memory."""
+    event = as_event(named)
+    if event.given and event.kind == EventKind.CHOICE:
+        return "%" in event.given
+    if event.given and event.kind == EventKind.PLACE:
+        return len(event.given.split()) > 2
+    return event.rating is not None
 
 
 def _digest_of_file(path: Path) -> str:

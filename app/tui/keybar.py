@@ -39,6 +39,7 @@ class KeyBar(Page):
     """The footer that lists the active keys.
 
     A node may define `key_label(action, description)` to word its keys for the moment.
+    A key with no label is left out.
     """
 
     DEFAULT_CSS = "KeyBar { dock: bottom; background: $panel; padding: 0 1; }"
@@ -65,6 +66,8 @@ class KeyBar(Page):
             label = binding.description
             if reword := getattr(node, "key_label", None):
                 label = reword(binding.action, label)
+            if not label:
+                continue
             key = binding.key_display or key_name(binding.key)
             item = Text.assemble((key, f"bold {palette.accent}"), " ", label)
             if rows[-1].cell_len + item.cell_len > width:

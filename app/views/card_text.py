@@ -16,7 +16,7 @@ from rung.db.cards import StoredCard
 from rung.db.choices import rule_of
 from rung.db.events import history_of
 from rung.scheduler.days import Day, iso_date
-from rung.scheduler.events import Context, Event, EventKind
+from rung.scheduler.events import Context, Event, EventKind, Rating
 from rung.scheduler.replay import Step, moves, steps
 from rung.scheduler.schedule import Schedule
 
@@ -103,6 +103,8 @@ def _describe_answer(event: Event) -> str:
     words = ["pass" if event.passed else "miss"]
     if event.passed is None:
         words = ["seen"]
+    if event.rating in list(Rating):
+        words.append(Rating(event.rating).name.lower())
     if event.context in list(Context) and event.context != Context.REVIEW:
         words.append(Context(event.context).name.lower())
     if event.override:

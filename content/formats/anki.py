@@ -72,6 +72,8 @@ def open_anki(path: Path) -> Iterator[Deck]:
                 size=size,
                 remarks=remarks,
                 copy_media=copy_media,
+                gaps_days=reader.history.gaps_days,
+                guids=reader.history.guids,
             )
 
 
@@ -89,7 +91,7 @@ class _Reader:
     def __init__(self, package: Package, pictures: Pictures) -> None:
         self._types, self._decks = package.note_types(), package.decks()
         self._makers = {number: NoteMaker(kind, pictures) for number, kind in self._types.items()}
-        self._history = History(package)
+        self.history = History(package)
 
     def remarks(self, sqlite: sqlite3.Connection) -> list[str]:
         """Names the note types in use whose scripts may add something to their cards."""
@@ -121,4 +123,4 @@ class _Reader:
 
     def _card(self, sqlite: sqlite3.Connection, row: CardRow) -> AnkiCard:
         deck = self._decks.get(row.deck, "")
-        return AnkiCard(row.id, row.order, deck, self._history.progress(sqlite, row))
+        return AnkiCard(row.id, row.order, deck, self.history.progress(sqlite, row))

@@ -3,16 +3,21 @@
 import sqlite3
 from datetime import UTC, datetime
 
-from msgspec import Struct
+from msgspec import MsgspecError, Struct, json
 
 from rung.content.formats.anki_package import Package
 from rung.content.formats.notes import Progress
 
 # What a query selects from the table `cards` to fill a `CardRow`.
 CARD_COLUMNS = """cards.id, ord, iif(odid, odid, did), type, queue,
-    iif(odid AND odue, odue, due), ivl, cards.mod"""
-# An ease of 0 is a change made by hand, not an answer.
-_REVIEWS = "SELECT id, ease > 1, time FROM revlog WHERE cid = ? AND ease ORDER BY id"
+    iif(odid AND odue, odue, due), ivl, cards.mod, factor, cards.data"""
+# Two sorts of entry have no ease factor: a preview (type 3), whose rating is negated here, and a
+# reset (type 4), whose rating is 0. Any other entry with no rating only moved the due date.
+_LOG = """SELECT id, iif(type = 3 AND NOT factor, -ease, ease), time FROM revlog
+    WHERE cid = ? AND (ease > 0 OR type = 4 AND NOT factor) ORDER BY id"""
+_GAPS = "SELECT max(1, ivl), count(*) FROM cards WHERE type AND queue != -1 GROUP BY 1"
+_USUAL_EASE = 2.5
+_LONGEST_STABILITY = 10**6
 _SUSPENDED = -1
 # Above this, `due` is a time in seconds rather than a count of days.
 _SECONDS = 10**9
@@ -29,6 +34,22 @@ class CardRow(Struct, frozen=True, gc=False):
     due: int
     interval: int
     changed: int
+    # In thousandths.
+    ease: int
+    data: str
+
+
+class _Extras(Struct, gc=False, rename={"stability": "s", "difficulty": "d", "answered": "lrt"}):
+    """What a card's `data` holds, as JSON."""
+
+    stability: float = 0
+    difficulty: float = 0
+    # In seconds since 1970.
+    answered: int = 0
+
+
+_NO_EXTRAS = _Extras()
+_EXTRAS = json.Decoder(_Extras)
 
 
 class History:
@@ -40,15 +61,47 @@ class History:
         minutes_west = package.setting("creationOffset")
         there = datetime.fromtimestamp(created - 60 * (minutes_west or 0), UTC)
         self._first_day = (there.astimezone() if minutes_west is None else there).toordinal()
+        # How many of the cards in use have each gap.
+        self.gaps_days: dict[int, int] = dict(package.sqlite.execute(_GAPS))
+        self.guids = [str(guid) for (guid,) in package.sqlite.execute("SELECT guid FROM notes")]
 
     def progress(self, sqlite: sqlite3.Connection, card: CardRow) -> Progress:
-        reviews = sqlite.execute(_REVIEWS, (card.id,)).fetchall()
-        due_day = None
-        if card.type and card.due > _SECONDS:
-            due_day = datetime.fromtimestamp(card.due, UTC).astimezone().toordinal()
-        elif card.type:
-            due_day = self._first_day + card.due
-        as_of_ms = reviews[-1][0] + 1 if reviews else min(self._created_ms, card.changed * 1000)
-        changed_ms = max(card.changed * 1000, as_of_ms)
-        suspended = card.queue == _SUSPENDED
-        return Progress(due_day, max(1, card.interval), as_of_ms, changed_ms, suspended, reviews)
+        log = sqlite.execute(_LOG, (card.id,)).fetchall()
+        reviews, resets_ms = log, [time_ms for time_ms, rating, _ in log if not rating]
+        if resets_ms:
+            reviews = [entry for entry in log if entry[1]]
+        extras = _extras(card.data)
+        as_of_ms = min(self._created_ms, card.changed * 1000)
+        answered_ms = extras.answered * 1000
+        for time_ms, rating, _ in reversed(log):
+            if rating >= 0:
+                as_of_ms, answered_ms = time_ms + 1, time_ms if rating else 0
+                break
+        has_memory = 0 < extras.stability < _LONGEST_STABILITY and 1 <= extras.difficulty <= 10
+        return Progress(
+            self._due_day(card),
+            max(1, card.interval),
+            as_of_ms,
+            changed_ms=max(card.changed * 1000, as_of_ms),
+            suspended=card.queue == _SUSPENDED,
+            reviews=reviews,
+            resets_ms=resets_ms,
+            memory=(extras.stability, extras.difficulty) if has_memory else None,
+            ease=card.ease / 1000 or _USUAL_EASE,
+            answered_ms=answered_ms,
+        )
+
+    def _due_day(self, card: CardRow) -> int | None:
+        if not card.type:
+            return None
+        if card.due > _SECONDS:
+            return datetime.fromtimestamp(card.due, UTC).astimezone().toordinal()
+        return self._first_day + card.due
+
+
+def _extras(data: str) -> _Extras:
+    try:
+        return _EXTRAS.decode(data) if data else _NO_EXTRAS
+    except (MsgspecError, TypeError):
+        # Add-ons have kept all sorts of things there.
+        return _NO_EXTRAS

@@ -39,8 +39,17 @@ class Progress(Struct, frozen=True, gc=False):
     # When anything about it last changed, which may have been no more than a flag or its deck.
     changed_ms: int
     suspended: bool = False
-    # For each: its time, whether it passed, and the milliseconds that it took.
-    reviews: Sequence[tuple[int, bool, int]] = ()
+    # For each: its time, its rating from 1 (Again) to 4 (Easy), and the milliseconds that it took.
+    # A preview, which left the schedule alone, has its rating negated.
+    reviews: Sequence[tuple[int, int, int]] = ()
+    # When it was made new again.
+    resets_ms: Sequence[int] = ()
+    # Its stability and difficulty, if the tool used FSRS.
+    memory: tuple[float, float] | None = None
+    # Or else what the tool multiplied its gap by at a pass, if it says.
+    ease: float | None = None
+    # When it was last answered, previews aside. 0 if that is not known.
+    answered_ms: int = 0
 
     @property
     def is_scheduled(self) -> bool:
@@ -146,6 +155,10 @@ class Deck:
     # For course.toml. By default the title is the source's name.
     title: str = ""
     requires: tuple[str, ...] = ()
+    # How many cards have each gap, if that is known before the slow part.
+    gaps_days: Mapping[int, int] = field(default_factory=dict)
+    # What Anki knows its notes by, which an export gives back.
+    guids: Sequence[str] = ()
 
     @property
     def lessons(self) -> dict[str, bytes]:

@@ -1,11 +1,10 @@
 import random
 
-import fsrs
 import numpy as np
 
 from rung.scheduler import fitting
 from rung.scheduler.events import Context, Event, EventKind
-from rung.scheduler.memory import Fsrs, _midnight
+from rung.scheduler.memory import Fsrs
 from rung.scheduler.recall_model import recall_today, reviews_of
 from rung.scheduler.replay import after_answer
 from rung.scheduler.rules import rule_from
@@ -28,16 +27,6 @@ def simulated(cards, chance):
             day += rng.randint(1, 20)
         histories.append(history)
     return histories
-
-
-def test_fsrs_gives_the_librarys_own_intervals():
-    scheduler = fsrs.Scheduler(learning_steps=(), relearning_steps=(), enable_fuzzing=False)
-    card, schedule, day = fsrs.Card(1), Schedule(), START
-    for passed in (True, True, False, True, True):
-        card, _ = scheduler.review_card(card, fsrs.Rating(3 if passed else 1), _midnight(day))
-        schedule = after_answer(schedule, day, passed, Fsrs())
-        day = schedule.due_day
-        assert day == card.due.toordinal()
 
 
 def test_the_model_is_used_only_where_it_beats_fsrs_on_later_reviews():

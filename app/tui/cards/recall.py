@@ -17,6 +17,7 @@ from rung.app.tui.cards.view import GIVE_UP, HINT, NEXT, CardView
 from rung.app.tui.keys import settable
 from rung.app.tui.options import Options
 from rung.app.views.question_text import answer_lines, why_lines
+from rung.scheduler.events import Rating
 
 if TYPE_CHECKING:
     from rung.app.tui.cards.answer_box import AnswerBox
@@ -38,9 +39,9 @@ class RecallView(CardView[RevealInput]):
         HINT,
         settable("knew_it", "rate(True)", "Knew it"),
         settable("missed", "rate(False)", "Missed"),
-        # Anki's keys, for hands that know them.
-        Binding("1", "quick_rate(False)", show=False),
-        Binding("space,enter,3", "quick_rate(True)", show=False),
+        *(Binding(str(each.value), f"grade({each.value})", each.name.title()) for each in Rating),
+        # As in Anki, for hands that know it.
+        Binding("space,enter", "quick_rate(True)", show=False),
         GIVE_UP,
         NEXT,
     ]
@@ -75,14 +76,27 @@ class RecallView(CardView[RevealInput]):
         return self.points or self
 
     def available(self, action: str) -> bool:
-        if action in ("rate", "quick_rate"):
+        if action in ("rate", "quick_rate", "grade"):
             # With points, the digits and the space bar tick them.
             has_its_keys = action == "rate" or not self.points
             return self.answering.stage is Stage.REVEALED and has_its_keys
         other_ways = ("reveal", "write") if self.wanted.must_write else ("compare",)
         return action not in other_ways and super().available(action)
 
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        if action == "grade" and parameters[0] not in self.turn.ratings:
+            return False
+        return super().check_action(action, parameters)
+
     def key_label(self, action: str, description: str) -> str:
+        # The footer has either the four digits or y and n, though both work.
+        shows_digits = self.turn.has_four_ratings and not self.points
+        if action.startswith("rate" if shows_digits else "grade"):
+            return ""
+        if action.startswith("grade"):
+            rating = Rating[description.upper()]
+            gap = self.turn.gap(rating.passed, rating)
+            return f"{description} · {gap}" if gap else description
         if not action.startswith("rate"):
             return super().key_label(action, description)
         passed = action == "rate(True)"
@@ -132,7 +146,10 @@ class RecallView(CardView[RevealInput]):
         await self._turn_over()
 
     def action_rate(self, passed: bool) -> None:
-        self.answering.rate(passed)
+        self.action_grade(Rating.of(passed))
+
+    def action_grade(self, rating: int) -> None:
+        self.answering.rate(Rating(rating).passed, rating)
         self.post_message(self.Answered())
         self.action_next()
 

@@ -14,7 +14,7 @@ class Noting(Turn):
     def __init__(self):
         self.noted = []
 
-    def answer(self, passed, given=None, mistake=""):
+    def answer(self, passed, given=None, mistake="", rating=None):
         self.noted.append((passed, given))
 
     def override(self):

@@ -78,7 +78,7 @@ def test_an_anki_package_comes_with_its_history(load, rung, tmp_path, layout):
     assert result["skipped"] == [{"where": "note 4", "reason": "its note type is missing"}]
     word, reverse, first, second, spoken = cards
     assert (word["prompt"], word["tags"]) == ("**Hund** $x^2$", ["a::b"])
-    assert (word["due"], word["interval"], second["interval"]) == ("2026-04-11", 14, 30)
+    assert (word["due"], word["interval"], second["interval"]) == ("2026-04-11", 12, 400)
     assert (reverse["id"], reverse["suspended"], reverse["due"]) == (
         word["id"] + ":reverse",
         True,
@@ -92,7 +92,7 @@ def test_an_anki_package_comes_with_its_history(load, rung, tmp_path, layout):
     assert rung("check", result["path"]).status == 0
     assert [path.read_bytes() for path in Path(result["path"], "data").iterdir()] == [b"picture"]
     rung("rate", word["id"], "miss")
-    assert load("d.apkg")[1][0]["interval"] == 1
+    assert load("d.apkg")[1][0]["interval"] == 2
     assert sum(rung("stats", "--json").json["answers_by_day"].values()) == 4
 
 
@@ -130,7 +130,8 @@ def test_each_imported_review_falls_on_its_local_study_day(home, tmp_path, monke
     assert len(days) == 10_600 and days == {ms: study_day(t, start) for ms, t in local.items()}
 
 
-def test_long_gaps_bring_the_ladders_load_and_an_offer_of_fsrs(load, rung, tmp_path):
+def test_long_gaps_bring_the_ladders_load_and_an_offer_of_fsrs(load, rung, tmp_path, home):
+    write_files(home, {"settings.toml": '[scheduler]\nd = "ladder"'})
     write_package(
         tmp_path / "d.apkg",
         [(1, [f"q{n}", "a"], [{"due": 900, "interval": 300}]) for n in range(60)],
