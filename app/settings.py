@@ -35,7 +35,7 @@ DEFAULT_KEYS = {
     "pause": "escape",
     "pictures": "l,f9",
     "enlarge": "z,f7",
-    "play": "p,ctrl+y",
+    "play": "p,ctrl+r",
     "trust": "f4",
     "help": "?,f12,f1",
 }
@@ -48,7 +48,7 @@ _SCREENS = (
     _ANY_CARD | {"trust"},
     {"next", "previous", "flag", "overview", "pause", "run", *_MEDIA, "trust", "help"},
 )
-_NEVER_OFFERED_TOGETHER = ({"missed", "dont_know"}, {"editor", "confidence"})
+_NEVER_OFFERED_TOGETHER = ({"missed", "dont_know"}, {"editor", "confidence"}, {"run", "play"})
 # For an action whose own key the learner has given to another.
 _SPARE_KEYS = ["f8", "f9", "f12", "f4"]
 _SPARE_KEYS += [f"ctrl+{key}" for key in (*"bolnrst", "f7", "f8", "f9", "f12")]

@@ -44,6 +44,8 @@ class BrowserScreen(LinkingScreen):
         Binding("ctrl+r", "change('RESET')", "Reset"),
         Binding("ctrl+b,ctrl+g", "undo", "Undo"),
         Binding("f4", "edit", "Edit"),
+        # Not settable here, or the keys from the settings would take ^R from Reset.
+        Binding("p,f8", "play", "Play"),
         Binding("escape", "leave", "Close"),
     ]
 
@@ -115,6 +117,7 @@ class BrowserScreen(LinkingScreen):
         self._top = max(min(self._top, self._cursor), self._cursor - self._rows + 1)
         self.leave_sounds()
         self.redraw_pages()
+        self.refresh_bindings()
 
     def action_suspend(self) -> None:
         if card := self._card:

@@ -17,7 +17,7 @@ These are the defaults.
 | Add a card of your own | `a` | |
 | Open its links and pictures | `l` | `F9` |
 | Enlarge a picture | `z` | `F7` |
-| Play the sound again | `p` | `^Y` |
+| Play the sound again | `p` | `^R` |
 | Go to a figure's controls | `Tab` | `F8` |
 | Scroll | `↑` `↓` | `PgUp` `PgDn` |
 | Leave; everything is saved | `Esc` | `Esc` |
@@ -55,8 +55,8 @@ In a listing, `Enter` runs, `e` edits, `r` resets and `c` copies.
 |---|---|
 | `^N`, `^B` | Goes to the next question, and back to the one before |
 | `^T` | Flags the question |
-| `^R` | Runs your code on the example |
-| `F7`, `^Y` | Enlarges the question's picture, and plays its sound |
+| `^R` | Runs your code on the example, or plays the question's sound |
+| `F7` | Enlarges the question's picture |
 | `^L` | Lists the questions, and lets you hand in |
 | `Esc` | Pauses; everything is saved |
 

@@ -16,7 +16,7 @@ from tests.app.tui.pictures.test_terminal import KITTY, XTERM
 from tests.benchmarks.timing import RUNG, Terminal
 from tests.pictures import BLUE, install_player, png
 from tests.pilot import running
-from tests.support import code, div, fence, lesson, recall, write_files
+from tests.support import code, div, fence, lesson, recall, wait_until, write_files
 
 MAP = div(".recall #map", "Where? ![Peru](data/lima.png)", "Answer: Andes ![](data/back.png)")
 FILES = {"data/lima.png": png(), "data/back.png": png((100, 100), BLUE)}
@@ -174,6 +174,18 @@ async def test_sound_plays_on_showing_and_on_a_key_and_stops_with_the_card(
         await learner.until(lambda: not any(psutil.pid_exists(pid) for pid, _ in runs()))
     front, back = str(root / "data/-a;$x.mp3"), str(root / "data/b.ogg")
     assert [path for _, path in runs()] == [front, front, back]
+
+
+@needs_posix
+async def test_a_sound_can_be_heard_again_while_typing(study, review, tmp_path, monkeypatch):
+    runs = install_player(tmp_path, monkeypatch)
+    study({"deck.md": div(".type #a", "![](a.mp3)", "Answer: Hund"), "a.mp3": b""})
+    async with review() as learner:
+        await learner.until(runs)
+        await learner.sees("^R Play")
+        await learner.press("H", "ctrl+r")
+        await learner.until(lambda: len(runs()) == 2)
+    wait_until(lambda: not any(psutil.pid_exists(pid) for pid, _ in runs()))
 
 
 @needs_posix
