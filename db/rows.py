@@ -34,7 +34,8 @@ class Rows(NamedTuple):
         """
         filled: dict[str, Sequence[Any]] = {}
         for name, cells in zip(columns, zip(*rows, strict=True), strict=False):
-            nulls = cells.count(None)
+            # Counting is slow, and most columns have nothing false in them.
+            nulls = 0 if all(cells) else cells.count(None)
             if not nulls:
                 filled[name] = cells
             elif nulls < len(cells):
