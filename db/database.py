@@ -50,8 +50,6 @@ class Database(Connection):
         with explained(self.path):
             # A large change would otherwise write the same pages of an index many times.
             self.pragma(f"cache_size=-{_WRITING_CACHE_KB}")
-            # And would copy those pages to a file at each statement, in case that one failed.
-            self.pragma("temp_store=MEMORY")
             self._driver.execute("BEGIN IMMEDIATE")
             self.has_logged = False
             changes_before = self._driver.total_changes

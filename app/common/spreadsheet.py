@@ -26,6 +26,7 @@ def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[i
     """Each row that is not blank, with its first line and its cells stripped."""
     # Not StringIO, which would hold a copy of the text at four bytes a character.
     lines = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")
+    del text
     reader = csv.reader(
         lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict
     )
