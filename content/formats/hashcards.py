@@ -14,11 +14,15 @@ from blake3 import blake3
 from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.markdown_files import outside_code
-from rung.content.formats.notes import Note, Progress, Skipped
+from rung.content.formats.notes import Note, Progress, Skipped, memory_from
 from rung.content.parsing.spans import MATHS, masked
 
 DATABASE = "hashcards.db"
 
+# In the order of Rung's ratings.
+_GRADES = ("forgot", "hard", "good", "easy")
+_SCHEDULES = """SELECT card_hash, last_reviewed_at, due_date, stability, difficulty
+    FROM cards WHERE due_date NOT NULL"""
 _LABEL = re.compile(r"^(?:([QAC]):|---+$)", re.MULTILINE)
 _BRACKETS = re.compile(r"(?<![!\\\[])\[((?:[^\[\]]|\[[^\[\]]*\])+)(?<!\\)\](?![(\]])")
 _ONE_LINER = re.compile(r"^(.+?)::(.+)$", re.MULTILINE)
@@ -50,12 +54,18 @@ class Reviews:
         answers = defaultdict(list)
         query = "SELECT card_hash, reviewed_at, grade FROM reviews ORDER BY reviewed_at"
         for card, moment, grade in sqlite.execute(query):
-            answers[card].append((_milliseconds(moment), grade != "forgot", 0))
-        query = "SELECT card_hash, last_reviewed_at, due_date FROM cards WHERE due_date NOT NULL"
-        for card, moment, due in sqlite.execute(query):
-            day, as_of_ms = date.fromisoformat(due).toordinal(), _milliseconds(moment) + 1
-            gap = max(1, day - datetime.fromisoformat(moment).toordinal())
-            self._by_hash[card] = Progress(day, gap, as_of_ms, as_of_ms, reviews=answers[card])
+            answers[card].append((_milliseconds(moment), _GRADES.index(grade) + 1, 0))
+        for card, moment, due, stability, difficulty in sqlite.execute(_SCHEDULES):
+            day, answered_ms = date.fromisoformat(due).toordinal(), _milliseconds(moment)
+            self._by_hash[card] = Progress(
+                day,
+                max(1, day - datetime.fromisoformat(moment).toordinal()),
+                as_of_ms=answered_ms + 1,
+                changed_ms=answered_ms + 1,
+                reviews=answers[card],
+                memory=memory_from(stability, difficulty),
+                answered_ms=answered_ms,
+            )
 
     def of_question(self, question: str, answer: str) -> dict[str, Progress]:
         return self._found({"": f"Basic{question}{answer}".encode()})

@@ -56,6 +56,11 @@ class Progress(Struct, frozen=True, gc=False):
         return 1 < (self.due_day or 0) < 3_000_000
 
 
+def memory_from(stability: float, difficulty: float) -> tuple[float, float] | None:
+    """For `Progress.memory`: None unless FSRS could have given these."""
+    return (stability, difficulty) if 0 < stability < 10**6 and 1 <= difficulty <= 10 else None
+
+
 class Note(Struct, gc=False):
     """A recall card or a cloze from another tool, with its texts as Markdown."""
 

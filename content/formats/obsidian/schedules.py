@@ -3,7 +3,7 @@
 import re
 from datetime import UTC, datetime
 
-from rung.content.formats.notes import Progress
+from rung.content.formats.notes import Progress, memory_from
 
 SCHEDULE = re.compile(r"(?<!\s)\s*+<!--SR:([^<\n]*?)-->")
 # The plugin's stand-in for a sibling that has not been seen.
@@ -29,10 +29,16 @@ def _progress(entry: str) -> Progress | None:
         return None
     day, gap = _moment(due).toordinal(), max(1, round(float(interval)))
     answered = datetime.fromordinal(day - gap).replace(tzinfo=UTC)
-    if is_fsrs and len(rest) > 6 and rest[6] != "-":
-        answered = _moment(rest[6])
+    memory, ease, is_dated = None, None, is_fsrs and len(rest) > 6 and rest[6] != "-"
+    if is_dated:
+        answered, memory = _moment(rest[6]), memory_from(float(rest[0]), float(rest[1]))
+    elif not is_fsrs and rest and rest[0].isdecimal():
+        ease = min(max(int(rest[0]), 130), 1000) / 100
     answered_ms = max(1, round(answered.timestamp() * 1000))
-    return Progress(day, gap, answered_ms, answered_ms)
+    known_ms = answered_ms if is_dated else 0
+    return Progress(
+        day, gap, answered_ms, answered_ms, memory=memory, ease=ease, answered_ms=known_ms
+    )
 
 
 def _moment(text: str) -> datetime:

@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 from blake3 import blake3
 
+from rung.content.formats.markdown_decks import read_markdown
 from rung.content.formats.notes import Ids
 
 SETTINGS = "v/.obsidian/plugins/obsidian-spaced-repetition/data.json"
@@ -91,6 +92,13 @@ def test_every_form_of_schedule(imported, schedule):
     assert [(card["answer"], card["due"]) for card in cards] == [("b", "2026-06-01")] * 3
 
 
+def test_a_schedule_brings_its_memory_or_its_ease(tmp_path):
+    fsrs = "fsrs,2026-06-01T11:00:00Z,14,14.2,4.2,2,5,0,0,2026-05-18T11:00:00Z"
+    (tmp_path / "a.md").write_text(f"a:::b <!--SR:!{fsrs}!2026-06-01,14,230-->")
+    [note] = read_markdown(tmp_path / "a.md").entries
+    assert (note.progress[""].memory, note.progress[":reverse"].ease) == ((14.2, 4.2), 2.3)
+
+
 def test_schedules_follow_the_blanks_own_numbers(imported):
     text = "==2;;a== ==1;;b==\n<!--SR:!2026-06-01,3,250!2026-07-01,3,250-->"
     _, cards = imported("a.md", {"a.md": text})
@@ -151,11 +159,13 @@ def test_a_hashcards_folder_comes_with_its_history(imported, tmp_path):
     (tmp_path / "h").mkdir()
     second_blank = "Clozeé b c".encode() + (5).to_bytes(8, "little") * 2
     with closing(sqlite3.connect(tmp_path / "h/hashcards.db")) as sqlite, sqlite:
-        sqlite.execute("CREATE TABLE cards (card_hash, last_reviewed_at, due_date)")
+        sqlite.execute(
+            "CREATE TABLE cards (card_hash, last_reviewed_at, due_date, stability, difficulty)"
+        )
         sqlite.execute("CREATE TABLE reviews (card_hash, reviewed_at, grade)")
         for content in (b"Basica ![](@/p.png)$\\R$", second_blank):
             row = blake3(content).hexdigest(), "2025-05-01T10:00:00.000"
-            sqlite.execute("INSERT INTO cards VALUES (?, ?, '2026-06-01')", row)
+            sqlite.execute("INSERT INTO cards VALUES (?, ?, '2026-06-01', 9.5, 4)", row)
             sqlite.execute("INSERT INTO reviews VALUES (?, ?, 'good')", row)
     result, cards = imported("h", files)
     assert [(card["answer"], card["due"]) for card in cards] == [
@@ -163,5 +173,7 @@ def test_a_hashcards_folder_comes_with_its_history(imported, tmp_path):
         ("b", None),
         ("c", "2026-06-01"),
     ]
+    progress = read_markdown(tmp_path / "h").entries[0].progress[""]
+    assert ([rating for _, rating, _ in progress.reviews], progress.memory) == ([3], (9.5, 4))
     assert (result["reviews"], result["skipped"][0]["where"]) == (2, "bad.md")
     assert [path.read_text() for path in Path(result["path"], "data").iterdir()] == ["picture"]
