@@ -111,6 +111,10 @@ class Merge:
         """Gives the files that these notes fill."""
         filled = []
         for note in notes:
+            if ":" in note.id and (maker := self._edited_maker_of(note.id)):
+                reason = f"it has changed, but you have edited #{maker}; yours is kept"
+                self.skipped.append(Skipped(note.where, reason))
+                continue
             self._after[note.id] = note.digest
             was = self._before.get(note.id)
             if note.id in self._places:
@@ -172,6 +176,7 @@ class Merge:
 
     def changed_files(self) -> Iterator[tuple[str, bytes]]:
         """Each of the course's files to write anew. Call it after the last `take`."""
+        written_out = {identity.rpartition(":")[0] for identity in self._after if ":" in identity}
         for gone in self._before.keys() - self._after.keys():
             if any(gone in cards for cards in self._other_decks):
                 continue
@@ -179,7 +184,8 @@ class Merge:
                 name, lines = self._places[gone]
                 front = "".join(self._lines[name][lines][1:2])[:60]
                 reason = "it is no longer in the file, so it was removed; its history is kept"
-                self.skipped.append(Skipped(f'#{gone} ("{front}")', reason))
+                if gone not in written_out:
+                    self.skipped.append(Skipped(f'#{gone} ("{front}")', reason))
                 self._replace(gone, "")
         for name in self._changed:
             yield name, "\n".join(line for line in self._lines[name] if line != _DROPPED).encode()
@@ -240,6 +246,14 @@ class Merge:
             lines[note.id] = line
             line += note.text.count("\n") + 1
         return NewFile(name, data, lines)
+
+    def _edited_maker_of(self, identity: str) -> str:
+        """For a new card such as "a:c1", the edited note "a" that may still generate it."""
+        maker = identity.rpartition(":")[0]
+        if identity in self._places or maker not in self._places:
+            return ""
+        imported = self._before.get(maker), self._after.get(maker)
+        return "" if self._current(maker) in imported else maker
 
     def _current(self, identity: str) -> str:
         name, lines = self._places[identity]

@@ -35,6 +35,7 @@ PAGE = """<!doctype html><meta charset=utf-8>
   content="default-src 'none'; style-src 'unsafe-inline' file:; script-src 'nonce-own'">
 <iframe width=1000 height=800></iframe><pre id=result></pre><script nonce=own>
 const page = document.querySelector("iframe").contentDocument;
+let hintLabels = [];
 function visibleText([css, classes, side], isBack) {
   page.head.innerHTML = `<style>${css}</style>`;
   page.body.className = classes;
@@ -42,7 +43,10 @@ function visibleText([css, classes, side], isBack) {
   // Rung leaves out controls and line numbers, makes SVG a picture, and opens a back's hints.
   page.querySelectorAll("svg, a.hint, button, .CodeMirror-gutter-wrapper, .linenos, .lineno")
     .forEach(e => e.remove());
+  const labels = [...page.querySelectorAll("details:not([open]) > summary")];
+  if (!isBack) hintLabels = labels.map(e => e.textContent);
   if (!isBack) page.querySelectorAll("details:not([open])").forEach(e => e.remove());
+  labels.filter(e => hintLabels.includes(e.textContent)).forEach(e => e.remove());
   if (isBack) page.querySelectorAll("details").forEach(e => e.open = true);
   if (isBack) page.querySelectorAll("div.hint[id^=hint]").forEach(e => e.style.display = "block");
   const walker = page.createTreeWalker(page.body, NodeFilter.SHOW_TEXT), texts = [];

@@ -339,17 +339,23 @@ def test_the_masks_of_the_older_add_on_are_laid_over_their_picture(load):
     assert colours(back, (25, 25), (125, 25)) == [BLUE, RED]
 
 
-def test_cards_of_a_cloze_keep_their_history_when_each_is_written_out(rung, tmp_path):
+@pytest.mark.parametrize("is_edited", [False, True])
+def test_cards_of_a_cloze_keep_their_history_when_each_is_written_out(rung, tmp_path, is_edited):
     def import_with(front):
         types = {1: (1, ["A", "B"], [(front, CLOZE[1])])}
         notes = [(1, ["{{c1::a}} {{c2::b}}", ""], [{}, {}])]
-        rung("import", write_package(tmp_path / "d.apkg", notes, guid="long-enough", types=types))
-        return rung("cards", "course:d", "--json").json
+        package = write_package(tmp_path / "d.apkg", notes, guid="long-enough", types=types)
+        result = rung("import", package, "--into", tmp_path / "d", "--json").json
+        return result["skipped"], rung("cards", "course:d", "--json").json
 
-    first, _ = import_with(CLOZE[0])
+    _, (first, _) = import_with(CLOZE[0])
     rung("rate", first["id"], "pass")
+    if is_edited:
+        [file] = (tmp_path / "d").glob("*.md")
+        file.write_text(file.read_text().replace("{{c1::a}}", "{{c1::mine}}"))
     before = rung("cards", "course:d", "--json").json
-    after = import_with(CLOZE[0] + "{{type:cloze:A}}")
-    assert [card["kind"] for card in after] == ["type", "type"]
+    skipped, after = import_with(CLOZE[0] + "{{type:cloze:A}}")
+    assert [card["kind"] for card in after] == ["cloze" if is_edited else "type"] * 2
+    assert len(skipped) == (2 if is_edited else 0)
     assert [(c["id"], c["due"]) for c in after] == [(c["id"], c["due"]) for c in before]
     assert after[0]["due"] and not after[1]["due"]
