@@ -6,8 +6,8 @@ corrected comes with a new id, and keeps its old one.
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections import defaultdict, deque
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from itertools import chain, count
 from typing import Any, NamedTuple
 
@@ -21,6 +21,9 @@ from rung.content.model.likeness import Sides
 # The id of a card that had no name of its own in its source.
 DIGEST_ID = re.compile(r"([0-9a-f]{12})([-:].+)?")
 _REPEAT = re.compile(r"-again\d+")
+_CONTEXT = re.compile(r"\*([^*\n]+)\*\n\n")
+# Of a card that the learner has deleted.
+_UNKNOWN = Sides("", "")
 
 
 class NewIds(NamedTuple):
@@ -136,22 +139,34 @@ def _settle_family(
     held: Mapping[str, Sides],
 ) -> dict[str, str]:
     """`places` has the family's ids that are in use, the deck's own first."""
-    settled = {}
-    # A note that says what a card says is that card, wherever its row has moved.
-    by_words = defaultdict(list)
-    for place in places:
-        if place in held:
-            by_words[held[place].in_words()].append(place)
-    for note in notes:
-        if equals := by_words.get(note.sides.in_words()):
-            settled[note.id] = equals.pop(0)
+    settled: dict[str, str] = {}
 
-    # The others are edits of the deck's remaining cards, in order, or else new.
-    matched, in_use = set(settled.values()), set(places)
-    remaining = (place for place in places if place in own and place not in matched)
+    def settle_by(likeness: Callable[[Sides], Hashable], candidates: Iterable[str]) -> None:
+        """Give each unsettled note the first free card that is the same in this respect."""
+        free: dict[Hashable, deque[str]] = defaultdict(deque)
+        matched = set(settled.values())
+        for place in candidates:
+            if place not in matched:
+                free[likeness(held.get(place, _UNKNOWN))].append(place)
+        for note in notes:
+            if note.id not in settled and (equals := free.get(likeness(note.sides))):
+                settled[note.id] = equals.popleft()
+
+    # A note that says what a card says is that card, wherever its row has moved.
+    settle_by(Sides.in_words, (place for place in places if place in held))
+    # The others are edits of the deck's remaining cards, or else new.
+    remaining = [place for place in places if place in own]
+    settle_by(lambda sides: sides.in_words()[1], (place for place in remaining if place in held))
+    settle_by(_context_of, remaining)
+    # A card that says where it is from is no edit of one from elsewhere.
+    settle_by(lambda _: None, (p for p in remaining if not _context_of(held.get(p, _UNKNOWN))))
     numbered = chain([family], (f"{family}-again{number}" for number in count(2)))
+    in_use = set(places)
     unused = (identity for identity in numbered if identity not in in_use)
-    for note in notes:
-        if note.id not in settled:
-            settled[note.id] = next(remaining, None) or next(unused)
-    return settled
+    return settled | {note.id: next(unused) for note in notes if note.id not in settled}
+
+
+def _context_of(sides: Sides) -> str:
+    """The line in italics with which a card from a vault names its note, if it has one."""
+    found = _CONTEXT.match(sides.front)
+    return found[1] if found else ""

@@ -14,7 +14,7 @@ from rung.content.model.likeness import Sides
 _BLANK = re.compile(r"\{\{[cC](\d+)::(.*?)\}\}", re.DOTALL)
 # Words, and the signs that change what a sum or a line of code means.
 _TOKEN = re.compile(
-    r"\d+(?:[.,]\d+)*|[^\W\d_]+|[-+/=<>^%#&|@~√×÷−≤≥≠]|(?<=[\w)] )\*(?= )|(?<=\w)\*+(?=\w)"
+    r"\d+(?:[.,]\d+)*|[^\W\d_]+|!=|[-+/=<>^%#&|@~√×÷−≤≥≠\[\]{}]|(?<=[\w)] )\*(?= )|(?<=\w)\*+(?=\w)"
 )
 _ROMAN_NUMBER = re.compile(r"[ivx]+")
 # Answers that many different questions have.

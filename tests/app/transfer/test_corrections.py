@@ -25,6 +25,8 @@ OTHERS = "sun,sol\nmoon,luna\nsea,mar\n"
         ("Who won in 1958?", "Who won in 1962?", "Brazil", False),
         ("House of Henry VII", "House of Henry VIII", "Tudor", False),
         ("Is vitamin A soluble", "Is vitamin D soluble", "in fat", False),
+        ("x = y", "x != y", "a test", False),
+        ("Is `[]` false?", "Is `{}` false?", "yes", False),
         ("ser", "estar", "to be", False),
         ("cat", "car", "a noun", False),
         ("犬", "狗", "dog", False),
@@ -75,3 +77,12 @@ def test_a_vault_card_is_corrected_too(rung, imported):
         "Largest planet",
         1,
     )
+
+
+def test_a_card_from_another_note_is_another_card(rung, imported, tmp_path):
+    files = {"v/Tin.md": "Symbol::Sn", "v/Zinc.md": "Symbol::Z", "v/Sky.md": "sun::star"}
+    for card in imported("v", files)[1]:
+        rung("rate", card["id"], "pass")
+    (tmp_path / "v/Tin.md").unlink()
+    _, cards = imported("v", {"v/Lead.md": "Symbol::Pb", "v/Zinc.md": "Symbol::Zn"})
+    assert {c["answer"]: c["interval"] for c in cards} == {"star": 1, "Zn": 1, "Pb": None}
