@@ -1,15 +1,13 @@
 """Playing sounds through the system's players."""
 
-import sys
-
-import pytest
-
 from rung.app.study import sound
 from rung.app.study.sound import NO_PLAYER, NOT_PLAYED, Speaker
 from tests.pictures import install_player
 from tests.support import div, wait_until
+from tests.systems import needs_posix
 
-pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="the players here are scripts")
+# The players here are scripts.
+pytestmark = needs_posix
 
 
 def complaints_on(*paths):

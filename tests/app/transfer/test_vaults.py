@@ -10,6 +10,7 @@ from blake3 import blake3
 
 from rung.content.formats.markdown_decks import read_markdown
 from rung.content.formats.notes import Ids
+from tests.systems import needs_links
 
 SETTINGS = "v/.obsidian/plugins/obsidian-spaced-repetition/data.json"
 
@@ -36,6 +37,7 @@ def test_a_vault_is_one_course_with_its_pictures_and_sounds(imported, rung):
     assert "diary.md" in result["remarks"][0]
 
 
+@needs_links
 def test_no_file_outside_the_folder_comes_along(imported, tmp_path):
     (tmp_path / "v").mkdir()
     (tmp_path / "v/link.png").symlink_to(tmp_path / "private.png")

@@ -2,6 +2,7 @@ import pytest
 
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
 from tests.support import DOUBLE, code, div, fence
+from tests.systems import IS_WINDOWS
 
 FIT = """
 import numpy as np
@@ -37,7 +38,7 @@ SLOPE = "np.polyfit(x[:, 0], x[:, 1], 1)[0]"
     KMeans(2).fit(x)
     return LinearRegression(n_jobs=-1).fit(x[:, :1], x[:, 1]).coef_[0]""",
         f"""import sqlite3, tempfile
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors={IS_WINDOWS}) as folder:
         db = sqlite3.connect(folder + '/a.db')
         db.execute('create table t as select ?', [{SLOPE}]); db.commit()
         return db.execute('select * from t').fetchone()[0]""",
