@@ -16,8 +16,9 @@ from rung.app.transfer.exporting import export
 @click.option("--force", is_flag=True, help="Replace an earlier export in DIR.")
 @json_option
 def command(folder: Path, query: tuple[str, ...], force: bool, as_json: bool) -> None:
-    """Write DIR/cards.txt, which Anki imports, and DIR/log.csv, the whole log.
+    """Write DIR/cards.apkg, which Anki imports with its schedules, history and media.
 
+    DIR/cards.txt has the same cards as text, and DIR/log.csv the whole log.
     QUERY chooses the cards; by default, all of them.
 
     \b
@@ -25,8 +26,9 @@ def command(folder: Path, query: tuple[str, ...], force: bool, as_json: bool) ->
       rung export out
       rung export out course:spanish
     """
-    if not force and any((folder / name).exists() for name in ("cards.txt", "log.csv")):
-        raise RungError(f"{folder} has a cards.txt or log.csv already; --force replaces them.")
+    earlier = [name for name in ("cards.txt", "log.csv", "cards.apkg") if (folder / name).exists()]
+    if earlier and not force:
+        raise RungError(f"{folder} has a {earlier[0]} already; --force replaces an earlier export.")
     with open_collection() as collection:
         warn(collection.notices())
         cards, events, missing_pictures = export(collection, " ".join(query), folder)

@@ -1,4 +1,4 @@
-"""Taking everything out: cards as Anki's text, and the log as CSV."""
+"""Taking everything out: cards as an Anki package and as Anki's text, and the log as CSV."""
 
 import csv
 import html
@@ -7,9 +7,11 @@ import re
 import shutil
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import groupby
+from functools import cache, partial
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
+
+from msgspec import msgpack
 
 from rung.app.collection.collection import Collection, decode_card
 from rung.app.common.bulk import batches, in_bulk
@@ -21,16 +23,21 @@ from rung.app.questions.match import MatchQuestion
 from rung.app.questions.order import OrderQuestion
 from rung.app.render.html import as_html
 from rung.app.render.references import links_in
+from rung.app.transfer.exported_history import outgoing_card
+from rung.app.transfer.exported_notes import AnkiNote, anki_notes
 from rung.app.transfer.file_changes import FileChanges, changing
+from rung.content.formats import anki_writing as anki
 from rung.content.model.cards import Card
 from rung.content.parsing.arranged import list_item
 from rung.content.parsing.cloze import Cloze
 from rung.content.parsing.course_files import path_of
 from rung.content.parsing.links import linked_file
 from rung.db.cards import StoredCard
-from rung.db.events import whole_log
+from rung.db.choices import rule_of
+from rung.db.events import histories_of, whole_log
 from rung.scheduler.days import iso_date
 from rung.scheduler.events import Context, Event, EventKind, as_event
+from rung.scheduler.schedule import Rule
 
 _ANKI_HEADER = """#separator:tab
 #html:true
@@ -48,8 +55,15 @@ _CONTEXTS: dict[int | None, str] = {context.value: context.name.lower() for cont
 # The fields of an event from here on are written as they are.
 _FIRST_DETAIL = Event._fields.index("passed")
 
-# The first of a note's cards, and the ids of them all.
-_Note = tuple[StoredCard, set[str]]
+
+class _Job(NamedTuple):
+    """Some notes to convert, with all that they need from the database."""
+
+    notes: list[AnkiNote]
+    # By card number. Plain tuples pass between processes several times quicker than events.
+    histories: dict[int, list[tuple[Any, ...]]]
+    # By course.
+    rules: dict[str, Rule]
 
 
 class Exported(NamedTuple):
@@ -91,7 +105,11 @@ class _Pictures:
             name += source.suffix
             self.files[name] = source
             old = f'src="{html.escape(link.target)}"'
-            fields = [field.replace(old, f'src="{name}"') for field in fields]
+            if link.is_sound:
+                tag = re.compile(f"<img {re.escape(old)}[^>]*>")
+                fields = [f"[sound:{name}]".join(tag.split(field)) for field in fields]
+            else:
+                fields = [field.replace(old, f'src="{name}"') for field in fields]
         return fields
 
 
@@ -106,21 +124,34 @@ def export(collection: Collection, query: str, folder: Path) -> Exported:
 
 @in_bulk()
 def _write_cards(collection: Collection, query: str, changes: FileChanges) -> tuple[int, list[str]]:
-    found, notes = collection.cards(query), []
-    decoded = ((stored, decode_card(stored.body)) for stored in found)
-    for _, group in groupby(decoded, lambda pair: (pair[0].course, pair[1].note)):
-        cards = list(group)
-        notes.append((cards[0][0], {card.id for _, card in cards}))
-    pictures = _Pictures()
+    found, database = collection.cards(query), collection.database
+    rule_for = cache(partial(rule_of, database))
+    pictures, rows = _Pictures(), [_ANKI_HEADER.encode()]
 
-    def pieces() -> Iterator[bytes]:
-        yield _ANKI_HEADER.encode()
-        for rows, shown in map_in_forks(_anki_rows, batches(notes, _NOTES_AT_ONCE)):
+    def jobs() -> Iterator[_Job]:
+        for notes in batches(anki_notes(collection, found), _NOTES_AT_ONCE):
+            cards = [stored for note in notes for stored in note.cards.values()]
+            histories = histories_of(database, [stored.number for stored in cards])
+            by_card = {events[0].card: [event[:] for event in events] for events in histories}
+            yield _Job(notes, by_card, {stored.course: rule_for(stored.course) for stored in cards})
+
+    def outgoing() -> Iterator[anki.OutgoingNote]:
+        for text, notes, shown in map_in_forks(_converted, jobs()):
             pictures.files |= shown.files
             pictures.missing += shown.missing
-            yield rows
+            rows.append(text)
+            yield from msgpack.decode(notes, type=list[anki.OutgoingNote])
 
-    changes.write("cards.txt", pieces())
+    now_ms, today = collection.moment
+    day_start = (datetime.fromordinal(today) + collection.settings.day_start).astimezone()
+    package = changes.scratch / "cards.apkg"
+    with anki.explained(changes.root / package.name):
+        anki.write_collection(
+            changes.scratch / "notes", outgoing(), anki.Calendar(day_start, now_ms)
+        )
+        anki.write_package(package, changes.scratch / "notes", pictures.files)
+    changes.move_in(package.name, package)
+    changes.write("cards.txt", rows)
     for name, source in pictures.files.items():
         copy = shutil.copyfile(source, changes.scratch / name)
         changes.move_in(f"media/{name}", copy, durable=False)
@@ -142,21 +173,49 @@ def _write_log(collection: Collection, changes: FileChanges) -> int:
     return total
 
 
-def _anki_rows(notes: list[_Note]) -> tuple[bytes, _Pictures]:
-    pictures = _Pictures()
-    text = io.StringIO()
+def _converted(job: _Job) -> tuple[bytes, bytes, _Pictures]:
+    """The rows of the text file, the notes of the package (packed), and what they show."""
+    pictures, text, notes = _Pictures(), io.StringIO(), []
     writer = csv.writer(text, delimiter="\t", lineterminator="\n", quoting=csv.QUOTE_ALL)
-    for stored, ids in notes:
-        card = decode_card(stored.body)
-        if card.source:
-            kind, sides = "Cloze", (_cloze_html(card, ids), as_html(card.why))
-        else:
-            kind = "Basic (and reversed card)" if len(ids) > 1 else "Basic"
-            sides = as_html(_front(card)), as_html(_back(card))
-        about = [f"rung/{stored.course}/{card.note}", kind, f"Rung::{stored.course}"]
-        fields = map(_no_formula, pictures.renamed(sides, stored, card))
-        writer.writerow([*about, *fields, spreadsheet_text(" ".join(card.tags))])
-    return text.getvalue().encode(), pictures
+    for note in job.notes:
+        course = next(iter(note.cards.values())).course
+        deck = f"Rung::{course}"
+        cards = {order: decode_card(stored.body) for order, stored in note.cards.items()}
+        # The two sides of each card, by its place.
+        sides: dict[int, list[str]] = {}
+        # The text file has a row for each note of Rung's, of which one of Anki's may have several.
+        for name in dict.fromkeys(card.note for card in cards.values()):
+            first, *others = orders = [order for order in cards if cards[order].note == name]
+            card = cards[first]
+            if card.source:
+                ids = {cards[order].id for order in orders}
+                kind, written = "Cloze", (_cloze_html(card, ids), as_html(card.why))
+            else:
+                kind = "Basic (and reversed card)" if others else "Basic"
+                written = as_html(_front(card)), as_html(_back(card))
+            sides[first] = pictures.renamed(written, note.cards[first], card)
+            sides |= dict.fromkeys(others, sides[first][::-1])
+            about = [f"rung/{course}/{name}", kind, deck]
+            tags = spreadsheet_text(" ".join(card.tags))
+            writer.writerow([*about, *map(_no_formula, sides[first]), tags])
+        standings = []
+        for order, stored in note.cards.items():
+            history = list(map(as_event, job.histories.get(stored.number, ())))
+            standings.append(outgoing_card(order, stored.schedule, history, job.rules[course]))
+            # Anki has no other way to keep a card out of reviews.
+            standings[-1].suspended |= not cards[order].review
+        form, fields = _form_and_fields(sides, is_cloze=bool(card.source))
+        notes.append(anki.OutgoingNote(note.guid, form, deck, card.tags, fields, standings))
+    return text.getvalue().encode(), msgpack.encode(notes), pictures
+
+
+def _form_and_fields(sides: dict[int, list[str]], is_cloze: bool) -> tuple[int, list[str]]:
+    if is_cloze:
+        return anki.CLOZE, next(iter(sides.values()))
+    if sides.keys() == {0, 1} and sides[0] == sides[1][::-1]:
+        return anki.REVERSED, sides[0]
+    pairs = max(sides) + 1
+    return pairs, [field for order in range(pairs) for field in sides.get(order, ("", ""))]
 
 
 def _log_rows(events: list[Any]) -> tuple[int, bytes]:

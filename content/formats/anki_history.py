@@ -13,8 +13,10 @@ CARD_COLUMNS = """cards.id, ord, iif(odid, odid, did), type, queue,
     iif(odid AND odue, odue, due), ivl, cards.mod, factor, cards.data"""
 # Two sorts of entry have no ease factor: a preview (type 3), whose rating is negated here, and a
 # reset (type 4), whose rating is 0. Any other entry with no rating only moved the due date.
-_LOG = """SELECT id, iif(type = 3 AND NOT factor, -ease, ease), time FROM revlog
+_LOG = """SELECT id, iif(type = 3 AND NOT factor, -ease, {rating}), time FROM revlog
     WHERE cid = ? AND (ease > 0 OR type = 4 AND NOT factor) ORDER BY id"""
+# Anki's first scheduler had no Hard in learning steps (types 0 and 2), so 2 was Good and 3 Easy.
+_FIRST_SCHEDULERS_RATING = "ease + (type IN (0, 2) AND ease IN (2, 3))"
 _GAPS = "SELECT max(1, ivl), count(*) FROM cards WHERE type AND queue != -1 GROUP BY 1"
 _USUAL_EASE = 2.5
 _LONGEST_STABILITY = 10**6
@@ -61,12 +63,14 @@ class History:
         minutes_west = package.setting("creationOffset")
         there = datetime.fromtimestamp(created - 60 * (minutes_west or 0), UTC)
         self._first_day = (there.astimezone() if minutes_west is None else there).toordinal()
+        is_first = package.setting("schedVer") in (None, 1)
+        self._log = _LOG.format(rating=_FIRST_SCHEDULERS_RATING if is_first else "ease")
         # How many of the cards in use have each gap.
         self.gaps_days: dict[int, int] = dict(package.sqlite.execute(_GAPS))
         self.guids = [str(guid) for (guid,) in package.sqlite.execute("SELECT guid FROM notes")]
 
     def progress(self, sqlite: sqlite3.Connection, card: CardRow) -> Progress:
-        log = sqlite.execute(_LOG, (card.id,)).fetchall()
+        log = sqlite.execute(self._log, (card.id,)).fetchall()
         reviews, resets_ms = log, [time_ms for time_ms, rating, _ in log if not rating]
         if resets_ms:
             reviews = [entry for entry in log if entry[1]]

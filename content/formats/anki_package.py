@@ -20,13 +20,13 @@ MAX_UNPACKED_BYTES = 8 * 2**30
 _MAX_PICTURE_BYTES = 2**26
 # Newest first: the newer two come with a decoy under the oldest name.
 _COLLECTIONS = ("collection.anki21b", "collection.anki21", "collection.anki2")
-# Columns that only refine a schedule, so a package that a script made is read without them.
-_MAY_BE_LEFT_OUT = (
-    ("cards", "factor"),
-    ("cards", "data"),
-    ("revlog", "type"),
-    ("revlog", "factor"),
-)
+# Columns that Rung can do without, which a package that a script made may lack, and their values.
+_MAY_BE_LEFT_OUT = {
+    "cards": {"factor": "0", "data": "''"},
+    "revlog": {"type": "0", "factor": "0"},
+    "notetypes": {"name": "''"},
+    "templates": {"name": "''"},
+}
 # The log is stored by time. Sorting it by card once is quicker than seeking each review.
 _INDEXES = """PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA threads=2;
     CREATE INDEX IF NOT EXISTS ix_cards_nid ON cards (nid);
@@ -63,9 +63,11 @@ class Package:
             # A view under one of these names could compute for ever.
             if not tables >= {"col", "notes", "cards", "revlog"}:
                 raise RungError("its collection lacks Anki's tables")
-            for table, column in _MAY_BE_LEFT_OUT:
-                if column not in (row[1] for row in sqlite.execute(f"PRAGMA table_info({table})")):
-                    sqlite.execute(f"ALTER TABLE {table} ADD COLUMN {column} DEFAULT 0")
+            for table in tables & _MAY_BE_LEFT_OUT.keys():
+                present = [row[1] for row in sqlite.execute(f"PRAGMA table_info({table})")]
+                for column, value in _MAY_BE_LEFT_OUT[table].items():
+                    if column not in present:
+                        sqlite.execute(f"ALTER TABLE {table} ADD COLUMN {column} DEFAULT {value}")
             sqlite.executescript(_INDEXES)
         self._has_tables = tables >= {"notetypes", "fields", "templates", "decks", "config"}
         self.sqlite = self.connect()

@@ -26,7 +26,7 @@ def test_an_export_is_all_or_nothing(rung, tmp_path, stop, status, has_earlier_e
         if (outcome := status_of(export, step, stop)) is None:
             break
         assert (outcome, contents(disk)) == (status, before), step
-    cards, log, _, picture = (data for _, data in sorted(contents(disk / "new/out").items()))
+    _, cards, log, _, picture = (data for _, data in sorted(contents(disk / "new/out").items()))
     assert step > 3 and b"Front of b" in cards and b"c/b" in log and picture == b"new"
 
 

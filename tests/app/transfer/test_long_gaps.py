@@ -61,6 +61,12 @@ def test_long_gaps_arrive_on_fsrs_with_their_memory_and_ratings(load, collection
     assert 1100 < gap_after(collection) < 1300
 
 
+def test_the_first_schedulers_learning_steps_had_no_hard(load, collection):
+    learning = 0, 0
+    load(MATURE | {"reviews": [(1, 2, *learning), (2, 3, *learning), (9, 2)]})
+    assert [event.rating for event in events(collection) if event.passed] == [None, 4, 2]
+
+
 def test_short_gaps_stay_on_the_ladder(load, collection):
     assert not load({"due": 60, "interval": 40})
     assert chosen_scheduler(collection.database, "d") is None
