@@ -81,7 +81,7 @@ class ImportedHistory:
                 others = [each for each in standing.reviews if each[0] not in logged.own_answers_ms]
                 standing = replace(standing, reviews=others)
             events = self._answers(number, standing) if _has_new_answers(standing, logged) else []
-            for kind, given, time_ms in _news(standing, logged, self._memory(standing)):
+            for kind, given, time_ms in _news(standing, logged, self._memory(standing, logged)):
                 device = _hash(f"{name} {kind} {given} {time_ms}") % 2**62
                 time_ms = max(1, min(time_ms, self._now_ms - 1))
                 events.append(Event(number, time_ms, device, 0, kind, self._today, given=given))
@@ -109,11 +109,16 @@ class ImportedHistory:
             f"rung scheduler {course} fsrs"
         ]
 
-    def _memory(self, progress: Progress) -> Memory | None:
+    def _memory(self, progress: Progress, logged: LoggedCard) -> Memory | None:
         """Where FSRS takes over: from the other tool's own figures, or else from the card's gap."""
         gap_days = progress.interval_days
         if not progress.due_day:
             return None
+        # Rung 0.2 placed cards without one, which is no reason to place them again on a ladder.
+        if logged.placing and not self._rule.measures_time:
+            is_unmoved = logged.placing == (_PLACE, placing(progress.due_day, gap_days, None))
+            if is_unmoved and not _has_new_answers(progress, logged):
+                return None
         if progress.memory:
             stability, difficulty = progress.memory
         elif progress.ease:
