@@ -1,6 +1,7 @@
 """Playing sounds through whichever player the system has."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from rung.content.model.links import SOUND_SUFFIXES
 
 NO_PLAYER = "Rung found no player for this sound. Install mpv or ffmpeg to hear it."
 NOT_PLAYED = "A sound could not be played. Is there a speaker, and is the file whole?"
+# It ends with a status of success whatever happens.
+_FFPLAY_FAILED = re.compile(rb"Failed to open file|: Invalid (data found|argument)")
 _PATH_VARIABLE = "RUNG_SOUND"
 # It gets the path from the environment, since PowerShell would read an argument as code.
 _WINDOWS_SCRIPT = (
@@ -37,7 +40,7 @@ _SNDFILE = (".wav", ".ogg", ".oga", ".opus", ".flac", ".mp3")
 # The first two are told not to follow a playlist that poses as a sound out to the network.
 _PLAYERS = (
     _Player("mpv", ("--no-config", "--no-terminal", "--no-video", "--access-references=no")),
-    _Player("ffplay", ("-nodisp", "-autoexit", "-protocol_whitelist", "file", "-i")),
+    _Player("ffplay", ("-nodisp", "-nostats", "-autoexit", "-protocol_whitelist", "file", "-i")),
     _Player("afplay", (), (".mp3", ".wav", ".flac", ".m4a", ".aac")),
     _Player("mpg123", ("-q",), (".mp3",)),
     _Player("pw-play", (), _SNDFILE),
@@ -104,8 +107,10 @@ class Speaker:
                 return True
             try:
                 process = self._process = subprocess.Popen(
-                    command, stdin=silent, stdout=silent, stderr=silent, env=variables
+                    command, stdin=silent, stdout=silent, stderr=subprocess.PIPE, env=variables
                 )
             except OSError:
                 return False
-        return process.wait() == 0 or self._playing is not threading.current_thread()
+        said = process.communicate()[1]
+        has_played = process.returncode == 0 and not _FFPLAY_FAILED.search(said)
+        return has_played or self._playing is not threading.current_thread()

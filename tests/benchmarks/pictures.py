@@ -12,7 +12,7 @@ from PIL import Image
 from tests.benchmarks.timing import RUNG, Terminal, spread
 from tests.support import div, write_files
 
-CARDS = 16
+CARDS = 12
 _CELL = "\x1b[6;20;10t"
 # What each sort of terminal answers, and what shows that a picture has been sent to it.
 TERMINALS = {
@@ -30,7 +30,7 @@ def photo(seed):
 
 
 def next_card_times(folder, name, reply="", sent=""):
-    """From rating one card to the last of the next one."""
+    """From rating one card until the next one, with its picture, is on its way to the screen."""
     os.environ["RUNG_HOME"] = str(folder / name)
     picture = "![](data/{}.jpg)" if sent else ""
     cards = (
@@ -44,7 +44,7 @@ def next_card_times(folder, name, reply="", sent=""):
         terminal.until("Back", reply + " ")
         for n in range(1, CARDS):
             terminal.rest(0.9)
-            times.append(terminal.until(f"(?s)Front{n}x.*{sent}", "y"))
+            times.append(terminal.until_sent(sent or f"Front{n}x", "y"))
             terminal.rest(0.9)
             terminal.until("Back", " ")
     return times

@@ -107,6 +107,16 @@ class Terminal:
             output += os.read(self._screen, 2**16)
         return (time.perf_counter() - started) * 1000
 
+    def until_sent(self, text, keys):
+        """Like `until`, for a text that comes after too much output to search again and again."""
+        started, output = time.perf_counter(), b""
+        os.write(self._screen, keys.encode())
+        while text.encode() not in output:
+            if not select.select([self._screen], [], [], 120)[0]:
+                raise TimeoutError(f"{text} was never sent")
+            output = output[-100:] + os.read(self._screen, 2**16)
+        return (time.perf_counter() - started) * 1000
+
     def rest(self, seconds):
         """As a person would between keys."""
         deadline = time.perf_counter() + seconds

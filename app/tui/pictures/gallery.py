@@ -27,7 +27,6 @@ from rung.content.parsing.links import linked_file
 
 # A terminal nearby answers at once. A distant one gets half blocks until it has.
 _FIRST_ANSWER_SECONDS = 0.15
-_LAST_ANSWER_SECONDS = 2
 _SHARES_OF_THE_HEIGHT = {"small": 0.33, "usual": 0.6}
 _FEWEST_ROWS = 4
 _Size = PictureSize | Literal["whole"]
@@ -65,7 +64,7 @@ class Gallery:
     def close(self) -> None:
         """Before another program gets the terminal, which would take a late reply for typing."""
         self._write(self.painter.release())
-        self.terminal.wait(_LAST_ANSWER_SECONDS)
+        self.terminal.wait()
 
     def resized(self) -> None:
         # The size of the font may be what has changed.

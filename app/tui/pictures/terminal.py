@@ -23,6 +23,8 @@ _REPLY = re.compile(
 _START_OF_A_REPLY = re.compile(r"\x1b(?:_(?:G[^\x1b]{0,200}\x1b?)?|\[(?:[?6][\d;]*)?)?\Z")
 # The start of a reply looks like Esc or Alt-[. If nothing follows for this long, it was that key.
 _KEY_AFTER_SECONDS = 1.0
+# A terminal that takes longer will probably never answer, and nothing waits for it any more.
+_ANSWER_SECONDS = 3.0
 _SIXEL_ATTRIBUTE = "4"
 _LARGEST_CELL = 200
 _BORDER_PIXELS = 4
@@ -36,16 +38,18 @@ class Terminal:
         self.graphics = Graphics()
         self._answered = threading.Event()
         self._answered.set()
+        self._answer_by = 0.0
         self._said: dict[str, str] = {}
         self._held, self._held_since = "", 0.0
 
     def ask(self) -> None:
         if self._answered.is_set():
             self._answered.clear()
+            self._answer_by = time.monotonic() + _ANSWER_SECONDS
             self._write(QUERY)
 
-    def wait(self, seconds: float) -> None:
-        self._answered.wait(seconds)
+    def wait(self, seconds: float = _ANSWER_SECONDS) -> None:
+        self._answered.wait(min(seconds, self._answer_by - time.monotonic()))
 
     def typed(self, received: str) -> str:
         """What was received, less any reply. Call it with "" now and then, for a key held back."""
@@ -55,7 +59,8 @@ class Terminal:
             key, self._held = self._held, ""
             return key
         text, self._held = _REPLY.sub(self._take, self._held + received), ""
-        if not self._answered.is_set() and (start := _START_OF_A_REPLY.search(text)):
+        start = None if self._answered.is_set() else _START_OF_A_REPLY.search(text)
+        if start and (len(start[0]) > 2 or time.monotonic() < self._answer_by):
             text, self._held, self._held_since = text[: start.start()], start[0], time.monotonic()
         return text
 

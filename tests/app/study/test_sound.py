@@ -26,6 +26,8 @@ def test_a_missing_or_failing_player_is_said_once(tmp_path, monkeypatch):
 
 
 def test_the_next_player_is_tried_when_one_fails(tmp_path, monkeypatch):
+    failing = "print('Failed to open file', file=sys.stderr)"
+    install_player(tmp_path, monkeypatch, "ffplay", then=failing)
     install_player(tmp_path, monkeypatch, "pw-play", then="sys.exit(1)")
     runs = install_player(tmp_path, monkeypatch, "paplay", then="")
     assert complaints_on(tmp_path / "a.ogg") == [] and len(runs()) == 1

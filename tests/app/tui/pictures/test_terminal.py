@@ -13,6 +13,13 @@ XTERM = "\x1b[?1;0;16S" + CELL + "\x1b[?64;1;2;4;6;9;15;16;17;18;21;22;28c"
 KITTY = "\x1b_Gi=31;OK\x1b\\" + CELL + "\x1b[?62;c"
 
 
+@pytest.fixture(autouse=True, scope="module")
+def patience():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(module, "_ANSWER_SECONDS", 999)
+        yield
+
+
 def asked():
     terminal = Terminal(lambda query: None, lambda: None)
     terminal.ask()
@@ -45,3 +52,5 @@ def test_escape_still_arrives_if_the_terminal_never_answers(monkeypatch):
     assert terminal.typed("\x1b") + terminal.typed("") == ""
     monkeypatch.setattr(module, "_KEY_AFTER_SECONDS", 0)
     assert terminal.typed("") == "\x1b"
+    monkeypatch.setattr(module, "_ANSWER_SECONDS", 0)
+    assert asked().typed("\x1b") == "\x1b"
