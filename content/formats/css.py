@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any, NamedTuple
 
 import tinycss2
-from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 # Values by property. Those marked !important are there twice, the second time with "!" in front.
 Style = Mapping[str, str]
@@ -37,6 +37,7 @@ class Rule(NamedTuple):
     # Text that a page must hold for the selector to match. Looking for it is far quicker.
     needs: tuple[str, ...]
     style: Style
+    changes_text: bool
 
     def could_match(self, page: str) -> bool:
         return all(text in page for text in self.needs)
@@ -50,7 +51,7 @@ class Sheet:
         self.rules = list(_rules(nodes))
         self.hiding = [rule for rule in self.rules if _hides(rule.style)]
         # Most sheets give only fonts and colours, and then no card needs a closer look.
-        self.telling = [rule for rule in self.rules if _changes_text(rule.style)]
+        self.telling = [rule for rule in self.rules if rule.changes_text]
 
 
 @lru_cache(maxsize=64)
@@ -76,16 +77,19 @@ def _declared(nodes: Iterable[Any]) -> Style:
 
 def matched_styles(
     tree: LexborHTMLParser, page: str, sheets: Iterable[Sheet]
-) -> dict[int, list[Style]]:
-    """The styles that the sheets give each element, weakest first, by its `mem_id`."""
+) -> tuple[dict[int, list[Style]], list[LexborNode]]:
+    """Each element's styles, weakest first, by its `mem_id`; and those whose text they change."""
     rules = [rule for sheet in sheets for rule in sheet.rules if rule.could_match(page)]
-    matched = defaultdict(list)
+    matched, changed = defaultdict(list), []
     for rule in sorted(rules, key=lambda rule: rule.specificity):
         # A browser, too, passes over a selector that it does not know.
         with suppress(SelectolaxError):
-            for node in tree.css(rule.selector):
+            nodes = tree.css(rule.selector)
+            for node in nodes:
                 matched[node.mem_id].append(rule.style)
-    return matched
+            if rule.changes_text or "font-weight" in rule.style or has_margin(rule.style):
+                changed += nodes
+    return matched, changed
 
 
 def cascaded(styles: Iterable[Style]) -> dict[str, str]:
@@ -133,7 +137,14 @@ def obscures(style: Style) -> bool:
     return is_camouflaged or bool(_CLEAR.fullmatch(colour)) or "blur(" in style.get("filter", "")
 
 
-def _changes_text(style: Style) -> bool:
+def has_margin(style: Style) -> bool:
+    """Whether it sets an element apart from the words beside it."""
+    margins = style.get("margin-left"), style.get("margin-right")
+    return any(margin and margin[0] != "-" and not _is_zero(margin) for margin in margins)
+
+
+def changes_text(style: Style) -> bool:
+    """Whether it hides text, or changes where its lines break."""
     lays_out = style.get("display") in (*BLOCKS, "inline", "inline-block", "inline-flex")
     keeps_spaces = style.get("white-space", "").startswith(("pre", "break"))
     return lays_out or keeps_spaces or _hides(style)
@@ -173,7 +184,9 @@ def _rule(selector: str, style: Style) -> Rule:
     tags = _TAG.findall(outer)
     classes = len(re.findall(r"[.\[]|:(?!not|is|has|where)", selector))
     needs = (*_CLASS_OR_ID.findall(outer), *(f"<{tag}" for tag in tags if tag != "tbody"))
-    return Rule(selector, (selector.count("#"), classes, len(tags)), needs, style)
+    return Rule(
+        selector, (selector.count("#"), classes, len(tags)), needs, style, changes_text(style)
+    )
 
 
 def _between_commas(tokens: Iterable[Any]) -> list[str]:

@@ -23,6 +23,7 @@ _TAG_SIGNS = ("<details", "<svg", "<style", " hidden", '"data:', "codemirror", "
 _PASTED_CODE = """.CodeMirror-code { white-space: pre; font-family: monospace }
     .CodeMirror-gutter-wrapper, .linenos, .lineno { display: none !important }"""
 _NEVER_SHOWN = ("script", "style", "template", "noscript", "title", "textarea", "-comment")
+_SPECIAL = ",".join([*_NEVER_SHOWN[:-1], 'details, svg, [hidden], [onclick], [src^="data:"]'])
 _EMPTY = ("br", "hr", "img", "source", "input", "wbr", "col")
 _KEPT_ATTRIBUTES = ("src", "alt", "href", "start", "rowspan", "colspan", "class", "id")
 _INHERITED = ("visibility", "font-size", "white-space", "font-family", "color")
@@ -84,7 +85,7 @@ def _shown(
     tree = LexborHTMLParser(page)
     try:
         sheets += map(css.sheet_of, _STYLE_ELEMENT.findall(html))
-        writer = _Writer(tree, css.matched_styles(tree, page, sheets), is_question, drawings)
+        writer = _Writer(tree, *css.matched_styles(tree, page, sheets), is_question, drawings)
         return Shown(writer.page(), writer.hints, writer.hides)
     except RecursionError:
         return Shown(html)
@@ -106,6 +107,7 @@ class _Writer:
         self,
         tree: LexborHTMLParser,
         matched: dict[int, list[Style]],
+        changed: list[LexborNode],
         is_question: bool,
         drawings: Drawings | None,
     ) -> None:
@@ -113,6 +115,9 @@ class _Writer:
         self._is_question, self._drawings = is_question, drawings
         self.hints: list[str] = []
         self.hides = False
+        styled = (n for n in tree.css("[style]") if _changes_text(n.attributes["style"] or ""))
+        # Any other element is copied whole, which is far quicker than writing it.
+        self._to_write = _with_ancestors([*changed, *styled, *tree.css(_SPECIAL)])
         # An element whose id a click names is a hint that was written by hand.
         clicks = (node.attributes["onclick"] or "" for node in tree.css("[onclick]"))
         self._clicked_ids = {name for click in clicks for name in _QUOTED.findall(click)}
@@ -145,6 +150,9 @@ class _Writer:
             return self._text(node.text_content or "", inherited)
         if tag in _NEVER_SHOWN or not node.is_element_node:
             return ""
+        is_ordinary = not inherited.get("white-space", "").startswith(("pre", "break"))
+        if node.mem_id not in self._to_write and is_ordinary and not css.blanks(inherited):
+            return node.html or ""
         attributes, style = node.attributes, self._style(node)
         inherited = _passed_on(style, inherited)
         is_removed = css.removes(style) or ("hidden" in attributes and "display" not in style)
@@ -195,7 +203,8 @@ class _Writer:
             return html
         if tag in _INLINE and display in css.BLOCKS:
             return f"<div>{html}</div>"
-        return f" {html} " if display == "inline-block" and node.tag == "div" else html
+        is_apart = css.has_margin(style) or (display == "inline-block" and node.tag == "div")
+        return f" {html} " if is_apart and tag == "span" else html
 
     def _text(self, text: str, inherited: Style) -> str:
         if css.blanks(inherited):
@@ -219,6 +228,22 @@ class _Writer:
             return ""
         # Not its title, which may well be the answer.
         return f'<img src="{self._drawings.save(text.encode(), ".svg")}" alt="drawing">'
+
+
+@lru_cache(maxsize=4096)
+def _changes_text(declarations: str) -> bool:
+    return css.changes_text(css.style_of(declarations))
+
+
+def _with_ancestors(nodes: list[LexborNode]) -> set[int]:
+    """Their `mem_id`s."""
+    found = set()
+    for start in nodes:
+        node: LexborNode | None = start
+        while node and node.mem_id not in found:
+            found.add(node.mem_id)
+            node = node.parent
+    return found
 
 
 def _passed_on(style: Style, inherited: Style) -> Style:

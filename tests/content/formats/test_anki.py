@@ -136,6 +136,12 @@ def test_a_pictures_description_cannot_give_the_answer_away(load):
     assert deck.sides == [("![picture](data/a.png)", "![Lima](data/b.png)")]
 
 
+def test_labels_that_a_margin_sets_apart_do_not_run_together(load):
+    back = "<p><span>{{B}}</span><span>{{C}}</span></p>"
+    css = "p { display: block } span { margin-right: 1em; font-weight: bold }"
+    assert load([("{{A}}", back)], ["q", "noun", "rare"], css).sides == [("q", "**noun** **rare**")]
+
+
 def test_readings_end_at_a_no_break_space(load):
     deck = load([("{{kana:A}}", "{{furigana:A}}")], ["山[やま]と&nbsp;川[かわ]"])
     assert deck.sides == [("やまとかわ", "山(やま)と川(かわ)")]
