@@ -8,6 +8,7 @@ from textual import events
 from textual.keys import _character_to_key, key_to_character
 
 from rung.app.tui.app import RungApp
+from tests.systems import PATIENCE_SECONDS
 
 
 class Learner:
@@ -56,7 +57,7 @@ class Learner:
 
     async def until(self, condition, what="it"):
         """Waits, since scripts run in the background. The deadline only ends a failed test."""
-        deadline = time.monotonic() + 40
+        deadline = time.monotonic() + PATIENCE_SECONDS
         while not condition():
             assert time.monotonic() < deadline, f"{what} never showed on\n{self.screen}"
             await self.pilot.pause(0.02)

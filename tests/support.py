@@ -11,6 +11,7 @@ from rung.content.parsing.document import read_document
 from rung.db.replay import rebuild
 from rung.scheduler.replay import steps
 from rung.scheduler.schedule import NEW
+from tests.systems import PATIENCE_SECONDS
 
 TESTS = Path(__file__).parent
 RUNG = [sys.executable, "-c", "from rung.app.cli.main import main; main()"]
@@ -121,7 +122,7 @@ def burn(seconds):
     return f"any(map(({now}() + {seconds}).__lt__, iter({now}, None)))"
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=PATIENCE_SECONDS):
     """The deadline only ends a test that has failed; nothing is timed."""
     deadline = time.monotonic() + seconds
     while not condition():

@@ -13,6 +13,8 @@ IS_LINUX = sys.platform == "linux"
 IS_WINDOWS = sys.platform == "win32"
 # The exit status of a process after `os.kill(pid, 9)`.
 KILLED = 9 if IS_WINDOWS else -9
+# How long a test waits for something before it fails. A spawned worker is slow to start.
+PATIENCE_SECONDS = 60 if IS_LINUX else 240
 
 
 def _can_make_links():

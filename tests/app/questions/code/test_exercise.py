@@ -157,7 +157,8 @@ def test_an_authors_error_is_never_a_verdict(ask, card, message):
 
 def test_a_missing_library_gives_the_install_command(ask):
     manifest = {"course.toml": 'requires = ["numpy", "no-such-library>=2"]'}
-    with pytest.raises(CannotGrade, match=r"pip install .*'no-such-library>=2'$"):
+    quote = '"' if IS_WINDOWS else "'"
+    with pytest.raises(CannotGrade, match=f"pip install .*{quote}no-such-library>=2{quote}$"):
         ask(code(DOUBLE), files=manifest)
 
 
