@@ -27,6 +27,7 @@ from rung.app.transfer.import_target import Target, find_target, name_of, rememb
 from rung.app.transfer.imported_history import ImportedHistory
 from rung.content.formats.merging import RECORD, Merge, NewFile, WrittenNote, digest_of, is_inside
 from rung.content.formats.notes import Deck, Note, Progress, Skipped, WrittenCard
+from rung.content.model.links import SOUND_SUFFIXES
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.document import read_document
 from rung.content.parsing.manifest import read_manifest
@@ -253,7 +254,8 @@ def _missing(root: Path, pictures: set[str]) -> list[str]:
     missing = sorted(path for path in pictures if not os.path.exists(root / unquote(path)))
     if not missing:
         return []
+    kind = "media file" if any(path.endswith(SOUND_SUFFIXES) for path in missing) else "picture"
     return [
-        f"{counted(len(missing), 'picture')} could not be found, such as {missing[0]}. "
+        f"{counted(len(missing), kind)} could not be found, such as {missing[0]}. "
         "For a text file, put its pictures beside it and import it again."
     ]
