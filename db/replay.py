@@ -15,7 +15,7 @@ from rung.db.rows import LISTED, Rows, as_list
 from rung.db.tables import names, schedules, tallies
 from rung.scheduler.days import Day
 from rung.scheduler.events import Event
-from rung.scheduler.replay import moves, steps
+from rung.scheduler.replay import steps
 from rung.scheduler.schedule import NEW, Rule, Schedule
 
 _ADD_SCHEDULES = schedules.insert().prefix_with("OR IGNORE")
@@ -38,10 +38,11 @@ class Tallies:
     def count(self, history: Sequence[Event], rule: Rule, sign: int = 1) -> Schedule:
         """Add one card's answers, or with a sign of -1 take them back. Returns its schedule."""
         after = NEW
-        for event, before, after in steps(history, rule):  # noqa: B007
+        for event, before, after in steps(history, rule):
             if event.passed is None:
                 continue
-            gap_days = before.interval_days if moves(event) else 0
+            # Only an answer that counts gives a new schedule.
+            gap_days = 0 if after is before else before.interval_days
             taken_ms = event.taken_ms or 0
             # Not `min`, which is slower: a replay does this for every answer.
             if taken_ms > _LONGEST_ANSWER_MS:

@@ -114,7 +114,9 @@ def _days_that_never_passed(events: Sequence[Event]) -> dict[Event, int]:
 def _after_other(before: Schedule, event: Event, rule: Rule) -> Schedule:
     match event.kind:
         case EventKind.PLACE if place := _PLACE.fullmatch(event.given or ""):
-            memory = Memory(float(place[3]), float(place[4]), int(place[5])) if place[3] else None
+            memory = None
+            if place[3] and rule.measures_time:
+                memory = Memory(float(place[3]), float(place[4]), int(place[5]))
             return rule.entered(before, int(place[1]), int(place[2]), memory)
         case EventKind.INTRODUCE if before.due_day is None:
             gap = rule.first_gap_days

@@ -4,7 +4,7 @@ Their identity comes from the source, so that importing again adds none twice. A
 is that of whichever tool last saw it answered.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import blake2b
@@ -30,6 +30,7 @@ _LONG_GAP_DAYS = 2 * GAPS_DAYS[-1]
 _MANY_LONG_GAPS, _SHARE_OF_LONG_GAPS = 30, 0.1
 _HOUR_MS = 3_600_000
 _TIME_BITS = 42
+_END_OF_TIME_MS = 1 << _TIME_BITS
 _NOTHING_LOGGED = LoggedCard()
 
 
@@ -125,7 +126,7 @@ class ImportedHistory:
             stability, difficulty = gap_days, self._difficulty_for(gap_days, progress.ease)
         else:
             return None
-        if 0 < (time_ms := progress.answered_ms) < 1 << _TIME_BITS:
+        if 0 < (time_ms := progress.answered_ms) < _END_OF_TIME_MS:
             day = self._day_of_hour(time_ms // _HOUR_MS) or self._day_at(time_ms)
         else:
             day = max(1, progress.due_day - gap_days)
@@ -135,17 +136,17 @@ class ImportedHistory:
         """Its reviews, and the resets among them."""
         events, last_day, last_ms = [], None, 0
         day_of_hour, course_bits = self._day_of_hour, self._course_bits
-        resets_ms = [time_ms for time_ms in progress.resets_ms if 0 < time_ms < 1 << _TIME_BITS]
+        resets_ms = [time_ms for time_ms in progress.resets_ms if 0 < time_ms < _END_OF_TIME_MS]
         for time_ms in resets_ms:
             events.append(
                 Event(card, time_ms, course_bits | time_ms, 0, _RESET, self._day_at(time_ms))
             )
         for time_ms, number, taken_ms in progress.reviews:
-            if 0 < time_ms < 1 << _TIME_BITS:
+            if 0 < time_ms < _END_OF_TIME_MS:
                 day = day_of_hour(time_ms // _HOUR_MS) or self._day_at(time_ms)
                 if number < 0:
                     context = _PREVIEW
-                elif day == last_day and not any(last_ms < each < time_ms for each in resets_ms):
+                elif day == last_day and not _any_between(resets_ms, last_ms, time_ms):
                     # A second answer on one day is a learning step, which is Rung's retry.
                     context = _RETRY
                 else:
@@ -184,6 +185,10 @@ def _long_gaps(gaps_days: Mapping[int, int]) -> int:
     long = sum(cards for gap, cards in gaps_days.items() if gap > _LONG_GAP_DAYS)
     enough = min(_MANY_LONG_GAPS, _SHARE_OF_LONG_GAPS * sum(gaps_days.values()))
     return long if long >= enough else 0
+
+
+def _any_between(times_ms: Sequence[int], start_ms: int, end_ms: int) -> bool:
+    return any(start_ms < time_ms < end_ms for time_ms in times_ms)
 
 
 def _has_new_answers(progress: Progress, logged: LoggedCard) -> bool:

@@ -49,12 +49,13 @@ def shared(tmp_path):
 
 
 def as_rung_0_2_left_them(folder, *devices):
-    """It wrote no origins, in a batch or in the database."""
+    """It wrote no ratings, and no origins in a batch or in the database."""
     for device in devices:
         with Collection(device.home) as collection:
             sqlite_of(collection).execute("DELETE FROM state WHERE key = 'origins'")
     for path in folder.iterdir():
         events = json.loads(gzip.decompress(path.read_bytes()))["events"]
+        events = [event[:16] for event in events]
         path.write_bytes(gzip.compress(json.dumps({"format": 1, "events": events}).encode()))
 
 
