@@ -5,6 +5,7 @@ import shutil
 from rung.app.common.safe_text import safe_file_name
 from rung.app.sandbox.workers import Workers
 from tests.support import DOUBLE, write_files
+from tests.systems import needs_linux
 
 
 def test_marking_reruns_and_one_student_cannot_spoil_the_batch(exam):
@@ -60,6 +61,7 @@ def test_marking_refuses_where_code_cannot_be_confined(exam, monkeypatch):
     assert "Marked 1 of 4" in exam.rung(*command, "--unconfined").out
 
 
+@needs_linux
 def test_a_students_code_cannot_read_the_key(exam):
     exam.sit("007", code=f"open({str(exam.out / 'key.json')!r})\n{DOUBLE}")
     exam.mark()
