@@ -3,7 +3,9 @@
 It brings note types of its own, since the names of Anki's depend on the language of its interface.
 """
 
+import errno
 import json
+import os
 import sqlite3
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -91,7 +93,9 @@ def explained(path: Path) -> Iterator[None]:
     except OSError as error:
         raise RungError(f"Cannot write {path}: {error.strerror}.") from error
     except sqlite3.OperationalError as error:
-        raise RungError(f"Cannot write {path}: {error}.") from error
+        is_full = error.sqlite_errorcode == sqlite3.SQLITE_FULL
+        cause = os.strerror(errno.ENOSPC) if is_full else error
+        raise RungError(f"Cannot write {path}: {cause}.") from error
 
 
 def write_collection(path: Path, notes: Iterable[OutgoingNote], calendar: Calendar) -> None:
