@@ -85,7 +85,7 @@ class Plot:
             edges = column(bins, "bins")
         else:
             warp = np.log10 if across.log else np.asarray
-            span = tuple(warp([across.limits.low, across.limits.high])) if across.limits else None
+            span = warp([across.limits.low, across.limits.high]).tolist() if across.limits else None
             edges = np.histogram_bin_edges(warp(values), bins, span)
             if across.log:
                 # Not a hair inside the outermost values, which would drop them.
