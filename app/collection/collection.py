@@ -97,7 +97,7 @@ class Collection:
                 self._backup.finish()
                 # What was asked for is done and saved, so this must not look like its failure.
                 if self._backup.failure:
-                    print(self._backup.failure, file=sys.stderr)
+                    print(self._backup.failure, file=sys.stderr, flush=True)
         finally:
             self.database.close()
 
