@@ -26,6 +26,10 @@ _STUDENT_VERSION = (
     "it is a student's version, which lacks the solutions and hidden tests. "
     "Import the teacher's: nbgrader's source, or otter's master notebook."
 )
+_NO_POINTS = (
+    "Any points, and otter's success and failure messages, are left out: a review is a pass or a "
+    "miss, and Rung explains a failure itself."
+)
 
 
 def holds_notebooks(path: Path) -> bool:
@@ -50,6 +54,7 @@ def read_notebooks(path: Path) -> Deck:
         entries=reader.cards,
         size=len(reader.cards),
         skipped=reader.skipped,
+        remarks=[_NO_POINTS] if reader.cards else [],
         files=reader.bundle.files,
         requires=tuple(sorted(reader.bundle.requires)),
     )

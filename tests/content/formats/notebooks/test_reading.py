@@ -37,6 +37,7 @@ def test_a_folder_is_one_course_with_the_files_that_it_uses(tmp_path, rung):
     (source / "broken.ipynb").write_text("<<<<<<< HEAD")
     report = rung("import", source, "--into", course, "--json").json
     assert report["cards"] == 2 and [s["where"] for s in report["skipped"]] == ["broken.ipynb"]
+    assert "Any points" in report["remarks"][0]
     copied = {path.relative_to(course).as_posix() for path in course.glob("*/**/*.*")}
     assert copied == {
         *("data/source/a/n.txt", "data/source/b/n.txt"),
