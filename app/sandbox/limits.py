@@ -1,7 +1,6 @@
 """The limits that the app holds a worker to from outside: processor time and scratch space."""
 
 import os
-import re
 import sys
 import time
 from collections.abc import Iterator
@@ -82,10 +81,14 @@ def _sizes_of_deleted_files(folder: str, pid: int) -> list[int]:
     """A file that has lost its name keeps its space for as long as it is open or mapped."""
     sizes = {}
     with suppress(OSError):
-        mapped = rf"(?m) (\d+) +{re.escape(os.path.realpath(folder))}/.* \(deleted\)$"
+        inside = os.path.realpath(folder) + "/"
         maps = Path(f"/proc/{pid}/maps").read_text(errors="replace")
         # The size of one that is only mapped cannot be read.
-        sizes = {int(inode): MAX_FILE_BYTES for inode in re.findall(mapped, maps)}
+        for line in maps.split("\n"):
+            if line.endswith(" (deleted)"):
+                *_, inode, path = line.split(maxsplit=5)
+                if path.startswith(inside):
+                    sizes[int(inode)] = MAX_FILE_BYTES
         for descriptor in os.listdir(f"/proc/{pid}/fd"):
             with suppress(OSError):
                 status = os.stat(f"/proc/{pid}/fd/{descriptor}")

@@ -9,12 +9,14 @@ import sys
 from collections.abc import Iterator, Mapping, MappingView, Sequence, Set, ValuesView
 from decimal import Decimal
 from fractions import Fraction
+from types import NoneType
 from typing import Any
 
 import numpy as np
 
 from rung.app.sandbox.worker.values import (
     EXACT_NUMBER,
+    ITEM_BYTES,
     MAX_BYTES,
     MAX_ITEMS,
     Array,
@@ -30,6 +32,7 @@ from rung.app.sandbox.worker.values import (
 )
 
 _MAX_DEPTH = 60
+_SENT_AS_THEY_ARE = (float, bool, NoneType)
 _ITEM_TYPES: dict[str, ItemType] = {
     "b": "bool",
     "i": "int64",
@@ -56,23 +59,27 @@ class Encoder:
         self.items = self.bytes = 0
 
     def encode(self, thing: Any, depth: int = 0) -> Value:
-        self._spend(items=1)
-        if type(thing) is np.float64 and not self._with_forms:
-            return float(thing)
-        if thing is None or type(thing) in (bool, float):
+        # This runs for every cell of every case, so the commonest types come first.
+        self.items += 1
+        if self.items > MAX_ITEMS:
+            raise TooLarge
+        kind = type(thing)
+        if kind in _SENT_AS_THEY_ARE or (kind is int and thing.bit_length() < 64):
             return thing  # type: ignore[no-any-return]
-        if type(thing) is int and thing.bit_length() < 64:
-            return thing
+        if kind is np.float64 and not self._with_forms:
+            return float(thing)
         if depth > _MAX_DEPTH:
             return self._opaque("structure that is too deeply nested")
+        if kind is list or kind is tuple:
+            return Items("tuple" if kind is tuple else "list", self._all(thing, depth))
         if isinstance(thing, np.ndarray):
             return self._ndarray(thing, depth)
         if isinstance(thing, enum.Enum):
             return self.encode(thing.value, depth + 1)
         if isinstance(thing, str | bytes | bytearray):
-            self._spend(size=len(thing))
+            self._spend(len(thing))
             return clean(str(thing)) if isinstance(thing, str) else Atom("bytes", thing.hex())
-        if type(thing).__module__.startswith("pandas"):
+        if kind.__module__.startswith("pandas"):
             return self._pandas(thing, depth)
         return self._scalar_or_container(thing, depth)
 
@@ -87,11 +94,11 @@ class Encoder:
         if self._with_forms and isinstance(thing, np.integer | np.floating):
             return Atom("numpy", f"{thing.dtype} {thing.item()}")
         if isinstance(thing, Decimal | Fraction) and EXACT_NUMBER.fullmatch(text := str(thing)):
-            self._spend(size=len(text))
+            self._spend(len(text))
             return Atom("decimal" if isinstance(thing, Decimal) else "fraction", text)
         if isinstance(thing, numbers.Integral):
             whole = int(thing)
-            self._spend(size=whole.bit_length() // 4)
+            self._spend(whole.bit_length() // 4)
             return whole if whole.bit_length() < 64 else Atom("int", hex(whole))
         if isinstance(thing, numbers.Real | Decimal):
             return float(thing)
@@ -109,7 +116,7 @@ class Encoder:
         if isinstance(thing, Sequence | Iterator | ValuesView | np.void):
             return Items("tuple" if isinstance(thing, tuple) else "list", self._all(thing, depth))
         if type(thing).__module__.startswith("scipy.sparse") and hasattr(thing, "toarray"):
-            self._spend(size=math.prod(thing.shape))
+            self._spend(math.prod(thing.shape))
             return self.encode(thing.toarray(), depth)
         return self._object(thing, depth)
 
@@ -138,7 +145,7 @@ class Encoder:
         item_type = _ITEM_TYPES.get(array.dtype.kind)
         if not item_type or not array.size:
             return Items("list", self._all(array, depth))
-        self._spend(size=array.size * np.dtype(item_type).itemsize)
+        self._spend(array.size * ITEM_BYTES[item_type])
         return Array(item_type, array.shape, array.astype(item_type, copy=False).tobytes())
 
     def _pandas(self, thing: Any, depth: int) -> Value:
@@ -191,10 +198,9 @@ class Encoder:
             form.ordered = bool(column.dtype.ordered)
         return form
 
-    def _spend(self, items: int = 0, size: int = 0) -> None:
-        self.items += items
+    def _spend(self, size: int) -> None:
         self.bytes += size
-        if self.items > MAX_ITEMS or self.bytes > MAX_BYTES:
+        if self.bytes > MAX_BYTES:
             raise TooLarge
 
 

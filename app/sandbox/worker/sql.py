@@ -52,7 +52,7 @@ def _cell(value: Any) -> Any:
 
 
 def as_rows(labels: list[str], rows: Any, encoder: Encoder) -> Rows:
-    return Rows(labels, [Items("tuple", [encoder.encode(cell) for cell in row]) for row in rows])
+    return Rows(labels, [Items("tuple", list(map(encoder.encode, row))) for row in rows])
 
 
 def database_of(tables: Tables, backwards: bool) -> sqlite3.Connection:

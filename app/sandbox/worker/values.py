@@ -12,7 +12,7 @@ MAX_BYTES = 32 * 2**20
 
 Number = int | float | complex | Fraction
 ItemType = Literal["bool", "int64", "uint64", "float64", "complex128"]
-_ITEM_BYTES = {"bool": 1, "complex128": 16}
+ITEM_BYTES = {"bool": 1, "int64": 8, "uint64": 8, "float64": 8, "complex128": 16}
 # Of a Decimal or a Fraction. Bounded, since 1E+999999999 would take hours to write out.
 EXACT_NUMBER = re.compile(r"-?\d{1,2000}(/\d{1,2000}|(\.\d{1,2000})?(E[-+]\d{1,3})?)")
 
@@ -96,7 +96,7 @@ class Array(Tagged):
     form: Form | None = None
 
     def __post_init__(self) -> None:
-        size = math.prod(self.shape) * _ITEM_BYTES.get(self.item_type, 8)
+        size = math.prod(self.shape) * ITEM_BYTES[self.item_type]
         if not 0 < len(self.shape) <= 32 or min(self.shape) <= 0 or size != len(self.data):
             raise ValueError("the shape does not fit the data")
 
@@ -133,7 +133,8 @@ class Rows(Tagged):
     rows: list[Items]
 
     def __post_init__(self) -> None:
-        _require_length(len(self.labels), self.rows)
+        if {len(row.items) for row in self.rows} - {len(self.labels)}:
+            raise ValueError("the lengths differ")
 
 
 Value = (
@@ -157,6 +158,6 @@ def _exact_number(text: str) -> Fraction:
     return Fraction(text)
 
 
-def _require_length(wanted: int, sequences: "list[Array | Items] | list[Items]") -> None:
+def _require_length(wanted: int, sequences: list[Array | Items]) -> None:
     if any(length(sequence) != wanted for sequence in sequences):
         raise ValueError("the lengths differ")
