@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from rung.app.cli.common import has_full_terminal, open_collection
 from rung.app.common.bulk import importing, in_bulk
 from rung.app.common.errors import RungError
-from rung.app.study.question_loader import QuestionLoader
 
 if TYPE_CHECKING:
     from rung.app.tui.app import RungApp
@@ -23,7 +22,8 @@ def run_interface(start: Callable[["RungApp"], object] | None = None) -> None:
     """Run until the learner quits. `start` opens the first screen, if that is not the home one."""
     require_full_terminal()
     with importing():
-        # Keeps Textual out of plain mode.
+        # Keeps Textual and the database out of the commands that end up needing neither.
+        from rung.app.study.question_loader import QuestionLoader  # noqa: PLC0415
         from rung.app.tui.app import RungApp  # noqa: PLC0415
 
     with ExitStack() as launching:

@@ -8,7 +8,7 @@ import click
 from rung.app.cli.common import json_option, open_collection, print_result
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
-from rung.app.homework.report import write_report
+from rung.app.homework.reporting import write_report
 
 _LONGEST_ID = 200
 

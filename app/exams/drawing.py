@@ -17,7 +17,7 @@ from rung.content.model.cards import Card
 from rung.content.model.exam import Draw, ExamPlan
 from rung.content.model.problems import Problem
 from rung.content.parsing.course import Course
-from rung.content.parsing.document import Document
+from rung.content.parsing.document import Document, draws_of
 from rung.content.parsing.scan import Div
 from rung.db.courses import CourseRow
 from rung.db.files import exam_files
@@ -98,14 +98,6 @@ def pools_for(
         ]
         pools.append(Pool(draw, cards))
     return pools
-
-
-def draws_of(document: Document) -> list[Draw]:
-    """An exam without a "draw" asks each of its own cards."""
-    plan = document.front_matter.plan
-    assert plan
-    notes = dict.fromkeys(card.note for card in document.cards)
-    return list(plan.draws or (Draw(note, 1, 1.0) for note in notes))
 
 
 def read_exam(

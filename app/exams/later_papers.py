@@ -7,12 +7,11 @@ from typing import NamedTuple
 from rung.app.common.errors import RungError
 from rung.app.common.words import did_you_mean
 from rung.app.exams.corrections import follow_points, points_changed
-from rung.app.exams.drawing import draws_of
 from rung.app.exams.markbook import Markbook, exam_file
 from rung.app.exams.roster import Student
 from rung.content.parsing.course import Course
 from rung.content.parsing.course_files import path_of
-from rung.content.parsing.document import Document
+from rung.content.parsing.document import Document, draws_of
 
 
 class Wanted(NamedTuple):

@@ -9,7 +9,6 @@ from rung.app.common.digest import digest
 from rung.app.common.errors import RungError
 from rung.app.common.parallel import OnProgress
 from rung.app.exams.corrections import corrections, follow_points
-from rung.app.exams.drawing import draws_of
 from rung.app.exams.findings import Finding, make_ups, overtimes, seconds_in_all
 from rung.app.exams.hand_ins import HandIn
 from rung.app.exams.markbook import Markbook, Marked, exam_file
@@ -20,6 +19,7 @@ from rung.app.exams.shared_questions import SharedQuestions
 from rung.app.questions.given_files import given_files
 from rung.app.sandbox.runner import Runner
 from rung.content.parsing.course import read_course
+from rung.content.parsing.document import draws_of
 
 KEPT = " (the scores from an earlier marking are kept)"
 

@@ -8,7 +8,6 @@ from rung.app.common.safe_text import safe_file_name
 from rung.app.common.spreadsheet import write_table
 from rung.app.exams.analysis import Analysis, analyse
 from rung.app.exams.corrections import lines_up, points_changed
-from rung.app.exams.drawing import draws_of
 from rung.app.exams.findings import overtimes
 from rung.app.exams.gradebooks import Site, write_upload
 from rung.app.exams.markbook import Markbook, exam_file, total
@@ -16,6 +15,7 @@ from rung.app.exams.papers import Key, Seat
 from rung.app.questions.score import Score
 from rung.content.parsing.course import read_course
 from rung.content.parsing.course_files import path_of
+from rung.content.parsing.document import draws_of
 
 
 def write_results(

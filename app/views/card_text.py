@@ -1,15 +1,13 @@
 """A stored card as lines: its row in a list, and its text with its history."""
 
-import re
-
 from rich.text import Text
 
 from rung.app.collection.collection import Collection, decode_card
 from rung.app.common.words import counted
-from rung.app.render.inline import plain_text
 from rung.app.render.lines import Lines, literal, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
+from rung.app.views.first_words import first_words
 from rung.app.views.question_text import titled
 from rung.content.model.cards import Card
 from rung.content.parsing.placeholders import with_gaps
@@ -22,8 +20,6 @@ from rung.scheduler.events import Context, Event, EventKind, Rating
 from rung.scheduler.replay import Step, moves, steps
 from rung.scheduler.schedule import Schedule
 
-_PICTURE = re.compile(r"!\[(?:\\.|[^\]\\]){0,1000}\]\([^)]{0,1000}\)")
-_HEADING_MARK = re.compile(r"^#{1,6} ")
 _COLUMNS = "{:10}{:7}{:>6}{:>7}  "
 _VERBS: dict[int, str] = {
     EventKind.SKIP: "buried",
@@ -34,17 +30,6 @@ _VERBS: dict[int, str] = {
     EventKind.SET_DUE: "due date set",
     EventKind.INTRODUCE: "lesson completed",
 }
-
-
-def first_words(markdown: str) -> str:
-    """A prompt's first paragraph on one line, with a gap for each placeholder."""
-    first = _HEADING_MARK.sub("", markdown.partition("\n\n")[0])
-    return " ".join(plain_text(with_gaps(first)).split())
-
-
-def first_words_unspoilt(markdown: str) -> str:
-    """For a card that is still to be answered, which a picture's description could give away."""
-    return first_words(_PICTURE.sub("(picture)", markdown))
 
 
 def standing(schedule: Schedule, today: Day) -> str:

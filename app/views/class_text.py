@@ -15,7 +15,7 @@ from rung.app.homework.standing import Completion, Share, Standing
 from rung.app.render.lines import Lines, indented, literal, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.views.card_text import first_words
+from rung.app.views.first_words import first_words
 from rung.app.views.question_text import titled
 from rung.content.parsing.placeholders import with_gaps
 

@@ -19,7 +19,7 @@ from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
 from rung.app.study.lesson import FINISH, Given, LessonPlayer
 from rung.app.views import question_text
-from rung.app.views.card_text import first_words_unspoilt
+from rung.app.views.first_words import first_words_unspoilt
 from rung.app.views.schedule_text import describe_rule
 from rung.content.model.cards import Card
 from rung.content.model.lesson import Block, Columns, Label, Listing, Passage, Section

@@ -8,7 +8,7 @@ from rung.app.render.code import listing
 from rung.app.render.lines import Lines, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.views.card_text import first_words
+from rung.app.views.first_words import first_words
 from rung.app.views.question_text import detail_lines, example_lines, titled, why_lines
 from rung.content.model.cards import Card
 

@@ -8,7 +8,7 @@ from rung.app.exams.sitting import ExamSitting
 from rung.app.render.lines import Lines, indented, literal, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
-from rung.app.views.card_text import first_words_unspoilt
+from rung.app.views.first_words import first_words_unspoilt
 
 PAPER_WARNING = (
     "Code cannot be confined on this machine. Your code would run along with any that came in "

@@ -10,7 +10,7 @@ from rung.app.render.lines import Lines, literal, paragraph, stacked
 from rung.app.render.palette import Palette
 from rung.app.study.overview import coming_up, homework_reminder
 from rung.app.study.sitting import Sitting
-from rung.app.views.card_text import first_words
+from rung.app.views.first_words import first_words
 from rung.app.views.question_text import titled
 
 _MISSES_LISTED = 8

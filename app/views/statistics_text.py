@@ -15,7 +15,7 @@ from rung.app.render.figure.draw import draw_figure
 from rung.app.render.inline import plain_text
 from rung.app.render.lines import Lines, literal, paragraph, stacked
 from rung.app.render.palette import Palette
-from rung.app.views.card_text import first_words
+from rung.app.views.first_words import first_words
 from rung.app.views.question_text import Column, beside, titled
 from rung.scheduler.days import Day, iso_date
 from rung.scheduler.recall import Recall

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from rung.app.common.words import closest, did_you_mean
 from rung.content.model.cards import KINDS, Card
+from rung.content.model.exam import Draw
 from rung.content.model.front_matter import FrontMatter
 from rung.content.model.lesson import Lesson
 from rung.content.model.problems import Fault, Problem
@@ -41,6 +42,14 @@ class Document:
         if self.front_matter.lesson:
             return "lesson"
         return "exam" if self.front_matter.exam else "deck"
+
+
+def draws_of(document: Document) -> list[Draw]:
+    """An exam without a "draw" asks each of its own cards."""
+    plan = document.front_matter.plan
+    assert plan
+    notes = dict.fromkeys(card.note for card in document.cards)
+    return list(plan.draws or (Draw(note, 1, 1.0) for note in notes))
 
 
 def read_document(file: str, data: bytes) -> Document:

@@ -63,5 +63,10 @@ def test_a_listing_loads_no_command(arguments):
     assert loaded_by(*arguments.split()) & {"sqlalchemy", "textual", "rich", "msgspec"} == set()
 
 
+@pytest.mark.parametrize("command", ["class", "exam mark", "exam results", "exam print"])
+def test_an_instructors_command_loads_no_database(command):
+    assert loaded_by(*command.split(), "--help") & {"sqlalchemy", "textual"} == set()
+
+
 def test_plain_mode_loads_no_textual():
     assert "textual" not in loaded_by("review", "--plain", "kind:recall")

@@ -8,7 +8,7 @@ import pytest
 
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course
-from rung.app.homework.report import write_report
+from rung.app.homework.reporting import write_report
 from rung.app.questions.answering import Answering
 from rung.app.study.journal import Journal
 from rung.app.study.question_loader import QuestionLoader

@@ -1,0 +1,85 @@
+"""Writing a report from a learner's collection."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+import msgspec
+
+from rung.app.authoring.check import library_versions
+from rung.app.collection.card_versions import card_version
+from rung.app.collection.collection import Collection
+from rung.app.common.errors import RungError
+from rung.app.common.files import write_whole
+from rung.app.exams.hand_ins import MAX_HAND_IN_BYTES, HandIn
+from rung.app.homework.report import MAX_ANSWERS, Answer, Heading, Report, read_report
+from rung.content.parsing.course import Course, read_course
+from rung.content.parsing.course_files import file_path, path_of
+from rung.db.courses import CourseRow
+from rung.db.events import events_of_course
+from rung.scheduler.events import Context, Event, EventKind, in_force
+
+
+def write_report(collection: Collection, row: CourseRow, student: str, out: Path) -> Report:
+    if row in collection.missing:
+        raise RungError(f"{path_of(row.location)} is missing, so its cards cannot be reported.")
+    _require_room(out)
+    course, today = read_course(path_of(row.location)), collection.today
+    versions = {card.id: card_version(card, course.root) for _, card in course.cards()}
+    schedules = [stored.schedule for stored in collection.cards(f'course:"{row.id}"')]
+    report = Report(
+        rung="report",
+        format=1,
+        course=course.manifest.id,
+        student=student,
+        written=date.fromordinal(today),
+        cards=versions,
+        libraries=library_versions(course.manifest.requires),
+        overdue=sum((each.due_day or today) < today for each in schedules if not each.suspended),
+        answers=sorted(_answers(collection, row, course, versions), key=lambda each: each.time),
+    )
+    data = msgspec.json.encode(report)
+    if len(data) > MAX_HAND_IN_BYTES or len(report.answers) > MAX_ANSWERS:
+        limits = f"{MAX_ANSWERS:,} answers and {MAX_HAND_IN_BYTES >> 20} MB"
+        raise RungError(f"This history is too long to hand in: a report holds at most {limits}.")
+    write_whole(out, data)
+    return report
+
+
+def _require_room(out: Path) -> None:
+    if out.exists() and not (out.is_file() and out.stat().st_size == 0):
+        try:
+            read_report(HandIn(out), Heading)
+        except RungError:
+            raise RungError(f"{out} is there already and is no report: give a new name.") from None
+
+
+def _answers(
+    collection: Collection, row: CourseRow, course: Course, versions: dict[str, int]
+) -> Iterator[Answer]:
+    histories: dict[str, list[Event]] = defaultdict(list)
+    for name, event in events_of_course(collection.database, row.id):
+        histories[name.partition("/")[2]].append(event)
+    files = {card.id: file_path(row.location, file) for file, card in course.cards()}
+    for card, history in histories.items():
+        changed_ms = os.path.getmtime(files[card]) * 1000 if card in files else None
+        for event in in_force(history):
+            # Answers that came with an imported deck were not given here.
+            if event.kind != EventKind.ANSWER or event.passed is None or not event.sequence:
+                continue
+            version = event.card_version
+            if version is None and changed_ms and changed_ms <= event.time_ms:
+                version = versions[card]
+            yield Answer(
+                card,
+                date.fromordinal(event.day),
+                event.time_ms,
+                bool(event.passed),
+                Context(event.context or Context.REVIEW),
+                bool(event.override),
+                event.seed,
+                event.given,
+                version,
+            )
