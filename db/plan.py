@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select
 
+from rung.content.model.cards import KINDS, pass_does_homework
 from rung.db.cards import COURSE_ORDER, EVERY_CARD, IS_IN_USE, IS_STUDIED, OWN_SCHEDULE
 from rung.db.database import Database
 from rung.db.search import matching, seen_in_future
@@ -179,7 +180,7 @@ def cards_to_practise(
 
 
 def homework_left(database: Database, today: Day) -> list[Candidate]:
-    """The cards with a deadline that have never been passed. Suspending one does not excuse it."""
+    """The cards with a deadline that are not done yet. Suspending one does not excuse it."""
     undo = events.alias()
     is_undone = exists().where(
         undo.c.card == events.c.card,
@@ -188,8 +189,10 @@ def homework_left(database: Database, today: Day) -> list[Candidate]:
     )
     # As in a report, a pass that was imported from another tool does not count.
     is_a_pass = events.c.passed & (events.c.sequence != 0)
-    has_passed = exists().where(events.c.card == cards.c.card, is_a_pass, ~is_undone)
-    query = _ANY.select_from(EVERY_CARD).where(_HAS_DEADLINE, is_released(today), ~has_passed)
+    need_no_asking = [kind for kind in KINDS if pass_does_homework(kind, was_asked=False)]
+    counts = events.c.seed.is_not(None) | cards.c.kind.in_(need_no_asking)
+    is_done = exists().where(events.c.card == cards.c.card, is_a_pass, counts, ~is_undone)
+    query = _ANY.select_from(EVERY_CARD).where(_HAS_DEADLINE, is_released(today), ~is_done)
     return _read(database, query.order_by(*COURSE_ORDER))
 
 

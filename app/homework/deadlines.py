@@ -19,7 +19,7 @@ class Deadline(NamedTuple):
 def deadlines_of(course: Course) -> list[Deadline]:
     deadlines: dict[date, Deadline] = {}
     for document in course.documents:
-        cards = document.lesson.cards if document.lesson else document.cards
+        cards = [card for card in document.cards if card.review]
         if (due := document.front_matter.due) and cards:
             deadline = deadlines.setdefault(due, Deadline(due, [], []))
             deadline.titles.append(title_of(document))

@@ -24,7 +24,7 @@ from rung.app.questions.errors import Unreadable
 from rung.app.questions.kinds import pose, way_of
 from rung.app.sandbox.errors import Cancelled, CannotGrade, NeedsTrust
 from rung.app.sandbox.runner import Runner
-from rung.content.model.cards import Card
+from rung.content.model.cards import SELF_GRADED_KINDS, Card, pass_does_homework
 from rung.content.parsing.course import Course
 
 # So that a report full of endless loops cannot hold up the class. The next run takes it further.
@@ -125,8 +125,7 @@ class Regrader:
             return Regraded(answer, Ruling.MISSED, is_changed)
         if not card:
             return Regraded(answer, Ruling.EXCUSED, is_changed)
-        # `rung rate` must not do the homework on a card that Rung would have graded.
-        is_done = answer.seed is not None or way_of(card.kind).is_self_graded
+        is_done = pass_does_homework(card.kind, was_asked=answer.seed is not None)
         return Regraded(answer, Ruling.SELF_REPORTED, is_changed, is_done)
 
     def _ruled(self, answer: Answer, rerun: Rerun | None, report: Report) -> Regraded:
@@ -165,7 +164,7 @@ class Regrader:
 
 
 def _was_graded_by_rung(answer: Answer, card: Card) -> bool:
-    return not (answer.seed is None or answer.override or way_of(card.kind).is_self_graded)
+    return not (answer.seed is None or answer.override or card.kind in SELF_GRADED_KINDS)
 
 
 def _without_figures(card: Card) -> Card:

@@ -26,14 +26,12 @@ class Way(NamedTuple):
     runs_scripts: bool = False
     # In an exam, one variant that nobody has seen grades everyone's answer.
     is_shared: bool = False
-    # As its questions are, which can so be known without posing one.
-    is_self_graded: bool = False
 
 
 def way_of(kind: CardKind) -> Way:
     match kind:
         case "recall" | "cloze":
-            return Way(_recollection, is_self_graded=True)
+            return Way(_recollection)
         case "type":
             return Way(lambda card, seed, _: TextQuestion.of(card, seed))
         case "choice":

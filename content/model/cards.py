@@ -9,9 +9,16 @@ from rung.content.model.scripts import DEFAULT_TIMEOUT_SECONDS, Script
 
 CardKind = Literal["recall", "cloze", "type", "choice", "order", "match", "predict", "code"]
 KINDS: tuple[CardKind, ...] = get_args(CardKind)
+# Those that the learner grades. Rung grades the rest.
+SELF_GRADED_KINDS: tuple[CardKind, ...] = ("recall", "cloze")
 # What the answer to a code card is: a function to call, a script to run, a module for the card's
 # driver or for its tests, or a query.
 Shape = Literal["function", "script", "driver", "tests", "query"]
+
+
+def pass_does_homework(kind: CardKind, was_asked: bool) -> bool:
+    """`rung rate` asks nothing, so it cannot do the homework on a card that Rung would grade."""
+    return was_asked or kind in SELF_GRADED_KINDS
 
 
 class Tolerance(Struct, frozen=True):
