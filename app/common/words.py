@@ -18,3 +18,8 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"
+
+
+def tally(counts: Iterable[tuple[str, int]]) -> str:
+    """Such as "Lima (12); Quito (3)"."""
+    return "; ".join(f"{text} ({count})" for text, count in counts)

@@ -6,6 +6,7 @@ from pathlib import Path
 from rung.app.common.files import write_whole
 from rung.app.common.safe_text import safe_file_name
 from rung.app.common.spreadsheet import write_table
+from rung.app.common.words import tally
 from rung.app.exams.analysis import Analysis, analyse
 from rung.app.exams.corrections import lines_up, points_changed
 from rung.app.exams.findings import overtimes
@@ -87,8 +88,4 @@ def _item_rows(analysis: Analysis) -> Iterator[list[object]]:
     for card in analysis.cards:
         estimates = (*card.difficulty, *card.discrimination)
         numbers = [None if number is None else round(number, 3) for number in estimates]
-        yield [card.card, card.students, *numbers, _tally(card.choices), _tally(card.mistakes)]
-
-
-def _tally(counts: list[tuple[str, int]]) -> str:
-    return "; ".join(f"{text} ({count})" for text, count in counts)
+        yield [card.card, card.students, *numbers, tally(card.choices), tally(card.mistakes)]

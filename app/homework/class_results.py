@@ -11,12 +11,13 @@ from rung.app.common.words import counted
 from rung.app.exams.hand_ins import HandIn
 from rung.app.exams.roster import Student
 from rung.app.homework.card_results import CardResult, add_student
-from rung.app.homework.deadlines import Deadline, deadlines_of, title_of
+from rung.app.homework.deadlines import Deadline, deadlines_of
 from rung.app.homework.regrading import Regraded, Regrader, Ruling
 from rung.app.homework.report import MAX_ANSWERS, Answer, Heading, Report, read_report
 from rung.app.homework.standing import Standing, standing_of, status_of
 from rung.app.sandbox.runner import Runner
 from rung.content.parsing.course import read_course
+from rung.content.parsing.course_files import deck_name
 
 
 @dataclass
@@ -49,7 +50,11 @@ def regrade_class(
     manifest, regrader = course.manifest, Regrader(course, course_runner)
     results = ClassResults(manifest.title or manifest.id, today, deadlines_of(course))
     results.notices = [f"Left out until it is mended: {problem}" for problem in course.problems]
-    cards = {c.id: CardResult(c, title_of(d)) for d in course.documents for c in d.cards}
+    cards = {
+        card.id: CardResult(card, deck_name(document.file, document.front_matter.title))
+        for document in course.documents
+        for card in document.cards
+    }
     topics = {id: result.topic for id, result in cards.items()}
     handed_in = _sort_out(files, roster, manifest.id, regrader.versions, results)
 

@@ -4,7 +4,7 @@ from datetime import date
 from typing import NamedTuple
 
 from rung.content.parsing.course import Course
-from rung.content.parsing.document import Document
+from rung.content.parsing.course_files import deck_name
 
 
 class Deadline(NamedTuple):
@@ -22,11 +22,6 @@ def deadlines_of(course: Course) -> list[Deadline]:
         cards = [card for card in document.cards if card.review]
         if (due := document.front_matter.due) and cards:
             deadline = deadlines.setdefault(due, Deadline(due, [], []))
-            deadline.titles.append(title_of(document))
+            deadline.titles.append(deck_name(document.file, document.front_matter.title))
             deadline.cards.extend(card.id for card in cards)
     return sorted(deadlines.values())
-
-
-def title_of(document: Document) -> str:
-    matter = document.front_matter
-    return matter.title or matter.lesson or document.file.removesuffix(".md")

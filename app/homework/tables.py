@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from rung.app.common.spreadsheet import write_table
+from rung.app.common.words import tally
 from rung.app.exams.gradebooks import Site, write_upload
 from rung.app.homework.card_results import COMMONEST, CardResult
 from rung.app.homework.class_results import ClassResults
@@ -109,8 +110,5 @@ def _card_rows(results: ClassResults) -> Iterator[list[object]]:
     yield [*columns, "mistakes", "wrong_answers"]
     for result in results.cards:
         row = _card(result)
-        tallies = (
-            "; ".join(f"{text} ({count})" for text, count in counter.most_common(COMMONEST))
-            for counter in (result.mistakes, result.wrong_answers)
-        )
+        tallies = (tally(c.most_common(COMMONEST)) for c in (result.mistakes, result.wrong_answers))
         yield [*(row[column] for column in columns), *tallies]

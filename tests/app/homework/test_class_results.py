@@ -110,3 +110,12 @@ def test_a_report_holds_one_course_and_replaces_only_a_report(rung, tmp_path):
     deck = tmp_path / "stats" / "deck.md"
     assert rung("report", "stats", "--student", "7", "--out", deck).status == 2
     assert deck.read_text() == recall("of-stats")
+
+
+def test_a_deck_has_the_name_that_its_students_see(term):
+    write_files(term.course, {"week/three-001.md": "---\ndue: 2026-03-20\n---\n" + recall("n")})
+    ada = term.learner("ada")
+    ada.answer("n")
+    ada.hand_in()
+    results = term.results()
+    assert results["deadlines"][-1]["titles"] == [results["cards"][0]["topic"]] == ["week::three"]
