@@ -1,6 +1,10 @@
 """Results as short text, written here so that no learner's repr is ever trusted."""
 
+import math
+import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import datetime, timedelta
 
 from rich.cells import cell_len
 
@@ -24,6 +28,9 @@ _FULL_CHARACTERS = 600
 _MAX_ITEMS = 12
 _MAX_ROWS = 14
 _MAX_DEPTH = 4
+_TIMES = ("time", "duration", "period")
+_MIDNIGHT = " 00:00:00"
+_HEX = re.compile("(?:[0-9a-f]{2})*+")
 
 
 def scalar(number: int | float | complex) -> Value:
@@ -104,13 +111,46 @@ def _without_dtypes(value: Value) -> str:
         case Array():
             return array_text(as_numpy(value), digits=7)
         case Series(index, values):
-            return _grid([], list(zip(elements(index), elements(values), strict=True)), "None")
+            return _grid([], list(zip(_as_pandas(index), _as_pandas(values), strict=True)), "None")
         case Frame(index, labels, columns):
-            rows = list(zip(*map(elements, [index, *columns]), strict=True))
+            rows = list(zip(*map(_as_pandas, [index, *columns]), strict=True))
             return _grid(["", *labels], rows, "None")
         case Rows():
             return table_text(value)
     return _cut(_inline(value, depth=0), _FULL_CHARACTERS)
+
+
+def _as_pandas(column: Array | Items) -> list[Value]:
+    """A column's cells, spelt as pandas spells those of an input, but with all their digits."""
+    cells = elements(column)
+    top, unseen = cells[:_MAX_ROWS], cells[_MAX_ROWS:]
+    if atoms := [cell for cell in top if isinstance(cell, Atom) and cell.kind in _TIMES]:
+        are_days = all(_time_text(atom).endswith(_MIDNIGHT) for atom in atoms)
+        return [_time_cell(cell, are_days) for cell in top] + unseen
+    return [*map(_number_cell, top), *unseen]
+
+
+def _number_cell(cell: Value) -> Value:
+    text = _inline(cell, depth=2) if isinstance(cell, float) else ""
+    return "NaN" if text == "nan" else text.removesuffix(".0") or cell
+
+
+def _time_cell(cell: Value, are_days: bool) -> Value:
+    if isinstance(cell, Atom) and cell.kind in _TIMES:
+        return _time_text(cell).removesuffix(_MIDNIGHT if are_days else "")
+    return "NaT" if isinstance(cell, float) and math.isnan(cell) else cell
+
+
+def _time_text(atom: Atom) -> str:
+    """With its time of day, even at midnight. A worker may have sent any text."""
+    with suppress(ValueError, OverflowError):
+        if atom.kind == "time":
+            return str(datetime.fromisoformat(atom.text))
+        if atom.kind == "duration":
+            span = timedelta(seconds=float(atom.text))
+            hours, _, rest = str(span - timedelta(span.days)).partition(":")
+            return f"{span.days} days {'+' if span.days < 0 else ''}{hours:0>2}:{rest}"
+    return atom.text
 
 
 def _inline(value: Value, depth: int) -> str:
@@ -126,8 +166,14 @@ def _inline(value: Value, depth: int) -> str:
             return str(number) if len(text) < 400 else f"(a huge integer) …{abs(number) % 10**12}"
         case Atom("numpy", text):
             return text.partition(" ")[2]
+        case Atom("bytes", text) if _HEX.fullmatch(text):
+            return repr(bytes.fromhex(text)[:_FULL_CHARACTERS])
         case Atom(kind, text):
-            return {"bytes": f"bytes {text}", "duration": f"{text} s"}.get(kind, text)
+            return {"time": text.replace("T", " "), "duration": f"{text} s"}.get(kind, text)
+        case Items("set", []):
+            return "set()"
+        case Items("tuple", [only]) if depth < _MAX_DEPTH:
+            return f"({_inline(only, depth + 1)},)"
         case Opaque() | Series() | Frame() | Rows():
             return f"<{kind_of(value)}>"
         case Pairs() | Items() | Array() if depth >= _MAX_DEPTH:

@@ -106,7 +106,7 @@ def test_the_same_value_written_another_way_matches(got, expected):
         (Fraction(10**7 + 1, 3 * 10**7), Fraction(1, 3), "Expected 1/3"),
         (0.0, Decimal("1E-20"), "Expected 1E-20"),
         (5.004e-7, 5e-7, "got 5.004e-07"),
-        (NOON.tz_convert("Asia/Tokyo"), NOON, "got 2026-01-02T21:00:00+09:00"),
+        (NOON.tz_convert("Asia/Tokyo"), NOON, "got 2026-01-02 21:00:00+09:00"),
         (pd.Series([NOON]).dt.tz_convert("Asia/Tokyo"), pd.Series([NOON]), "At [0]"),
         (nan, 1.0, "got nan"),
         (1e308, inf, "Expected inf"),
