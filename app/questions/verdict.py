@@ -13,6 +13,10 @@ class Detail(NamedTuple):
     text: str
 
 
+class GivenTable(Detail):
+    """One of a query's tables, which can stand beside the others."""
+
+
 class Verdict(NamedTuple):
     """Whether an answer is right, and what to tell the learner."""
 

@@ -73,12 +73,13 @@ def with_marks_styled(text: Text, style: str) -> Text:
     return result
 
 
-def side_by_side(columns: Sequence[Lines], width: int, gap: Text | str) -> Lines:
-    """Each column is `width` wide."""
+def side_by_side(columns: Sequence[Lines], width: int | None, gap: Text | str) -> Lines:
+    """Each column is `width` wide, or else as wide as its longest line."""
+    widths = [width or max((line.cell_len for line in lines), default=0) for lines in columns]
     rows = []
     for cells in zip_longest(*columns, fillvalue=Text()):
         parts: list[Text | str] = []
-        for cell in cells:
-            parts += [gap, Text.assemble(cell, " " * (width - cell.cell_len))]
+        for cell, room in zip(cells, widths, strict=True):
+            parts += [gap, Text.assemble(cell, " " * (room - cell.cell_len))]
         rows.append(Text.assemble(*parts[1:]))
     return rows

@@ -11,7 +11,7 @@ from rich.text import Text
 from rung.app.common.errors import RungError
 from rung.app.questions.inputs import Input
 from rung.app.questions.question import Question
-from rung.app.questions.verdict import Detail, Verdict
+from rung.app.questions.verdict import Detail, GivenTable, Verdict
 from rung.app.render.code import listing
 from rung.app.render.lines import (
     Lines,
@@ -67,7 +67,11 @@ def _in_columns(
     details: Sequence[Detail], column: int, width: int, palette: Palette, shapes: Mapping[str, str]
 ) -> Lines:
     lines = []
-    for label, text in details:
+    for group in _in_groups(details, width, palette, shapes):
+        if len(group) > 1:
+            lines += _tables_abreast(group, palette, shapes)
+            continue
+        [(label, text)] = group
         heading = literal(_heading(label, palette), palette.muted)
         shape = literal(shapes.get(label, ""), palette.muted)
         if shape:
@@ -86,6 +90,29 @@ def _in_columns(
         heading.pad_right(column - heading.cell_len)
         lines += indented(rows, heading)
     return lines
+
+
+def _in_groups(
+    details: Sequence[Detail], width: int, palette: Palette, shapes: Mapping[str, str]
+) -> list[list[Detail]]:
+    """Tables that fit side by side make one group. Anything else is a group of its own."""
+    groups: list[list[Detail]] = []
+    for detail in details:
+        joined = [*groups[-1], detail] if groups and not palette.plain else []
+        are_tables = joined and all(isinstance(each, GivenTable) for each in joined)
+        if are_tables and _tables_abreast(joined, palette, shapes)[0].cell_len <= width:
+            groups[-1] = joined
+        else:
+            groups.append([detail])
+    return groups
+
+
+def _tables_abreast(tables: list[Detail], palette: Palette, shapes: Mapping[str, str]) -> Lines:
+    columns = []
+    for name, text in tables:
+        heading = literal(f"{name}  {shapes.get(name, '')}".rstrip(), palette.muted)
+        columns.append([heading, *map(literal, text.split("\n"))])
+    return side_by_side(columns, None, Text(" │ ", palette.muted))
 
 
 def verdict_lines(verdict: Verdict, outcome: str, width: int, palette: Palette) -> Lines:

@@ -1,6 +1,9 @@
 """A code card, ready to be answered: the learner's code and the reference on the same inputs."""
 
 import threading
+from collections.abc import Callable
+from contextlib import ExitStack
+from functools import cache
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -28,6 +31,7 @@ from rung.app.sandbox.worker.messages import (
     outcomes_in,
 )
 from rung.app.sandbox.worker.requests import DescribeCase, Enough, Example, Hold, Solve
+from rung.app.sandbox.worker.values import Rows, Value
 from rung.app.sandbox.workers import Worker
 from rung.content.model.cards import Card
 from rung.content.model.scripts import Script
@@ -231,13 +235,9 @@ class Exercise(BaseExercise):
     def _explain(self, attempt: Attempt, show_inputs: bool) -> Verdict:
         if attempt.failure:
             return feedback.stopped(attempt.failure, attempt.printed)
-        cases = attempt.suite.cases
         wrong = [at for at, fault in enumerate(attempt.faults) if fault]
         reached = [at for at in wrong if attempt.outcomes[at] is not _NOT_REACHED] or wrong
-        smallest = min(reached, key=lambda at: len(cases[at].pickled))
-        given: tuple[Detail, ...] = ()
-        if show_inputs:
-            given = feedback.inputs(attempt.suite, self._describe(cases[smallest]))
+        smallest, given = self._inputs_to_show(attempt.suite, reached) if show_inputs else (0, ())
         fault, got = str(attempt.faults[smallest]), attempt.outcomes[smallest]
         is_right_alone = False
         if self.card.shape == "driver" and not got.is_fatal:
@@ -260,14 +260,27 @@ class Exercise(BaseExercise):
                 return traced.outcomes[-1].calls, first != position
         return [], False
 
-    def _describe(self, case: Case) -> Case:
+    def _inputs_to_show(self, suite: Suite, wrong: list[int]) -> tuple[int, tuple[Detail, ...]]:
+        """The smallest of these cases, with its position. Empty tables are a last resort."""
+        cases, expected = suite.cases, suite.expected
+        order = sorted(
+            wrong, key=lambda at: (_is_empty(expected[at].value), len(cases[at].pickled))
+        )
+        with ExitStack() as stack:
+            worker = cache(lambda: stack.enter_context(self.runner.worker(*self._helpers)))
+            for position in order:
+                case = self._describe(cases[position], worker)
+                if not any(map(_is_empty, case.tables.values())):
+                    return position, feedback.inputs(suite, case)
+            return order[0], feedback.inputs(suite, self._describe(cases[order[0]], worker))
+
+    def _describe(self, case: Case, worker: Callable[[], Worker]) -> Case:
         """Writing out every input ahead of need would take longer than running them all."""
         if case.arguments or case.tables:
             return case
         if case.pickled not in self._described:
             seconds, inputs = self.card.timeout_seconds, inputs_of(self.card)
-            with self.runner.worker(*self._helpers) as worker:
-                result = worker.run(DescribeCase("", 0, seconds, case.pickled, inputs)).result
+            result = worker().run(DescribeCase("", 0, seconds, case.pickled, inputs)).result
             self._described[case.pickled] = result.cases[0] if isinstance(result, Cases) else case
         return self._described[case.pickled]
 
@@ -293,3 +306,7 @@ class Exercise(BaseExercise):
         if further.failure:
             outcomes = [*outcomes, Outcome(failure=further.failure)][:stop]
         return outcomes, further.failure, reply
+
+
+def _is_empty(value: Value) -> bool:
+    return isinstance(value, Rows) and not value.rows

@@ -5,9 +5,9 @@ from msgspec.structs import replace
 from rung.app.common.words import counted
 from rung.app.questions.code.suite import Suite
 from rung.app.questions.comparing.show import shown
-from rung.app.questions.verdict import Detail, Verdict
+from rung.app.questions.verdict import Detail, GivenTable, Verdict
 from rung.app.sandbox.worker.messages import STDIN, Case, Failure, Outcome
-from rung.app.sandbox.worker.values import Items, Pairs, Value
+from rung.app.sandbox.worker.values import Items, Pairs, Rows, Value
 from rung.content.parsing.starters import parameters_of
 
 _MAX_PRINTED_LINES = 20
@@ -43,8 +43,19 @@ def shapes(suite: Suite) -> dict[str, str]:
 def inputs(suite: Suite, case: Case) -> tuple[Detail, ...]:
     names = ["Input" if name == STDIN else name for name in case.names]
     names = names or argument_names(suite, len(case.arguments))
-    tables = (Detail(name, shown(table)) for name, table in case.tables.items())
+    tables = (GivenTable(name, shown(_as_stored(table))) for name, table in case.tables.items())
     return *map(Detail, names, case.arguments), *tables
+
+
+def _as_stored(table: Rows) -> Rows:
+    """In a column of reals, SQLite makes reals of the whole numbers too."""
+
+    def stored(column: tuple[Value, ...]) -> list[Value]:
+        is_real = {type(cell) for cell in column if cell is not None} == {int, float}
+        return [float(cell) if is_real and isinstance(cell, int) else cell for cell in column]
+
+    columns = map(stored, zip(*(row.items for row in table.rows), strict=True))
+    return Rows(table.labels, [Items("tuple", list(row)) for row in zip(*columns, strict=True)])
 
 
 def expected(suite: Suite, position: int, label: str = "Expected") -> tuple[Detail, ...]:
