@@ -5,7 +5,7 @@ import inspect
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any
 
 from rung.app.sandbox.worker.display import argument_text
@@ -78,7 +78,7 @@ class _Tracer:
     def _call_text(self, frame: FrameType) -> str:
         names, starred, keywords, values = inspect.getargvalues(frame)
         code = frame.f_code
-        positional = [values.get(name) for name in names[: code.co_argcount]]
+        positional: list[Any] = [values.get(name) for name in names[: code.co_argcount]]
         # Or a card about defaults would seem to pass every argument.
         defaults = getattr(frame.f_globals.get(code.co_qualname), "__defaults__", None) or ()
         for default in () if starred else reversed(defaults):
@@ -89,7 +89,11 @@ class _Tracer:
         named = {name: values.get(name) for name in names[code.co_argcount :]}
         named |= values.get(keywords or "", {})
         start = code.co_qualname
-        if names[:1] == ["self"]:
+        method = _method_running(code, positional[0]) if positional else None
+        if isinstance(method, classmethod):
+            start = f"{positional.pop(0).__name__}.{code.co_name}"
+        # A dataclass's methods, and a decorator's wrappers, are not written in their class.
+        elif not isinstance(method, staticmethod) and (method or names[:1] == ["self"]):
             owner = positional.pop(0)
             start = f"{self._name_of(owner, frame)}.{code.co_name}"
             if code.co_name == "__init__":
@@ -116,6 +120,17 @@ class _Tracer:
         if id(thing) in self._names:
             return self._names[id(thing)][0]
         return _short(_safely(argument_text, thing))
+
+
+def _method_running(code: CodeType, first_argument: object) -> object:
+    """What the argument's class, or the class that it is, has for this code. None if nothing."""
+    classes = type(first_argument).__mro__
+    if isinstance(first_argument, type):
+        classes += first_argument.__mro__
+    written_in = (
+        each for each in classes if code.co_qualname == f"{each.__qualname__}.{code.co_name}"
+    )
+    return next((vars(each).get(code.co_name) for each in written_in), None)
 
 
 def _safely(describe: Any, thing: object) -> str:

@@ -127,3 +127,37 @@ def drive(solution, start):
     question = ask(exercise("", reference=reference, driver=driver, cases=cases))
     calls = dict(question.input.example)["Calls"].split("\n")
     assert calls == ["next(count(5))  → 6", "next(the same count)  → 7"]
+
+
+def test_a_method_is_known_whatever_it_calls_its_first_parameter(ask):
+    reference = """
+class Base:
+    def add(this, n): return n
+class Box(Base):
+    def __init__(me, n): pass
+    @property
+    def size(box): return 1
+    def first(*args): return args[1]
+    @classmethod
+    def named(cls, name): return name
+    @staticmethod
+    def is_box(thing): return True
+def weigh(box): return 2
+"""
+    driver = """
+def drive(solution, n):
+    box = solution.Box(n)
+    of_the_class = solution.Box.named("a"), box.is_box(box), solution.weigh(box)
+    return box.add(n), box.size, box.first(n), of_the_class
+"""
+    cases = "def cases(rng): yield (5,)"
+    question = ask(exercise("", reference=reference, driver=driver, cases=cases))
+    assert dict(question.input.example)["Calls"].split("\n") == [
+        "box = Box(5)",
+        "Box.named('a')  → 'a'",
+        "Box.is_box(box)  → True",
+        "weigh(box)  → 2",
+        "box.add(5)  → 5",
+        "box.size  → 1",
+        "box.first(5)  → 5",
+    ]
