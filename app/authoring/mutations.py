@@ -4,11 +4,13 @@ import ast
 import copy
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from rung.content.parsing.starters import parsed
 
 _MAX_SHOWN_CHARACTERS = 60
+_WORDS_AROUND = 3
 _OPPOSITES: list[tuple[type[ast.AST], type[ast.AST]]] = [
     (ast.Add, ast.Sub),
     (ast.Mult, ast.Div),
@@ -95,8 +97,8 @@ def sql_mutants(query: str) -> Iterator[Mutant]:
             text = f"({query[first_argument].strip()})"
         else:
             continue
-        before = query[query.rfind("\n", 0, start) + 1 : start].lstrip()[-20:]
-        after = query[end:].partition("\n")[0][:20]
+        before = query[query.rfind("\n", 0, start) + 1 : start]
+        after = query[end:].partition("\n")[0]
         change = _described(before + query[start:end] + after, before + text + after)
         yield Mutant(query.count("\n", 0, start) + 1, change, query[:start] + text + query[end:])
 
@@ -186,11 +188,11 @@ def _described(before: str, after: str) -> str:
     before, after = " ".join(before.split()), " ".join(after.split())
     if max(len(before), len(after)) <= _MAX_SHOWN_CHARACTERS:
         return f"{before} → {after}"
-    same = next((at for at, (a, b) in enumerate(zip(before, after, strict=False)) if a != b), None)
-    start = max(0, (len(after) if same is None else same) - _MAX_SHOWN_CHARACTERS // 3)
-    return " → ".join(_window(text, start) for text in (before, after))
+    words = before.split(), after.split()
+    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(*words, strict=False)))
+    start, end = max(0, same - _WORDS_AROUND), same + 1 + _WORDS_AROUND
+    return " → ".join(_window(each, start, end) for each in words)
 
 
-def _window(text: str, start: int) -> str:
-    end = start + _MAX_SHOWN_CHARACTERS
-    return ("…" if start else "") + text[start:end] + ("…" if end < len(text) else "")
+def _window(words: list[str], start: int, end: int) -> str:
+    return ("… " if start else "") + " ".join(words[start:end]) + (" …" if words[end:] else "")

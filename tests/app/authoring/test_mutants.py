@@ -1,6 +1,7 @@
 """`rung check --mutants`, and the changes that it makes."""
 
 import ast
+import re
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -81,3 +82,16 @@ def test_check_lists_what_the_cases_let_through(rung, tmp_path):
     ]
     assert deck.split("\n")[ran.json["survivors"][0]["line"] - 1] == "    return abs(x)"
     assert "survivors" not in rung("check", root, "--json", "--seeds", 1).json
+
+
+def test_a_long_line_is_cut_between_words_and_shows_the_change():
+    names = ", ".join(f"column_number_{n}" for n in range(8))
+    query = f"SELECT {names} FROM orders WHERE total_before_tax > minimum_total ORDER BY {names}"
+    [sql] = sql_mutants(query)
+    assert sql.change.split(" → ")[1].startswith("… orders WHERE total_before_tax >= minimum_total")
+    source = f"print({names}, sep=separator, end=ending)"
+    for mutant in (sql, *python_mutants(source)):
+        before, after = mutant.change.split(" → ")
+        assert before != after and len(before) < 100
+        words = set(re.findall(r"\w+", f"{query} {source} pass"))
+        assert words.issuperset(re.findall(r"\w+", mutant.change))
