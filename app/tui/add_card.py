@@ -70,11 +70,20 @@ class AddCardScreen(RungScreen):
         AnswerBox { margin: 0 1; max-width: 100; }
         AnswerBox TextArea { min-height: 1; max-height: 10vh; scrollbar-size: 1 0; }
         AnswerBox TextArea:focus { max-height: 34vh; }
+        &.-short AnswerBox {
+            margin: 0 2 0 0;
+            border-left: none;
+            border-right: none;
+            border-bottom: none;
+        }
+        &.-short AnswerBox TextArea:focus { max-height: 30vh; }
         #status { padding: 0 2; }
         #preview { border-top: solid $panel; border-title-color: $text-muted; }
         #preview:focus-within { border-top: solid $primary; }
     }
     """
+    # Where there are few rows, a box has only its top edge, which leaves more to the preview.
+    VERTICAL_BREAKPOINTS = [(0, "-short"), (30, "-tall")]
     BINDINGS = [
         settable("submit", "save", "Save", letters=False, priority=True),
         Binding("tab", "app.focus_next", "Next"),

@@ -95,3 +95,12 @@ async def test_where_nothing_is_confined_pasted_code_waits_for_a_key(collection,
             await paste(learner, "\nprint(2)")
             await learner.sees("Run it unconfined")
             assert not ran.exists()
+
+
+async def test_a_long_function_leaves_room_for_the_preview_on_a_small_screen(collection, loader):
+    async with running(collection, loader) as learner:
+        await learner.press("a")
+        await paste(learner, "def same(x):\r" + "    x = x\r" * 12 + "    return x")
+        await learner.sees("Give an example call")
+        assert learner.app.size == (80, 24)
+        assert learner.app.screen.query_one("#preview").size.height >= 8
