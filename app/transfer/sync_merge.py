@@ -135,7 +135,9 @@ class _Merge:
                 yield identity, card
                 if base:
                     self.notes.append(
-                        f"#{identity} was deleted on one device and changed on another. It is kept."
+                        f"#{identity} was changed on one device, and on another it was deleted or "
+                        "moved to another course. It is kept here. If it was moved, that course "
+                        "has it too, without the change: delete the one that you do not want."
                     )
             return
         files, openings, bodies = map(_kept, base or PlacedCard("", "", ""), ours, theirs)

@@ -448,3 +448,20 @@ def test_a_sync_counts_cards_as_every_other_screen_does(pair):
     (a.root / "more.md").unlink()
     a.sync(), b.sync()
     assert [news.deleted for news in b.last.courses] == [2]
+
+
+def test_a_card_edited_here_and_moved_there_keeps_both_texts_and_both_are_told(pair):
+    a, b = pair
+    add_course(a.collection, write_files(a.root.parent / "imported/words", card("w")))
+    rate(a.collection, True, "my-cards/x")
+    settle(a, b)
+    move_cards(a.collection, [a.cards["x"].number], DeckFile("words", "deck", "deck.md"))
+    b.edit("Front of x", "Edited")
+    assert all("moved to another course" in told for told in settle(a, b))
+    for device in pair:
+        edited, moved = map(device.collection.card_named, ["my-cards/x", "words/x"])
+        assert [decode_card(each.body).prompt for each in (edited, moved)] == [
+            "Edited",
+            "Front of x",
+        ]
+        assert edited.schedule == moved.schedule and moved.schedule.due_day
