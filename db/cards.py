@@ -31,7 +31,7 @@ _STORED = select(
     *courses.c["id", "location"],
     files.c.path,
     texts.c.body,
-    *schedules.c[Schedule._fields],
+    *schedules.c[Schedule.__struct_fields__],
 ).where(IS_IN_USE)
 _ONE_CARD = _STORED.select_from(
     cards.join(files)
@@ -180,7 +180,7 @@ def _all_where(condition: ColumnElement[bool]) -> Select[Any]:
 def _stored(database: Database, query: Select[Any], today: Day, **values: Any) -> list[StoredCard]:
     found = []
     for number, name, course, location, file, body, *fields in database.stream(query, **values):
-        schedule = Schedule._make(fields)
+        schedule = Schedule(*fields)
         # A card that has no events has no row in `schedules`.
         schedule = NEW if schedule.misses is None else schedule.as_of(today)
         found.append(StoredCard(number, name, course, location, file, body, schedule))

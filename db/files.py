@@ -1,11 +1,12 @@
 """The course files in the index: reading what it knows of them, and storing a changed one."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from itertools import count
 from typing import Any, NamedTuple
 
-from msgspec import Struct, msgpack
+from msgspec import msgpack
 from msgspec.structs import replace
 from sqlalchemy import bindparam, exists, select
 
@@ -62,32 +63,6 @@ class IndexedLesson(NamedTuple):
     deadline: Day | None
 
 
-class PackedCard(Struct, array_like=True, gc=False):
-    """What the index holds of a card. Any process can make it, before the card has its place."""
-
-    id: str
-    note: str
-    sibling: str
-    line: int
-    kind: str
-    tags: str
-    search: str
-    body: bytes
-
-
-def packed(card: Card) -> PackedCard:
-    tags, search, body = _tags(card.tags), _searchable(card), msgpack.encode(card)
-    return PackedCard(card.id, card.note, card.sibling, card.line, card.kind, tags, search, body)
-
-
-def packed_note(note: Iterable[Card]) -> bytes:
-    """Its cards in little memory, for an import holds many until their file is full."""
-    return msgpack.encode(list(map(packed, note)))
-
-
-unpacked_note = msgpack.Decoder(list[PackedCard]).decode
-
-
 class FileRows(NamedTuple):
     """A file's rows in the index, ready to store. Making them needs no database.
 
@@ -100,23 +75,27 @@ class FileRows(NamedTuple):
     problems: Rows
 
     @classmethod
-    def of(
-        cls, course_id: str, placed: Iterable[tuple[int, PackedCard]], found: Iterable[Problem]
-    ) -> "FileRows":
-        """`placed` has each card after its line."""
-        places: dict[str, int] = {}
-        card_rows, text_rows = [], []
-        for position, (line, card) in enumerate(placed):
-            own = places.setdefault(card.id, len(places))
-            note = places.setdefault(card.note, len(places))
-            sibling = places.setdefault(card.sibling, len(places)) if card.sibling else note
-            card_rows.append((0, position, own, note, line, card.kind, card.tags, 0, sibling))
-            body = card.body if line == card.line else _moved(card, line)
-            text_rows.append((0, position, card.search, body))
+    def of(cls, course_id: str, held: list[Card], found: Iterable[Problem]) -> "FileRows":
+        ids, notes = [card.id for card in held], [card.note for card in held]
+        siblings = [card.sibling or card.note for card in held]
+        places = dict(zip(dict.fromkeys(ids + notes + siblings), count()))
+        zeros = [0] * len(held)
+        where: dict[str, Sequence[Any]] = {"file": zeros, "position": range(len(held))}
+        card_columns: dict[str, Sequence[Any]] = {
+            **where,
+            "card": [places[name] for name in ids],
+            "note": [places[name] for name in notes],
+            "line": [card.line for card in held],
+            "kind": [card.kind for card in held],
+            "tags": [_tags(card.tags) for card in held],
+            "shadowed": zeros,
+            "sibling": [places[name] for name in siblings],
+        }
+        search, bodies = list(map(_searchable, held)), list(map(msgpack.encode, held))
         return cls(
             [f"{course_id}/{name}" for name in places],
-            Rows.of(cards.c.keys(), card_rows),
-            Rows.of(texts.c.keys(), text_rows),
+            Rows.of_columns(card_columns),
+            Rows.of_columns(where | {"search": search, "body": bodies}),
             Rows.of(problems.c.keys(), [(0, problem.line, problem.message) for problem in found]),
         )
 
@@ -194,16 +173,6 @@ def restamp_file(database: Database, file: int, stamp: str) -> None:
 
 def drop_file(database: Database, file: int) -> None:
     database.execute(_DROP, file=file)
-
-
-def _moved(card: PackedCard, line: int) -> bytes:
-    """The body of a card without scripts, on another line. Packing it again would be slow."""
-    return card.body.replace(_line_field(card.line), _line_field(line), 1)
-
-
-@lru_cache(maxsize=8192)
-def _line_field(line: int) -> bytes:
-    return msgpack.encode("line") + msgpack.encode(line)
 
 
 @lru_cache(maxsize=1024)

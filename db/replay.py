@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 
+from msgspec.structs import astuple
 from sqlalchemy import Insert, func, select
 from sqlalchemy.dialects.sqlite import insert
 
@@ -64,7 +65,8 @@ class Tallies:
 
 
 def schedule_rows(by_card: Iterable[tuple[int, Schedule]]) -> Rows:
-    return Rows.of(("card", *Schedule._fields), [(card, *schedule) for card, schedule in by_card])
+    rows = [(card, *astuple(schedule)) for card, schedule in by_card]
+    return Rows.of(("card", *Schedule.__struct_fields__), rows)
 
 
 def save_schedules(database: Database, rows: Rows, are_new: bool = False) -> None:

@@ -1,6 +1,6 @@
 """Handing SQLite very many values at once: rows to insert, or a list to look up."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import nan
 from typing import Any, NamedTuple
 
@@ -40,6 +40,11 @@ class Rows(NamedTuple):
                 filled[name] = cells
             elif nulls < len(cells):
                 filled[name] = [nan if cell is None else cell for cell in cells]
+        return cls.of_columns(filled)
+
+    @classmethod
+    def of_columns(cls, filled: Mapping[str, Sequence[Any]]) -> "Rows":
+        """From each column's cells, of which none is None."""
         values: list[Any] = [None] * sum(map(len, filled.values()))
         for position, column in enumerate(filled.values()):
             values[position :: len(filled)] = column

@@ -4,6 +4,8 @@ from bisect import bisect_right
 from functools import lru_cache
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from rung.scheduler.days import Day
 from rung.scheduler.events import Rating
 from rung.scheduler.schedule import Memory, Move, Schedule
@@ -43,7 +45,7 @@ class Ladder(NamedTuple):
     def entered(
         self, schedule: Schedule, due_day: Day, gap_days: int, memory: Memory | None
     ) -> Schedule:
-        return schedule._replace(interval_days=_nearest(self.gaps_days, gap_days), due_day=due_day)
+        return replace(schedule, interval_days=_nearest(self.gaps_days, gap_days), due_day=due_day)
 
 
 LADDER = Ladder()

@@ -9,6 +9,7 @@ from math import e
 
 import fsrs
 from fsrs.scheduler import DEFAULT_PARAMETERS
+from msgspec.structs import replace
 
 from rung.scheduler.days import Day
 from rung.scheduler.events import Rating
@@ -72,8 +73,9 @@ class Fsrs:
             # With no history, a gap is the best guess at stability.
             memory = Memory(float(gap_days), _MIDDLING, max(1, due_day - gap_days))
         else:
-            return schedule._replace(interval_days=gap_days, due_day=due_day)
-        return schedule._replace(
+            return replace(schedule, interval_days=gap_days, due_day=due_day)
+        return replace(
+            schedule,
             interval_days=gap_days,
             due_day=due_day,
             stability=memory.stability,

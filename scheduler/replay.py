@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
+from msgspec.structs import replace
+
 from rung.scheduler.clock import days_elapsed, is_in_future
 from rung.scheduler.days import Day
 from rung.scheduler.events import Context, Event, EventKind, Rating, in_force
@@ -39,7 +41,7 @@ def steps(events: Sequence[Event], rule: Rule = LADDER) -> Iterator[Step]:
         # `moves`, spelt out: the call would be a twentieth of a replay's time.
         if event.kind == _ANSWER and event.context in _CONTEXTS_THAT_MOVE:
             if false_days and before.memory_day and event in false_days:
-                before = before._replace(memory_day=before.memory_day + false_days[event])
+                before = replace(before, memory_day=before.memory_day + false_days[event])
             after = after_answer(
                 before, event.day, event.passed or False, rule, event.taken_ms, event.rating
             )
@@ -79,11 +81,9 @@ def after_answer(
         passes += 1
     else:
         misses += 1
-    # In the order of Schedule's fields. Its constructor takes twice as long.
-    return tuple.__new__(
-        Schedule,
-        (gap, due_day, first_day, day, schedule.suspended, stability, difficulty, memory_day,
-         passes, misses, taken_ms),
+    return Schedule(
+        gap, due_day, first_day, day, schedule.suspended, stability, difficulty, memory_day,
+        passes, misses, taken_ms,
     )  # fmt: skip
 
 
@@ -91,7 +91,8 @@ def _brought_back(schedule: Schedule, day: Day) -> Schedule:
     """A schedule from the future, with its gap kept but counted from `day`."""
     if schedule.due_day is None or schedule.interval_days is None:
         return schedule
-    return schedule._replace(
+    return replace(
+        schedule,
         due_day=min(schedule.due_day, day + schedule.interval_days),
         first_day=None if is_in_future(schedule.first_day, day) else schedule.first_day,
     )
@@ -102,7 +103,8 @@ def _due_on(schedule: Schedule, due_day: Day, today: Day, rule: Rule) -> Schedul
     # Either of these would keep the card from coming on that day.
     is_resting = schedule.seen_day == today and due_day <= today
     is_misdated = is_in_future(schedule.seen_day, today)
-    return schedule._replace(
+    return replace(
+        schedule,
         interval_days=schedule.interval_days or rule.first_gap_days,
         due_day=due_day,
         seen_day=None if is_resting or is_misdated else schedule.seen_day,
@@ -135,11 +137,11 @@ def _after_other(before: Schedule, event: Event, rule: Rule) -> Schedule:
             return _due_on(before, int(day[0]), event.day, rule)
         case EventKind.INTRODUCE if before.due_day is None:
             gap = rule.first_gap_days
-            return before._replace(interval_days=gap, due_day=event.day + gap, seen_day=event.day)
+            return replace(before, interval_days=gap, due_day=event.day + gap, seen_day=event.day)
         case EventKind.SKIP:
-            return before.as_of(event.day)._replace(seen_day=event.day)
+            return replace(before.as_of(event.day), seen_day=event.day)
         case EventKind.SUSPEND | EventKind.RESUME:
-            return before._replace(suspended=event.kind == EventKind.SUSPEND)
+            return replace(before, suspended=event.kind == EventKind.SUSPEND)
         case EventKind.RESET:
             return Schedule(suspended=before.suspended)
     return before

@@ -2,6 +2,9 @@
 
 from typing import NamedTuple, Protocol
 
+from msgspec import Struct
+from msgspec.structs import replace
+
 from rung.scheduler.clock import is_in_future
 from rung.scheduler.days import Day
 from rung.scheduler.events import Rating
@@ -19,7 +22,7 @@ class Memory(NamedTuple):
     day: Day
 
 
-class Schedule(NamedTuple):
+class Schedule(Struct, frozen=True, gc=False):
     """When a card is due, and what its answers add up to. The default is a new card."""
 
     interval_days: int | None = None
@@ -44,7 +47,7 @@ class Schedule(NamedTuple):
     def as_of(self, today: Day) -> "Schedule":
         """The schedule that holds today: a card that was last seen in the future is due now."""
         if self.due_day and is_in_future(self.seen_day, today):
-            return self._replace(due_day=min(self.due_day, today))
+            return replace(self, due_day=min(self.due_day, today))
         return self
 
 

@@ -20,7 +20,7 @@ from rung.app.collection.courses import add_course
 from rung.app.study.journal import Journal
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
-from rung.app.transfer import importing
+from rung.app.transfer import converting
 from rung.app.transfer.importing import import_deck
 from rung.app.transfer.sync import sync
 from rung.content.formats.opening import open_deck
@@ -138,7 +138,7 @@ def main(job, root, kills):
     # So that what a killed process leaves in the temporary folder goes with the test.
     tempfile.tempdir = str(root)
     # Few enough that this small import is shared between processes, as a large one is.
-    importing._ENTRIES_AT_ONCE = 40
+    converting.NOTES_IN_A_FILE = 40
     prepare(template, write_files(root / "c", "".join(map(recall, range(40)))), job)
     before, landed = events_of(template / "home"), 0
     for trial in count():

@@ -12,6 +12,7 @@ from rung.app.collection.fingerprints import parser_fingerprint
 from rung.app.collection.stamps import UNSETTLED
 from rung.app.common.bulk import in_bulk
 from rung.app.common.parallel import map_in_forks
+from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
 from rung.content.parsing.course_files import MANIFEST, deck_name, path_of, read_course_file
 from rung.content.parsing.document import Document, read_document
@@ -25,10 +26,8 @@ from rung.db.files import (
     add_file,
     drop_file,
     indexed_files,
-    packed,
     restamp_file,
     retag_notes,
-    unpacked_note,
 )
 from rung.db.names import numbers_for
 
@@ -74,6 +73,19 @@ def reindex(
             change_course(database, course, title=read_manifest(path_of(course.location)).title)
 
 
+class NewRows(NamedTuple):
+    """What the index is to hold of a file of cards that has no name yet."""
+
+    title: str
+    digest: str
+    rows: FileRows
+
+    @classmethod
+    def of(cls, course_id: str, title: str, data: bytes, cards: list[Card]) -> "NewRows":
+        """`cards` must be those that reading `data` would give."""
+        return cls(title, _digest(data), FileRows.of(course_id, cards, ()))
+
+
 class NewFileIndexer:
     """Indexes files from cards that are already at hand, which saves parsing them.
 
@@ -85,14 +97,9 @@ class NewFileIndexer:
         self._indexed = indexed_files(database, course)
         self._added: list[int] = []
 
-    def add(self, name: str, data: bytes, notes: list[tuple[int, bytes]], title: str) -> None:
-        """`notes` has each one's line and `packed_note`. If one has none, the file must be read."""
-        if not all(note for _, note in notes):
-            return
-        cards = ((line, card) for line, note in notes for card in unpacked_note(note))
-        details = {"path": name, "stamp": UNSETTLED, "digest": _digest(data), "role": "deck"}
-        details["deck"] = deck_name(name, title)
-        new = _Read(name, details, FileRows.of(self._course.id, cards, ()))
+    def add(self, name: str, file: NewRows) -> None:
+        details = {"path": name, "stamp": UNSETTLED, "digest": file.digest, "role": "deck"}
+        new = _Read(name, details | {"deck": deck_name(name, file.title)}, file.rows)
         if number := _store(self._database, self._course, new, self._indexed.get(name)):
             self._added.append(number)
 
@@ -154,7 +161,7 @@ def _read(course: CourseRow, name: str, path: str, stamp: str, old: IndexedFile 
         details["deadline"] = due.toordinal()
     if document.lesson:
         details["outline"] = json.dumps(document.lesson.outline._asdict())
-    cards = [(card.line, packed(card)) for card in document.cards if card.review]
+    cards = [card for card in document.cards if card.review]
     rows = FileRows.of(course.id, cards, document.problems)
     return _Read(name, details, rows, document.lesson.id if document.lesson else "")
 

@@ -248,7 +248,7 @@ def _as_it_was(earlier: _Earlier, ids: list[str], note: AnyNote) -> Sides:
         # The digest knows a card that the learner has since edited or deleted.
         with suppress(RungError):
             text, _ = note.written(identity)
-            if digest_of(text.split("\n")) == earlier.cards[identity]:
+            if digest_of(text) == earlier.cards[identity]:
                 return sides
     if stem_of(note.id) != stem_of(ids[0]):
         # It has been found to be that card, corrected.

@@ -1,12 +1,10 @@
 """Bringing another tool's deck in: course files, and its history in the log. All or nothing."""
 
 import os
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable
-from functools import partial
+from collections.abc import Callable
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 from urllib.parse import unquote
 
 from msgspec import msgpack
@@ -15,30 +13,24 @@ from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, vacate
 from rung.app.collection.reindex import NewFileIndexer
-from rung.app.common.bulk import batches, in_bulk
+from rung.app.common.bulk import in_bulk
 from rung.app.common.errors import RungError
 from rung.app.common.parallel import map_in_forks
 from rung.app.common.safe_text import printable
 from rung.app.common.words import counted
 from rung.app.transfer.anki_guids import remember_guids
-from rung.app.transfer.drawable import with_drawable_maths
+from rung.app.transfer.converting import Converter, NewFile
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
-from rung.app.transfer.import_target import Target, find_target, name_of, remember_origin
+from rung.app.transfer.import_target import find_target, name_of, remember_origin
 from rung.app.transfer.imported_history import ImportedHistory
-from rung.content.formats.merging import RECORD, Merge, NewFile, WrittenNote, digest_of, is_inside
-from rung.content.formats.notes import Deck, Note, Progress, Skipped, WrittenCard
+from rung.content.formats.merging import RECORD, Merge, WrittenNote, is_inside
+from rung.content.formats.notes import Deck, Skipped
 from rung.content.model.links import SOUND_SUFFIXES
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.document import read_document
 from rung.content.parsing.manifest import read_manifest
-from rung.content.parsing.warnings import warnings_about
 from rung.content.parsing.writing import manifest_text
-from rung.db.event_merge import EventMerge, IncomingEvents
-from rung.db.files import packed_note
-
-_ENTRIES_AT_ONCE = 1000
-# One in the course, and not on the web.
-_PICTURE = re.compile(r"(?<!\\)!\[[^\[\]]*\]\(([^():\[\s]+)\)")
+from rung.db.event_merge import EventMerge
 
 
 class Imported(NamedTuple):
@@ -51,19 +43,6 @@ class Imported(NamedTuple):
     skipped: list[Skipped]
     remarks: list[str]
     lessons: int
-
-
-class _Converted(NamedTuple):
-    """What some of a deck's entries become."""
-
-    # A list of `WrittenNote`, encoded, since pickling it would take longer than making it.
-    written: bytes
-    cards: int
-    skipped: list[Skipped]
-    history: IncomingEvents
-    reviews: int
-    gaps_days: Counter[int]
-    pictures: set[str]
 
 
 @in_bulk()
@@ -81,7 +60,7 @@ def import_deck(
     lessons, cards = _drop_unusable_files(deck)
     target = find_target(collection, deck, source, into)
     root, course_id = target.root, target.course_id
-    reviews = 0
+    done = reviews = 0
     skipped: list[Skipped] = []
     gaps_days: Counter[int] = Counter()
     pictures: set[str] = set()
@@ -91,13 +70,14 @@ def import_deck(
         indexer = NewFileIndexer(collection.database, add_course(collection, root, course_id))
         merge = Merge(root, target.name_in_record, deck.files)
         history = ImportedHistory(collection, course_id)
-        events, jobs = EventMerge(collection.database), batches(deck.entries, _ENTRIES_AT_ONCE)
+        events, converter = EventMerge(collection.database), Converter(deck, target, merge, history)
         history.choose_scheduler(deck.gaps_days, events)
-        convert = partial(_convert, deck, target, merge.holds, history)
-        for done, part in enumerate(map_in_forks(convert, jobs)):
-            progress(done * _ENTRIES_AT_ONCE, deck.size)
-            written = msgpack.decode(part.written, type=list[WrittenNote])
-            _add_files(merge.take(written), changes, indexer)
+        for part in map_in_forks(converter.convert, converter.jobs()):
+            progress(done, deck.size)
+            done += part.entries
+            merge.take(msgpack.decode(part.known_notes, type=list[WrittenNote]))
+            for file in part.new_files:
+                _add_file(file, merge, changes, indexer)
             events.add(part.history)
             cards += part.cards
             reviews += part.reviews
@@ -108,7 +88,6 @@ def import_deck(
         if not cards and not lessons:
             reasons = "".join(f"\n{where}: {reason}" for where, reason in skipped[:10])
             raise RungError(f"{source} is empty: it has no cards to import.{reasons}")
-        _add_files(merge.last_new_files(), changes, indexer)
         indexer.finish()
         _write_manifest(deck, course_id, printable(deck.title) or name_of(source), changes)
         deck.copy_media(changes.scratch, pictures)
@@ -169,10 +148,11 @@ def _write_manifest(deck: Deck, course_id: str, title: str, changes: FileChanges
         deck.remarks.append(f"You have edited {path}, so add to its requires: {', '.join(added)}")
 
 
-def _add_files(files: Iterable[NewFile], changes: FileChanges, indexer: NewFileIndexer) -> None:
-    for name, data, notes, title in files:
-        changes.write(name, [data])
-        indexer.add(name, data, notes, title)
+def _add_file(file: NewFile, merge: Merge, changes: FileChanges, indexer: NewFileIndexer) -> None:
+    name = merge.name_new_file(file.deck, file.digests)
+    changes.write(name, [file.data])
+    if file.rows:
+        indexer.add(name, file.rows)
 
 
 def _write_files(deck: Deck, merge: Merge, changes: FileChanges, aliases: dict[str, str]) -> None:
@@ -192,54 +172,6 @@ def _write_files(deck: Deck, merge: Merge, changes: FileChanges, aliases: dict[s
     # Only now: after a crash, a card that is recorded but not written would count as deleted.
     changes.write(RECORD, [merge.record(aliases)])
     changes.apply()
-
-
-def _convert(
-    deck: Deck,
-    target: Target,
-    is_held: Callable[[str], bool],
-    history: ImportedHistory,
-    entries: list[Any],
-) -> _Converted:
-    written, cards, skipped = [], 0, []
-    progress: dict[str, Progress] = {}
-    pictures: set[str] = set()
-    for note in deck.notes_of(entries):
-        if isinstance(note, Skipped):
-            skipped.append(note)
-            continue
-        identity = target.ids.changed.get(note.id, note.id)
-        try:
-            text, made = note.written(identity)
-        except RungError as error:
-            skipped.append(Skipped(note.where, str(error)))
-            continue
-        indexed = b""
-        if isinstance(note, WrittenCard):
-            text, undrawn = with_drawable_maths(text)
-            skipped += [Skipped(f"part of {note.where}", why) for why in (*note.losses, *undrawn)]
-        elif note.prompt == note.answer and not note.is_cloze and not is_held(identity):
-            skipped.append(Skipped(note.where, "its answer is the same as its front"))
-            continue
-        # Only reading its file puts a card's warnings in the index.
-        elif not is_held(identity) and not (note.accepted and warnings_about(made[0])):
-            indexed = packed_note(made)
-        digest = digest_of(text.split("\n"))
-        written.append(WrittenNote(identity, note.where, note.deck, text, digest, indexed))
-        cards += len(made)
-        if "![" in text:
-            pictures.update(_PICTURE.findall(text))
-        if not isinstance(note, Note) or not note.progress:
-            continue
-        for ending, standing in note.progress.items():
-            if any(card.id == identity + ending for card in made):
-                progress[identity + ending] = standing
-            else:
-                skipped.append(Skipped(note.where, f"its card {ending[1:]} is empty"))
-    reviews = sum(len(card.reviews) for card in progress.values())
-    gaps = Counter(p.interval_days for p in progress.values() if p.is_scheduled and not p.suspended)
-    events = history.events_for(progress)
-    return _Converted(msgpack.encode(written), cards, skipped, events, reviews, gaps, pictures)
 
 
 def _missing(root: Path, pictures: set[str]) -> list[str]:

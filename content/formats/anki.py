@@ -1,5 +1,6 @@
 """Anki's notes, cards and review log as notes with progress."""
 
+import json
 import sqlite3
 import tempfile
 import zipfile
@@ -28,8 +29,10 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError, sqlite3.DatabaseError, EOFError),
     *(KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, RuntimeError),
 )
+_NOTES = """SELECT id, guid, (SELECT iif(odid, odid, did) FROM cards WHERE nid = notes.id)
+    FROM notes ORDER BY id"""
 _CARDS = f"""SELECT notes.id, mid, tags, flds, {CARD_COLUMNS}
-    FROM notes LEFT JOIN cards ON nid = notes.id WHERE notes.id BETWEEN ? AND ?
+    FROM notes LEFT JOIN cards ON nid = notes.id WHERE notes.id IN (SELECT value FROM json_each(?))
     ORDER BY notes.id, ord"""
 _ORIGINS = """SELECT CAST(guid AS TEXT), CAST(mid AS INT), CAST(coalesce(mod, 0) AS INT)
     FROM notes WHERE mid"""
@@ -37,8 +40,8 @@ _SIZES = "SELECT count(*), coalesce(avg(length(guid)), 0) FROM notes"
 # Anki's own guids are ten random characters. A script that makes a package may just count.
 _SHORTEST_RANDOM_GUID = 8
 
-# A note's number in Anki, and its id in Rung.
-_Entry = tuple[int, str]
+# A note's number in Anki, its id in Rung, and the number of its deck.
+_Entry = tuple[int, str, int | None]
 
 
 @contextmanager
@@ -55,8 +58,8 @@ def open_anki(path: Path) -> Iterator[Deck]:
         def entries() -> Iterator[_Entry]:
             ids = Ids()
             with _explained(path):
-                for number, guid in package.sqlite.execute("SELECT id, guid FROM notes ORDER BY 1"):
-                    yield number, ids.of(guid)
+                for number, guid, deck in package.sqlite.execute(_NOTES):
+                    yield number, ids.of(guid), deck
 
         def origins() -> Origins:
             with _explained(path):
@@ -77,6 +80,7 @@ def open_anki(path: Path) -> Iterator[Deck]:
                 entries(),
                 notes_of,
                 id_of=itemgetter(1),
+                deck_of=itemgetter(2),
                 has_global_ids=guid_length >= _SHORTEST_RANDOM_GUID,
                 size=size,
                 remarks=remarks,
@@ -114,8 +118,8 @@ class _Reader:
         return [f"{remark}{', '.join(names)}."] if names else []
 
     def notes(self, sqlite: sqlite3.Connection, entries: list[_Entry]) -> Iterator[Note | Skipped]:
-        ids = dict(entries)
-        rows = sqlite.execute(_CARDS, [min(ids), max(ids)])
+        ids = {number: identity for number, identity, _ in entries}
+        rows = sqlite.execute(_CARDS, [json.dumps(list(ids))])
         # A row has four columns of its note, and then those of one card.
         for (number, note_type, tags, text), group in groupby(rows, itemgetter(slice(4))):
             cards = [CardRow(*row[4:]) for row in group if row[4] is not None]

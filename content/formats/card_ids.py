@@ -84,11 +84,7 @@ def with_corrections(
 
 
 def notes_from(deck: Deck, entries: Iterable[Any]) -> list[AnyNote]:
-    # One by one, since a reader may take a batch for a run of neighbours.
-    notes: list[AnyNote] = []
-    for entry in entries:
-        notes += [note for note in deck.notes_of([entry]) if not isinstance(note, Skipped)]
-    return notes
+    return [note for note in deck.notes_of(list(entries)) if not isinstance(note, Skipped)]
 
 
 def _aliased(identity: str, aliases: Mapping[str, str]) -> str:

@@ -1,18 +1,15 @@
 """Works out the course files for an import, leaving alone whatever the user has edited."""
 
 import filecmp
-import json
-from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from hashlib import blake2b
 from itertools import count
 from pathlib import Path
-from typing import NamedTuple
 
 import msgspec
 
 from rung.app.common.errors import RungError
-from rung.app.common.safe_text import printable, safe_file_name
+from rung.app.common.safe_text import safe_file_name
 from rung.app.common.side_files import read_side_file
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.notes import Skipped
@@ -28,8 +25,6 @@ RECORD = ".imported.json"
 Record = dict[str, dict[str, str]]
 # Stands in for a line that is to go, so that the other cards' places stay true.
 _DROPPED = "\0"
-# Small files keep the next launch after an edit quick.
-_CARDS_IN_A_FILE = 1000
 
 
 def recorded_decks(root: Path) -> Record:
@@ -59,18 +54,6 @@ class WrittenNote(msgspec.Struct, array_like=True, gc=False):
     deck: str
     text: str
     digest: str
-    # What the index is to hold of it, packed. Empty if only reading its file can tell.
-    indexed: bytes
-
-
-class NewFile(NamedTuple):
-    """A file of cards that the course did not have."""
-
-    name: str
-    data: bytes
-    # For each note, the line on which it starts and its `indexed`.
-    notes: list[tuple[int, bytes]]
-    title: str
 
 
 class Merge:
@@ -96,8 +79,6 @@ class Merge:
         self._changed: set[str] = set()
         self._places: dict[str, tuple[str, slice]] = {}
         self._names_in_use = {*paths, *reserved}
-        # New notes by deck, until they fill a file.
-        self._new: dict[str, list[WrittenNote]] = defaultdict(list)
         for name, path in paths.items():
             document = load_document(root, name, path)
             text = read_text(Path(path))
@@ -107,6 +88,11 @@ class Merge:
                 lines = slice(div.line - 1, div.end or div.line)
                 self._places.setdefault(div.attributes.id, (name, lines))
 
+    @property
+    def is_empty(self) -> bool:
+        """Whether the course has no notes, and never had any of this deck's."""
+        return not self._places and not self._before
+
     def holds(self, identity: str) -> bool:
         return identity in self._places
 
@@ -115,31 +101,42 @@ class Merge:
         digests = (pair for cards in _decks(self._record).values() for pair in cards.items())
         return {id_ for id_, was in digests if self.holds(id_) and self._current(id_) != was}
 
-    def take(self, notes: list[WrittenNote]) -> list[NewFile]:
-        """Gives the files that these notes fill."""
-        filled = []
+    def sort_out(
+        self, notes: list[WrittenNote]
+    ) -> tuple[list[WrittenNote], list[WrittenNote], list[Skipped]]:
+        """Those that need a new file, those to `take`, and the refused. It changes nothing."""
+        if self.is_empty:
+            return notes, [], []
+        new, known, refused = [], [], []
+        digests = {note.id: note.digest for note in notes}
         for note in notes:
-            if ":" in note.id and (maker := self._edited_maker_of(note.id)):
+            if maker := self._edited_maker_of(note.id, digests):
                 reason = f"it has changed, but you have edited #{maker}; yours is kept"
-                self.skipped.append(Skipped(note.where, reason))
-                continue
+                refused.append(Skipped(note.where, reason))
+            elif note.id in self._places or self._before.get(note.id):
+                known.append(note)
+            else:
+                new.append(note)
+        return new, known, refused
+
+    def take(self, notes: list[WrittenNote]) -> None:
+        """Take in notes that the course has, or once had."""
+        for note in notes:
             self._after[note.id] = note.digest
-            was = self._before.get(note.id)
-            if note.id in self._places:
-                if note.digest != was and (current := self._current(note.id)) != note.digest:
-                    self._update(note.id, note.where, note.text, current)
-            elif was:
+            if note.id not in self._places:
                 reason = f"you deleted its card, #{note.id}, or moved it to another course"
                 self.skipped.append(Skipped(note.where, reason))
-            else:
-                self._new[note.deck].append(note)
-                if len(self._new[note.deck]) == _CARDS_IN_A_FILE:
-                    filled.append(self._new_file(note.deck))
-        return filled
+            elif note.digest != self._before.get(note.id):
+                self._update(note)
 
-    def last_new_files(self) -> Iterator[NewFile]:
-        """Those that are not full. Call it after the last `take`."""
-        return map(self._new_file, list(self._new))
+    def name_new_file(self, deck: str, digests: dict[str, str]) -> str:
+        """Take in a file of new notes, given their digests by id, and choose its name."""
+        stem = safe_file_name("-".join(deck.lower().replace("::", " ").split()) or "cards")
+        names = (f"{stem}-{number:03}.md" for number in count(1))
+        name = next(name for name in names if name not in self._names_in_use)
+        self._names_in_use.add(name)
+        self._after |= digests
+        return name
 
     def takes_media(self, name: str, new: Path) -> bool:
         """Whether to put a picture or sound in the course under this name."""
@@ -226,47 +223,35 @@ class Merge:
             return False
         return True
 
-    def _update(self, identity: str, where: str, text: str, current: str) -> None:
+    def _update(self, note: WrittenNote) -> None:
         """Replace a card that has changed in the source, unless it has been edited here."""
+        identity, current = note.id, self._current(note.id)
+        if current == note.digest:
+            return
         imported = [cards.get(identity) for cards in (self._before, *self._other_decks)]
         if current in imported:
-            self._replace(identity, text)
+            self._replace(identity, note.text)
             return
         card = f"#{identity} in {self._places[identity][0]}"
         if any(imported):
             reason = f"it has changed, but you have edited {card}; yours is kept"
         else:
             reason = f"it differs from {card}, which is kept; delete that to take this"
-        self.skipped.append(Skipped(where, reason))
+        self.skipped.append(Skipped(note.where, reason))
         # So that this is said again until the two agree.
         self._after[identity] = self._before.get(identity, "")
 
-    def _new_file(self, deck: str) -> NewFile:
-        stem = safe_file_name("-".join(deck.lower().replace("::", " ").split()) or "cards")
-        names = (f"{stem}-{number:03}.md" for number in count(1))
-        name = next(name for name in names if name not in self._names_in_use)
-        self._names_in_use.add(name)
-        title = printable(" ".join(deck.split()))
-        head = f"---\ntitle: {json.dumps(title, ensure_ascii=False)}\n---\n\n" if deck else ""
-        notes = self._new.pop(deck)
-        data = (head + "\n".join([note.text for note in notes])).encode()
-        placed, line = [], head.count("\n") + 1
-        for note in notes:
-            placed.append((line, note.indexed))
-            line += note.text.count("\n") + 1
-        return NewFile(name, data, placed, title)
-
-    def _edited_maker_of(self, identity: str) -> str:
+    def _edited_maker_of(self, identity: str, new_digests: dict[str, str]) -> str:
         """For a new card such as "a:c1", the edited note "a" that may still generate it."""
         maker = identity.rpartition(":")[0]
-        if identity in self._places or maker not in self._places:
+        if not maker or identity in self._places or maker not in self._places:
             return ""
-        imported = self._before.get(maker), self._after.get(maker)
+        imported = self._before.get(maker), new_digests.get(maker)
         return "" if self._current(maker) in imported else maker
 
     def _current(self, identity: str) -> str:
         name, lines = self._places[identity]
-        return digest_of(self._lines[name][lines])
+        return digest_of("\n".join(self._lines[name][lines]))
 
     def _replace(self, identity: str, text: str) -> None:
         name, place = self._places[identity]
@@ -291,5 +276,7 @@ def digest_of_file(data: bytes) -> str:
     return blake2b(data.replace(b"\r\n", b"\n"), digest_size=8).hexdigest()
 
 
-def digest_of(lines: list[str]) -> str:
-    return blake2b("\n".join(map(str.rstrip, lines)).strip().encode(), digest_size=8).hexdigest()
+def digest_of(note: str) -> str:
+    """Spaces at the ends of lines do not count, since many editors remove them."""
+    trimmed = "\n".join(map(str.rstrip, note.split("\n"))).strip()
+    return blake2b(trimmed.encode(), digest_size=8).hexdigest()

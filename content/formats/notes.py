@@ -3,7 +3,7 @@
 import re
 import shutil
 import unicodedata
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from hashlib import blake2b
@@ -146,6 +146,8 @@ class Deck:
     notes_of: Callable[[list[Any]], Iterable[AnyNote | Skipped]] = iter
     # The id of an entry's first note, found without the slow part.
     id_of: Callable[[Any], str] = attrgetter("id")
+    # What is equal for the entries of one deck, found likewise.
+    deck_of: Callable[[Any], Hashable] = attrgetter("deck")
     # Whether its ids come from guids, which no unrelated deck has.
     has_global_ids: bool = False
     # Roughly how many entries there are, for a progress bar.

@@ -48,7 +48,7 @@ class TableOptions(NamedTuple):
 def read_table(text: str, options: TableOptions, is_txt: bool = False) -> Deck:
     """A .txt file with no `#` lines may be Quizlet's, or from an Anki too old to write them."""
     text, directives = _split_off_directives(text.replace("\r\n", "\n").replace("\r", "\n") + "\n")
-    deck = Deck(size=text.count("\n"), id_of=itemgetter(0))
+    deck = Deck(size=text.count("\n"), id_of=itemgetter(0), deck_of=itemgetter(3))
     is_bare_txt = is_txt and not directives
     if not directives and not options.card_separator:
         separators.require_a_card_a_line(text)
@@ -97,6 +97,7 @@ def read_sheets(sheets: list[Sheet], options: TableOptions) -> Deck:
     # By their places, since a table cannot be handed to another process.
     deck.entries, deck.size = range(len(entries)), len(entries)
     deck.id_of = lambda place: entries[place][1][0]
+    deck.deck_of = lambda place: entries[place][1][3]
     deck.notes_of = lambda places: (
         note for table, entry in map(entries.__getitem__, places) for note in table.notes([entry])
     )
@@ -114,8 +115,8 @@ def _split_off_directives(text: str) -> tuple[str, dict[str, str]]:
     return "\n" * text.count("\n", 0, position) + text[position:], directives
 
 
-# A row's id, line and cells.
-_Entry = tuple[str, int, list[str]]
+# A row's id, line, cells and deck.
+_Entry = tuple[str, int, list[str], str]
 
 
 class _Layout(NamedTuple):
@@ -154,16 +155,18 @@ class _Table:
         self._layout = cache(self._layout_for)
 
     def entries(self, rows: Iterable[Row], ids: Ids) -> Iterator[_Entry]:
+        deck = self._sheet or self._directives.get("deck", "")
         for line, cells in self._body(iter(rows)):
             fronts, _, special, _ = self._layout(len(cells))
             guid = cells[special["guid"]] if "guid" in special else ""
             # As written, so that a better conversion never parts a card from its history.
-            yield ids.of(guid or "\n".join([cells[n] for n, _ in fronts])), line, cells
+            identity = ids.of(guid or "\n".join([cells[n] for n, _ in fronts]))
+            yield identity, line, cells, cells[special["deck"]] if "deck" in special else deck
 
     def notes(self, entries: list[_Entry]) -> Iterator[Note]:
-        kind, deck, tags = (self._directives.get(key, "") for key in ("notetype", "deck", "tags"))
-        deck, convert = self._sheet or deck, from_html if self._is_html else from_plain
-        for identity, line, cells in entries:
+        kind, tags = (self._directives.get(key, "") for key in ("notetype", "tags"))
+        convert = from_html if self._is_html else from_plain
+        for identity, line, cells, deck in entries:
             fronts, backs, special, switch = self._layout(len(cells))
             own_kind = note_type(cells[special["notetype"]] if "notetype" in special else kind)
             is_reversed = own_kind == "reversed"
@@ -177,7 +180,7 @@ class _Table:
                 _side(cells, backs, convert),
                 is_reversed,
                 tags_from(f"{cells[special['tags']]} {tags}" if "tags" in special else tags),
-                cells[special["deck"]] if "deck" in special else deck,
+                deck,
             )
             if own_kind == "typed" and backs and not note.is_cloze:
                 typed = cells[backs[0][0]]

@@ -1,4 +1,5 @@
 import pytest
+from msgspec.structs import replace
 
 from rung.app.collection.choices import switch_scheduler
 from rung.app.collection.collection import Collection
@@ -39,7 +40,7 @@ def test_due_days_are_set_and_undone_together(collection, study, clock, rule):
     journal.set_due({card.number: day for card, day in zip(before, days, strict=True)})
     a, b, c = (card.schedule for card in collection.cards())
     assert [a.due_day, b.due_day, c.due_day] == days and c.interval_days == 1
-    assert b == before[1].schedule._replace(due_day=today + 9)
+    assert b == replace(before[1].schedule, due_day=today + 9)
     assert [card.card for card in collection.plan().cards] == [before[0].number]
     assert caches_equal_a_replay(collection)
     assert describe_undo(collection, journal.undo()) == "Undid the due date on 3 cards."

@@ -94,7 +94,7 @@ def test_an_override_replaces_the_miss_and_the_log_keeps_both(collection, study,
     turn.answer(False, "teh answer")
     turn.override()
     assert sitting.advance() is None
-    assert turn.last.schedule[:1] == (3,) and turn.last.schedule.misses == 0
+    assert turn.last.schedule.interval_days == 3 and turn.last.schedule.misses == 0
     _, miss, undo, override = history_of(collection.database, turn.stored.number)
     assert (miss.passed, undo.kind) == (False, EventKind.UNDO)
     assert (override.override, override.given, override.seed) == (True, "teh answer", turn.seed)

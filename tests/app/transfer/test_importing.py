@@ -15,7 +15,7 @@ from rung.app.collection.collection import Collection
 from rung.app.common.errors import RungError
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import PLAIN
-from rung.app.transfer import importing
+from rung.app.transfer import converting, importing
 from rung.content.formats.html import from_html
 from rung.content.formats.notes import from_plain
 from rung.content.formats.templates import TEXT_FILTERS, Template, TemplateError
@@ -102,7 +102,7 @@ def test_importing_more_history_keeps_the_caches_true(
     load, rung, home, tmp_path, monkeypatch, scheduler, most_cards_to_mend
 ):
     monkeypatch.setattr(event_merge, "_MOST_CARDS_TO_MEND", most_cards_to_mend)
-    monkeypatch.setattr(importing, "_ENTRIES_AT_ONCE", 2)
+    monkeypatch.setattr(converting, "NOTES_IN_A_FILE", 2)
     for size in (3, 6, 6):
         reviews = [(day * day, 3 if day % 4 else 1) for day in range(size)]
         card = {"due": 90 + size, "interval": 20, "reviews": reviews}

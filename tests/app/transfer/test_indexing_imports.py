@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from rung.app.collection import reindex
 from rung.app.collection.collection import Collection
 from rung.app.common.errors import RungError
+from rung.app.transfer import converting
 from rung.app.transfer.importing import import_deck
-from rung.content.formats import merging
 from rung.content.formats.notes import Deck, Note, tags_from
 from rung.content.parsing.document import read_document
 from tests.support import sqlite_of
@@ -74,7 +74,7 @@ def test_the_index_is_as_if_the_files_had_been_read(some):
 
 def test_new_files_are_not_parsed(collection, tmp_path, monkeypatch):
     read = []
-    monkeypatch.setattr(merging, "_CARDS_IN_A_FILE", 2)
+    monkeypatch.setattr(converting, "NOTES_IN_A_FILE", 2)
     monkeypatch.setattr(reindex, "read_document", lambda *file: read.append(file))
     deck = Deck([Note(f"n{n}", "here", f"{{{{c1::q}}}} {n}", "") for n in range(5)])
     result = import_deck(collection, deck, tmp_path / "d.csv", None, lambda *progress: None)
