@@ -22,7 +22,8 @@ _OPERATORS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": opera
 
 
 def folded(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).casefold()
+    # Every cloze has an ellipsis, and text with nothing to change is far quicker to normalise.
+    return unicodedata.normalize("NFKC", text.replace("…", "...")).casefold()
 
 
 def seen_in_future(today: Day) -> ColumnElement[bool]:

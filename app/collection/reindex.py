@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Iterator
 from contextlib import suppress
-from hashlib import blake2b
+from hashlib import sha256
 from itertools import chain
 from typing import Any, NamedTuple
 
@@ -122,7 +122,7 @@ def index_tags(
 
 
 def _digest(data: bytes) -> str:
-    return blake2b(data, digest_size=16, key=parser_fingerprint().encode()).hexdigest()
+    return sha256(parser_fingerprint().encode() + data).hexdigest()
 
 
 def _jobs(paths: dict[str, str]) -> Iterator[list[str]]:

@@ -4,6 +4,7 @@ import html
 import re
 
 from rung.content.formats import latex
+from rung.content.formats.html_frames import by_frame
 from rung.content.formats.html_shown import MOST_TAGS, shown
 from rung.content.formats.html_tree import HELD_SPACE, markdown_of, sound
 from rung.content.formats.notes import from_plain
@@ -30,7 +31,17 @@ _HELD = re.compile("\ue002(\\d{1,9})\ue003")
 
 def from_html(field: str) -> str:
     """Without what its own styles hide."""
+    # Sounds and formulas are known by their words, and text alone needs no frame.
+    if "[" in field or "\\" in field or "<" not in field:
+        return _as_it_shows(field)
+    return _as_its_frame_shows(field)
+
+
+def _as_it_shows(field: str) -> str:
     return from_shown(shown(field).html)
+
+
+_as_its_frame_shows = by_frame(_as_it_shows)
 
 
 def from_shown(field: str) -> str:

@@ -5,6 +5,8 @@ unchanged can be run on the frame, with marks for the texts, and its result fill
 """
 
 import re
+from collections.abc import Callable
+from functools import lru_cache
 
 Frame = tuple[str, ...]
 
@@ -14,13 +16,35 @@ _WORD = r"[a-zA-Z0-9]*+[^\W_]*+"
 # Each finds a part of the frame, and the text after it. Here a text is anything on one line.
 LINES = re.compile(rf"((?:{TAG.pattern}|\s)*+)([^<\n]*+)")
 # Here it is words that are the same in Markdown, wherever they stand.
-PLAIN_WORDS = re.compile(
+_PLAIN_WORDS = re.compile(
     rf"((?:{TAG.pattern}|&#?\w*+;?|[^\w<&]++|[\d_])*+)"
     rf"({_WORD}(?:[-,.:'’?/()]{{0,2}}+ ?(?=[^\W_]){_WORD})*+)"
 )
+_LONGEST_FRAME = 500
+# What is raised or lowered changes its letters, and the text in the others is no prose.
+_READS_ITS_WORDS = re.compile(r"<(?:su[bp]|style|svg|anki)", re.IGNORECASE)
 # A letter, as a text begins and ends with, but one that few texts have.
 _MARK = "\N{LATIN LETTER ALVEOLAR CLICK}"
 _MARKED = re.compile(rf"{_MARK}(\d{{1,6}}){_MARK}")
+
+
+def by_frame(convert: Callable[[str], str]) -> Callable[[str], str]:
+    """A conversion to Markdown that is done once for all HTML that differs only in its words."""
+
+    @lru_cache(maxsize=4096)
+    def form_of(frame: Frame) -> str | None:
+        marked = with_marks(frame)
+        return None if _READS_ITS_WORDS.search(marked) else as_form(convert(marked), frame)
+
+    def converted(html: str) -> str:
+        # A picture's name makes a frame unique, and a long one seldom comes again.
+        if len(html) > _LONGEST_FRAME or "<img" in html:
+            return convert(html)
+        frame, texts = split(html, _PLAIN_WORDS)
+        form = form_of(frame)
+        return convert(html) if form is None else form.format(*texts)
+
+    return converted
 
 
 def split(html: str, pattern: re.Pattern[str]) -> tuple[Frame, list[str]]:

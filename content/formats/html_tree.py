@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Callable
-from functools import lru_cache, partial
+from functools import partial
 from urllib.parse import quote, unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from rung.content.formats import html_frames
+from rung.content.formats.html_frames import by_frame
 from rung.content.formats.notes import inert_start, media_path
 from rung.content.model.links import SOUND_SUFFIXES
 from rung.content.parsing.placeholders import escaped
@@ -23,7 +23,6 @@ _EMPHASIS_BY_STYLE = re.compile(
     r"font-weight: *(?P<b>bold|[6-9]00)|font-style: *(?P<i>italic)|decoration: *(?P<u>underline)"
 )
 _WIDEST_SPAN = 20
-_LONGEST_FRAME = 500
 _WITH_SMALL_FORMS = "0123456789+-"
 _NOTHING = "<!---->"
 _WEB = ("http://", "https://")
@@ -34,26 +33,15 @@ HELD_SPACE = "\ufddc"
 _BEFORE_AN_INDENT = re.compile(rf"(?m)^((?![-#>|` \ue002]|\d+\. ).++)\n\n(?={HELD_SPACE})")
 
 
-def markdown_of(html: str) -> str:
-    # A picture's name makes a frame unique, and what is raised or lowered changes its letters.
-    if len(html) > _LONGEST_FRAME or "<img" in html or "<su" in html or "<SU" in html:
-        return parsed_and_written(html)
-    frame, texts = html_frames.split(html, html_frames.PLAIN_WORDS)
-    return _form(frame).format(*texts)
-
-
-@lru_cache(maxsize=4096)
-def _form(frame: html_frames.Frame) -> str:
-    return html_frames.as_form(parsed_and_written(html_frames.with_marks(frame)), frame)
-
-
 def parsed_and_written(html: str) -> str:
-    """As `markdown_of`, which does this once for all HTML that differs only in its words."""
     # A parser drops a tag that never ends, such as the last of "a<b".
     tags, end, rest = html.rpartition(">")
     body = LexborHTMLParser(f"<body>{tags}{end}{rest.replace('<', '&lt;')}").body
     text = trimmed(_inside(body)) if body else ""
     return _BEFORE_AN_INDENT.sub(r"\1<br>\n", text) if HELD_SPACE in text else text
+
+
+markdown_of = by_frame(parsed_and_written)
 
 
 def sound(name: str) -> str:

@@ -43,23 +43,26 @@ def report(what, ours, theirs, unit):
 
 def import_in_turn(folder, job, file, rounds):
     """Each into a new collection. The last two stay, as `home` and `peer.anki2`."""
-    ours, theirs = [], []
-    for _ in range(rounds):
+
+    def both(measure):
         shutil.rmtree(folder / "home", ignore_errors=True)
         (folder / "peer.anki2").unlink(missing_ok=True)
         command_ms(RUNG, "due")
         command_ms(*PEER, "due", folder / "peer.anki2")
         os.sync()
-        theirs.append(whole_process_seconds(*PEER, job, folder / "peer.anki2", file))
+        theirs = measure(*PEER, job, folder / "peer.anki2", file)
         os.sync()
-        ours.append(whole_process_seconds(RUNG, "import", file))
-    for position, (what, unit) in enumerate((("time", "s"), ("memory", "MB"))):
-        figures = (median(run[position] for run in runs) for runs in (ours, theirs))
-        report(f"import {file.name}, {what}", *figures, unit)
+        return measure(RUNG, "import", file), theirs
+
+    times = [both(command_ms) for _ in range(rounds)]
+    report(f"import {file.name}, time", *map(median, zip(*times, strict=True)), "ms")
+    # In a run of its own, since watching the memory takes from a core that Rung would use.
+    megabytes = both(lambda *command: whole_process_seconds(*command)[1])
+    report(f"import {file.name}, memory", *megabytes, "MB")
 
 
 def imports(folder, cards):
-    rounds = 3 if cards <= 100_000 else 1
+    rounds = 5 if cards <= 100_000 else 1
     for name, write_table in (("rich", decks.write_rich_table), ("deck", decks.write_plain_table)):
         import_in_turn(folder, "import_csv", write_table(folder / f"{name}.tsv", cards), rounds)
         package = decks.write_package(folder / f"{name}.apkg", folder / "peer.anki2")

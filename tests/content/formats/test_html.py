@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rung.app.render.html import as_html
-from rung.content.formats.html import from_html, without_tags
+from rung.content.formats.html import from_html, from_shown, without_tags
+from rung.content.formats.html_shown import shown
 from rung.content.formats.html_tree import markdown_of, parsed_and_written
 from rung.content.parsing.writing import card_text
 from tests.support import only_card
@@ -82,3 +83,12 @@ def test_any_field_shows_its_own_text_and_no_stray_marks(field):
 def test_a_frame_that_is_filled_in_shows_what_the_whole_field_would(pieces):
     field = "".join(pieces)
     assert as_html(markdown_of(field)) == as_html(parsed_and_written(field))
+
+
+STYLED = ['<i style="display:none">gone</i>', "<style>b {display:none}</style>", "<sup>th</sup>"]
+STYLED += ['<p style="white-space:pre">a  b\n c</p>', "<details>more</details>", "&nbsp; a", "\xa0"]
+
+
+@given(st.lists(fields | st.sampled_from(STYLED), max_size=5).map("".join))
+def test_styles_do_the_same_to_a_frame_as_to_the_whole_field(field):
+    assert as_html(from_html(field)) == as_html(from_shown(shown(field).html))
