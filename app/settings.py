@@ -9,8 +9,8 @@ from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.common.words import did_you_mean
 from rung.scheduler.days import DAY_START
+from rung.scheduler.fsrs_choice import FsrsChoice
 from rung.scheduler.queue import Limits
-from rung.scheduler.rules import FsrsChoice
 
 FILE = "settings.toml"
 HIGHEST_LIMIT = 10**6

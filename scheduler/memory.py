@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from rung.scheduler.days import Day
 from rung.scheduler.events import Rating
-from rung.scheduler.schedule import RETENTION, Memory, Move, Schedule
+from rung.scheduler.fsrs_choice import RETENTION
+from rung.scheduler.schedule import Memory, Move, Schedule
 
 _AGAIN, _HARD, _GOOD, _EASY = map(int, Rating)
 _LEAST_STABILITY = 0.001

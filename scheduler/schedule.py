@@ -10,8 +10,6 @@ from rung.scheduler.days import Day
 from rung.scheduler.events import Rating
 
 MISSES_TO_FLAG = 8
-# The chance of a pass that FSRS aims at on a card's due day, unless the learner chooses another.
-RETENTION = 0.9
 
 
 class Memory(NamedTuple):

@@ -11,7 +11,7 @@ from rung.app.plain.console import say
 from rung.app.settings import scheduler_choice, scheduler_setting
 from rung.db.choices import chosen_scheduler
 from rung.scheduler import fitting
-from rung.scheduler.rules import FsrsChoice
+from rung.scheduler.fsrs_choice import FsrsChoice
 
 
 @click.command("scheduler")

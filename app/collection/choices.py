@@ -21,7 +21,7 @@ from rung.db.state import read_state, save_state
 from rung.scheduler import fitting
 from rung.scheduler.days import Day
 from rung.scheduler.events import EventKind
-from rung.scheduler.rules import FsrsChoice
+from rung.scheduler.fsrs_choice import FsrsChoice
 
 # In the state table: the schedulers that the settings file named when it was last read.
 _SCHEDULERS_SEEN = "schedulers seen"

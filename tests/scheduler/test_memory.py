@@ -8,10 +8,11 @@ import pytest
 from fsrs.scheduler import LOWER_BOUNDS_PARAMETERS, UPPER_BOUNDS_PARAMETERS
 
 from rung.scheduler.events import Rating
+from rung.scheduler.fsrs_choice import FsrsChoice
 from rung.scheduler.ladder import LADDER
 from rung.scheduler.memory import Fsrs
 from rung.scheduler.replay import after_answer
-from rung.scheduler.rules import FsrsChoice, rule_from
+from rung.scheduler.rules import rule_from
 from rung.scheduler.schedule import Schedule
 
 
