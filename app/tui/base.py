@@ -1,5 +1,6 @@
 """The base classes of the application and of its screens."""
 
+import time
 from abc import abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -105,6 +106,9 @@ class BaseApp(OrderedKeysApp):
         if self.gallery and not self._batch_count and not self._exit:
             renderable = self.gallery.painter.finish(screen, renderable)
         super()._display(screen, renderable)
+        if renderable and not self._batch_count and not self.is_headless:
+            # Another thread writes the frame, and cannot while this one keeps Python busy.
+            time.sleep(0.0005)
 
     @abstractmethod
     def review(

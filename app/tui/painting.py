@@ -1,6 +1,5 @@
 """Painting a change at once. The only place that drives Textual's layout by its private methods."""
 
-import time
 from collections.abc import Callable
 
 from textual.widget import Widget
@@ -27,5 +26,3 @@ def paint_now(changed: Widget, scroll: Callable[[], object]) -> None:
         scroll()
     screen._dirty_widgets.update((changed, key_bar))
     screen._refresh_layout(scroll=True)
-    # Another thread writes to the terminal, and cannot while this one keeps Python busy.
-    time.sleep(0.002)
