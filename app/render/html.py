@@ -1,21 +1,18 @@
 """Markdown as HTML, for tools that read that."""
 
 import html
-import re
 from functools import cache
 from typing import Any
 
 from markdown_it.renderer import RendererHTML
 
 from rung.app.render.parser import markdown_parser
-
-# Words, with marks between them that mean nothing to Markdown or to HTML. Or no text at all.
-_PLAIN = re.compile(r"(?:[^\W\d_]++(?:[-,.;'’?!/() ]*+[^\W_]++)*+[.?!)]?)?\n?")
+from rung.app.render.plain_words import is_plain_words
 
 
 def as_html(markdown: str) -> str:
     """Maths is written for MathJax. A lone paragraph has no tag around it."""
-    if _PLAIN.fullmatch(markdown):
+    if is_plain_words(markdown):
         return markdown.rstrip()
     parser = markdown_parser()
     text = _renderer().render(parser.parse(markdown), parser.options, {}).strip()

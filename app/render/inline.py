@@ -1,8 +1,8 @@
 """The text within a paragraph."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
-from markdown_it.token import Token
 from rich.cells import cell_len
 from rich.style import Style
 from rich.text import Span, Text
@@ -12,14 +12,18 @@ from rung.app.common.safe_text import printable
 from rung.app.render import maths
 from rung.app.render.lines import Lines, literal, with_marks_styled, wrapped
 from rung.app.render.palette import PLAIN, Palette, PictureSize
-from rung.app.render.parser import markdown_parser
 from rung.content.model.links import OLD_SOUND, Link
+
+if TYPE_CHECKING:
+    from markdown_it.token import Token
 
 _EMPHASIS = {"strong_open": "bold", "em_open": "italic", "s_open": "strike"}
 
 
 def inline(markdown: str, palette: Palette) -> Text:
     """Markdown with no blocks in it."""
+    from rung.app.render.parser import markdown_parser  # noqa: PLC0415 (few launches need it)
+
     [token] = markdown_parser().parseInline(printable(markdown))
     return inline_tokens(token.children or [], palette)
 
@@ -28,7 +32,7 @@ def plain_text(markdown: str) -> str:
     return inline(markdown, PLAIN).plain
 
 
-def inline_tokens(tokens: Sequence[Token], palette: Palette) -> Text:
+def inline_tokens(tokens: Sequence["Token"], palette: Palette) -> Text:
     text = Text()
     opened: list[tuple[int, Token]] = []
     for token in tokens:
@@ -122,7 +126,7 @@ def one_line_maths(latex: str, dollars: str, palette: Palette) -> Text:
         return Text(dollars + " ".join(latex.split()) + dollars, palette.code)
 
 
-def _close(text: Text, start: int, opening: Token, palette: Palette) -> None:
+def _close(text: Text, start: int, opening: "Token", palette: Palette) -> None:
     if opening.type != "link_open":
         text.stylize(_EMPHASIS[opening.type], start)
         return

@@ -3,8 +3,8 @@
 import re
 from functools import lru_cache
 from itertools import chain
+from typing import TYPE_CHECKING
 
-from markdown_it.tree import SyntaxTreeNode
 from rich import box
 from rich.console import JustifyMethod
 from rich.table import Table
@@ -16,8 +16,11 @@ from rung.app.render.code import listing
 from rung.app.render.inline import inline, inline_tokens, one_line_maths, pictures_in, with_pictures
 from rung.app.render.lines import Lines, indented, laid_out, stacked, with_marks_styled, wrapped
 from rung.app.render.palette import Palette
-from rung.app.render.parser import markdown_parser
+from rung.app.render.plain_words import is_plain_words
 from rung.content.model.links import may_have_media
+
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode
 
 _NUMBER = re.compile(r"[-−+]?[\d,]*\.?\d+%?")
 _ALIGNMENTS: dict[str, JustifyMethod] = {"right": "right", "center": "center"}
@@ -32,6 +35,8 @@ def render_markdown(markdown: str, width: int, palette: Palette) -> Lines:
 
 
 def _blocks(markdown: str, width: int, palette: Palette) -> Lines:
+    if is_plain_words(markdown):
+        return wrapped(Text(markdown.rstrip()), width) if markdown.strip() else []
     return stacked(*(_block(node, width, palette) for node in parse(markdown).children))
 
 
@@ -48,11 +53,16 @@ def render_entry(markdown: str, width: int, palette: Palette) -> Lines:
 
 
 @lru_cache(maxsize=512)
-def parse(markdown: str) -> SyntaxTreeNode:
+def parse(markdown: str) -> "SyntaxTreeNode":
+    # Keeps the parser out of a launch whose first screen has only plain words.
+    from markdown_it.tree import SyntaxTreeNode  # noqa: PLC0415
+
+    from rung.app.render.parser import markdown_parser  # noqa: PLC0415
+
     return SyntaxTreeNode(markdown_parser().parse(printable(markdown)))
 
 
-def _block(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
+def _block(node: "SyntaxTreeNode", width: int, palette: Palette) -> Lines:
     match node.type:
         case "heading":
             text = _inline(node, palette)
@@ -80,7 +90,7 @@ def _block(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
     return with_pictures(text, width, palette) if text.plain.strip() else []
 
 
-def _inline(node: SyntaxTreeNode, palette: Palette) -> Text:
+def _inline(node: "SyntaxTreeNode", palette: Palette) -> Text:
     token = node.children[0].token if node.children else None
     return inline_tokens(token.children or [], palette) if token else Text()
 
@@ -108,7 +118,7 @@ def _diagram(source: str, width: int, palette: Palette) -> Lines:
         return listing(source, "", width, palette)
 
 
-def _definitions(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
+def _definitions(node: "SyntaxTreeNode", width: int, palette: Palette) -> Lines:
     """Short terms get a column, as in a legend of symbols; long ones a line of their own."""
     terms = {child: _inline(child, palette) for child in node.children if child.type == "dt"}
     column = max(term.cell_len for term in terms.values()) + 2
@@ -132,7 +142,7 @@ def _definitions(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
     return list(chain(*entries))
 
 
-def _list(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
+def _list(node: "SyntaxTreeNode", width: int, palette: Palette) -> Lines:
     first = int(node.attrs.get("start", 1))
     digits = len(str(first + len(node.children) - 1))
     tight = all(c.hidden for item in node.children for c in item.children if c.type == "paragraph")
@@ -146,13 +156,13 @@ def _list(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
     return list(chain(*items)) if tight else stacked(*items)
 
 
-def _table(node: SyntaxTreeNode, width: int, palette: Palette) -> Lines:
+def _table(node: "SyntaxTreeNode", width: int, palette: Palette) -> Lines:
     header, *rows = (row for section in node.children for row in section.children)
     if palette.plain:
         cells = ([_inline(cell, palette) for cell in row.children] for row in (header, *rows))
         return [Text(" | ").join(row) for row in cells]
 
-    def content(cell: SyntaxTreeNode) -> Text:
+    def content(cell: "SyntaxTreeNode") -> Text:
         text = _inline(cell, palette)
         if not pictures_in(text):
             return text

@@ -1,11 +1,13 @@
 """What a piece of Markdown points to."""
 
 from collections.abc import Iterable, Iterator
-
-from markdown_it.tree import SyntaxTreeNode
+from typing import TYPE_CHECKING
 
 from rung.app.render.markdown import parse
 from rung.content.model.links import OLD_SOUND, Link, may_have_media
+
+if TYPE_CHECKING:
+    from markdown_it.tree import SyntaxTreeNode
 
 
 def links_in(texts: Iterable[str]) -> list[Link]:
@@ -32,7 +34,7 @@ def media_in(texts: Iterable[str]) -> list[Link]:
     return [link for link in dict.fromkeys(found) if not link.is_on_the_web]
 
 
-def _links(tree: SyntaxTreeNode) -> Iterator[Link]:
+def _links(tree: "SyntaxTreeNode") -> Iterator[Link]:
     for node in tree.walk():
         if node.type == "link":
             text = "".join(inner.content for inner in node.walk() if inner.token)

@@ -25,6 +25,13 @@ from rung.app.tui.review import ReviewScreen
 from rung.app.views.schedule_text import describe_schedules
 from rung.scheduler.queue import Plan
 
+# Too slow for the launch, and loaded in the background right after it.
+_WANTED_SOON = (
+    "rung.app.render.parser",
+    "rung.app.collection.daily_backup",
+    "rung.app.study.lesson_study",
+)
+
 
 def _theme(name: str, palette: Palette, text: str, page: str, panel: str) -> Theme:
     return Theme(
@@ -97,8 +104,7 @@ class RungApp(BaseApp):
 
     def _finish_launching(self) -> None:
         self._after_launch()
-        # Too slow for the launch, and wanted by the first answer and the first lesson.
-        for module in ("rung.app.collection.daily_backup", "rung.app.study.lesson_study"):
+        for module in _WANTED_SOON:
             self.loader.in_background(partial(import_module, module))
 
     def review(

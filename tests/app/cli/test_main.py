@@ -68,5 +68,10 @@ def test_an_instructors_command_loads_no_database(command):
     assert loaded_by(*command.split(), "--help") & {"sqlalchemy", "textual"} == set()
 
 
+def test_the_full_screen_starts_without_the_markdown_parser():
+    script = "import sys, rung.app.tui.app, rung.app.tui.home.screen; print(*sys.modules)"
+    assert "markdown_it" not in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
 def test_plain_mode_loads_no_textual():
     assert "textual" not in loaded_by("review", "--plain", "kind:recall")
