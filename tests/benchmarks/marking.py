@@ -7,6 +7,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import mean
 
 from rung.app.exams.markbook import Markbook
 from rung.app.exams.papers import Submission, save
@@ -26,20 +27,50 @@ def f(x):
 CASES = "for n in (20, 200): yield (rng.normal(size=(n, 4)),)"
 PREDICTION = "x = rng.normal(size=(200, 4)); n = rng.integers(99)\nanswer = f(x)[0]"
 START = "import numpy as np\nrng = np.random.default_rng(1)\n"
+# Prints the milliseconds for each fork that does nothing but call `f` on inputs made beforehand.
+BARE_FORKS = """
+import os, time
+inputs = [rng.normal(size=(n, 4)) for n in {sizes}]
+f(inputs[0])
+started = time.perf_counter()
+for _ in range(100):
+    if not os.fork():
+        results = [f(x) for x in inputs]
+        os._exit(0)
+    os.wait()
+print((time.perf_counter() - started) * 10)
+"""
 
 
-def fresh_python_ms(solution, cases):
-    """It checks as many cases, and as many large ones, as marking does."""
-    sizes = f"[200] * 80 + [20] * {cases - 80}"
-    checks = f"for n in {sizes}:\n    x = rng.normal(size=(n, 4)); np.allclose(f(x), f(x))"
-    programs = [START + solution + rest for rest in (PREDICTION, checks)] * 20
+def sizes_of(cases):
+    """As many cases, and as many large ones, as marking has."""
+    return f"[200] * 80 + [20] * {cases - 80}"
+
+
+def on_every_core(programs):
+    """What each program prints."""
     environment = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}
 
     def run(program):
-        subprocess.run([sys.executable, "-c", program], check=True, env=environment)
+        return subprocess.check_output([sys.executable, "-c", program], env=environment)
 
     with ThreadPoolExecutor(os.cpu_count()) as threads:
-        return milliseconds(lambda: list(threads.map(run, programs))) / len(programs)
+        return list(threads.map(run, programs))
+
+
+def fresh_python_ms(solution, cases):
+    checks = f"for n in {sizes_of(cases)}: x = rng.normal(size=(n, 4)); np.allclose(f(x), f(x))"
+    programs = [START + solution + rest for rest in (PREDICTION, checks)] * 20
+    return milliseconds(lambda: on_every_core(programs)) / len(programs)
+
+
+def bare_fork_ms(solution, cases):
+    """The least for an item while each answer has a process: no confining, and no comparing."""
+    cores = os.cpu_count()
+    program = START + solution + BARE_FORKS.format(sizes=sizes_of(cases))
+    each_exercise = mean(map(float, on_every_core([program] * cores))) / cores
+    # Half of the items are predictions, which count as free.
+    return each_exercise / 2
 
 
 def measure(folder, solution, students):
@@ -66,12 +97,13 @@ def measure(folder, solution, students):
     assert status == 0
     seconds = time.perf_counter() - started
     cases = 4 + min(Markbook(out).further_cases().values())
-    peer = fresh_python_ms(solution, cases)
+    peer, floor = fresh_python_ms(solution, cases), bare_fork_ms(solution, cases)
     each = seconds * 100 / students
     return (
         f"{cases} cases; build {building / 1000:.1f} s; mark {seconds:.1f} s, "
         f"{each:.1f} ms an item, "
         f"peak {usage.ru_maxrss // 1024} MB; fresh Python {peer:.0f} ms an item; {peer / each:.0f}x"
+        f"; a bare fork {floor:.1f} ms, {peer / floor:.0f}x"
     )
 
 
