@@ -1,15 +1,18 @@
 """The cards to ask: today's, those for practice, and the next that will be due."""
 
-from collections import Counter, defaultdict
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Generator, Mapping
 from contextlib import ExitStack, closing
+from itertools import groupby
+from operator import attrgetter
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Select, bindparam, exists, func, select
+from sqlalchemy import ColumnElement, Select, exists, func, select
 
 from rung.content.model.cards import KINDS, pass_does_homework
 from rung.db.cards import COURSE_ORDER, EVERY_CARD, IS_IN_USE, IS_STUDIED, OWN_SCHEDULE
 from rung.db.database import Database
+from rung.db.rows import LISTED, as_list
 from rung.db.search import matching, seen_in_future
 from rung.db.study_files import is_released, study_files
 from rung.db.tables import cards, courses, events, files, schedules, tallies
@@ -41,11 +44,14 @@ _CANDIDATES = _ANY.where(schedules.c.suspended.is_not(True))
 # Starting from `schedules`, whose indexes find the few cards of a day.
 _FROM_SCHEDULES = schedules.join(cards, OWN_SCHEDULE).join(files).join(courses)
 _SCHEDULED = _CANDIDATES.select_from(_FROM_SCHEDULES)
-_NEW_IN_FILE = (
-    _CANDIDATES.select_from(files.join(courses).join(cards).outerjoin(schedules, OWN_SCHEDULE))
-    .where(files.c.number == bindparam("file"), schedules.c.due_day.is_(None))
-    .order_by(cards.c.position)
-)
+# File by file as they are listed, and in each from the top. The join gives that order, and asking
+# for it would have SQLite read every card before it gave the first.
+_NEW_IN_FILES = _CANDIDATES.select_from(
+    LISTED.join(files, files.c.number == LISTED.c.value)
+    .join(courses)
+    .join(cards)
+    .outerjoin(schedules, OWN_SCHEDULE)
+).where(schedules.c.due_day.is_(None))
 _HAS_DEADLINE = files.c.deadline.is_not(None)
 
 
@@ -77,7 +83,8 @@ class Planner:
             for file in self.files
             if file.gives_new_cards(today) and file.course not in terms.courses_without_new
         ]
-        self._new_in_file = _NEW_IN_FILE.where(wanted)
+        self._new_in_files = _NEW_IN_FILES.where(wanted)
+        # Files that have been found to hold no new card.
         self._used_up: set[int] = set()
         self._notes_seen = _notes_seen_on(database, today)
         self._due = due_cards(database, today, by_risk)
@@ -111,15 +118,13 @@ class Planner:
             return plan_day(due, new, self._notes_seen, self.allowances, homework, self._paced)
 
     def _new_cards(self, numbers: list[int]) -> Generator[Candidate, None, None]:
-        for file in numbers:
-            if file in self._used_up:
-                continue
-            row = None
-            with closing(self._database.stream(self._new_in_file, file=file)) as rows:
-                for row in rows:
-                    yield Candidate._make(row)
-            if not row:
-                self._used_up.add(file)
+        unread = deque(number for number in numbers if number not in self._used_up)
+        with closing(self._database.stream(self._new_in_files, listed=as_list(unread))) as rows:
+            for file, own in groupby(map(Candidate._make, rows), attrgetter("file")):
+                while (passed := unread.popleft()) != file:
+                    self._used_up.add(passed)
+                yield from own
+        self._used_up.update(unread)
 
     def _allowances(self, reviews: list[Candidate]) -> dict[str, Allowance]:
         limits, today = self._terms.limits, self._today
@@ -146,10 +151,10 @@ class Planner:
         if not deadlines:
             return [], set()
         today = self._today
-        not_skipped = _NEW_IN_FILE.where(schedules.c.seen_day.is_distinct_from(today))
+        not_skipped = _NEW_IN_FILES.where(schedules.c.seen_day.is_distinct_from(today))
         waiting: dict[Day, list[Candidate]] = defaultdict(list)
-        for file, deadline in deadlines.items():
-            waiting[deadline] += map(Candidate._make, self._database.stream(not_skipped, file=file))
+        for card in _read(self._database, not_skipped, listed=as_list(deadlines)):
+            waiting[deadlines[card.file]].append(card)
         begun = select(files.c.deadline).select_from(_FROM_SCHEDULES)
         begun = begun.where(IS_IN_USE, _HAS_DEADLINE, schedules.c.first_day == today)
         begun_today = Counter(deadline for (deadline,) in self._database.stream(begun))
@@ -211,8 +216,8 @@ def next_due(database: Database, today: Day) -> tuple[Day, int] | None:
     return day, database.scalar(select(func.count(due.c.note.distinct())))
 
 
-def _read(database: Database, query: Select[Any]) -> list[Candidate]:
-    return list(map(Candidate._make, database.stream(query)))
+def _read(database: Database, query: Select[Any], **values: Any) -> list[Candidate]:
+    return list(map(Candidate._make, database.stream(query, **values)))
 
 
 def _risk_order(today: Day) -> list[ColumnElement[Any]]:

@@ -47,6 +47,18 @@ def test_studying_reads_no_large_table_from_end_to_end(collection, study):
         assert f"INDEX ix_schedules_{index}" in plans
 
 
+def test_a_vault_of_many_files_is_planned_with_no_more_queries(collection, study):
+    root = study(recall("a"))
+    with_one_file = plans_of(collection, collection.plan)
+    # Written last to first, so that their numbers are not in the course's order.
+    for name in "dcb":
+        write_files(root, {f"{name}.md": recall(f"{name}2") + recall(f"{name}1")})
+        collection.refresh()
+    assert plans_of(collection, collection.plan) == with_one_file
+    new = [collection.card_numbered(each.card) for each in collection.plan("-id:*/a").new]
+    assert [card.name.partition("/")[2] for card in new] == ["b2", "b1", "c2", "c1", "d2", "d1"]
+
+
 def test_the_browser_gets_its_cards_in_order_without_a_sort(collection, study):
     study(recall("a"))
     assert "TEMP B-TREE" not in plans_of(collection, lambda: collection.cards("front is:new"))
