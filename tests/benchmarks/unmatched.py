@@ -43,6 +43,8 @@ def screens():
         ("home", escape, home),
         ("lesson", "l", "Next section"),
     ]
+    # The imported deck has no lesson.
+    subprocess.run([RUNG, "add", "regression"], check=True, capture_output=True)
     with Terminal(RUNG) as terminal:
         terminal.until(home)
         for name, keys, text in tour:
