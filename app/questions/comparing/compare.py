@@ -12,6 +12,7 @@ from rung.app.questions.comparing.pairing import find_unpaired, order
 from rung.app.questions.comparing.show import brief, elements, kind_of, scalar, shape_of
 from rung.app.sandbox.worker.convert import as_numpy
 from rung.app.sandbox.worker.values import (
+    NONE_IN_A_COLUMN,
     Array,
     Atom,
     Frame,
@@ -54,6 +55,8 @@ class Comparison:
         if got == expected and not isinstance(expected, Opaque):
             return None
         match got, expected:
+            case (None, other) | (other, None) if other == NONE_IN_A_COLUMN:
+                return None
             case Items("set" | "view"), Items("set" | "view") if _either_is_a_set(got, expected):
                 return self._unordered(got.items, expected.items, "element")
             case (Items("set"), _) | (_, Items("set")):
@@ -226,9 +229,14 @@ def _parts_of(value: Value) -> list[Value]:
 
 
 def _unlike(got: Value, expected: Value) -> Difference:
-    if kind_of(got) == kind_of(expected) or None in (got, expected):
+    if kind_of(got) == kind_of(expected) or _is_missing(got) or _is_missing(expected):
         return Difference(f"expected {brief(expected)}, got {brief(got)}")
     return Difference(f"expected {kind_of(expected)}, got {kind_of(got)}")
+
+
+def _is_missing(value: Value) -> bool:
+    number = number_in(value)
+    return value is None or number != number
 
 
 def _either_is_a_set(got: Items, expected: Items) -> bool:

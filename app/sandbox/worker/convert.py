@@ -19,6 +19,7 @@ from rung.app.sandbox.worker.values import (
     ITEM_BYTES,
     MAX_BYTES,
     MAX_ITEMS,
+    NONE_IN_A_COLUMN,
     Array,
     Atom,
     Form,
@@ -86,7 +87,7 @@ class Encoder:
     def _scalar_or_container(self, thing: Any, depth: int) -> Value:
         if isinstance(thing, np.datetime64 | np.timedelta64):
             unit = "datetime64[us]" if isinstance(thing, np.datetime64) else "timedelta64[us]"
-            return math.nan if np.isnat(thing) else _time(thing.astype(unit).item())
+            return Atom("gap", "NaT") if np.isnat(thing) else _time(thing.astype(unit).item())
         if isinstance(thing, dt.date | dt.time | dt.timedelta):
             return _time(thing)
         if isinstance(thing, np.bool_):
@@ -151,7 +152,7 @@ class Encoder:
     def _pandas(self, thing: Any, depth: int) -> Value:
         pd = sys.modules["pandas"]
         if thing is pd.NA or thing is pd.NaT:
-            return math.nan
+            return Atom("gap", str(thing))
         if isinstance(thing, pd.DataFrame):
             columns = [self._column(column, depth) for _, column in thing.items()]
             index, labels = self._column(thing.index, depth), self._all(thing.columns, depth)
@@ -175,7 +176,7 @@ class Encoder:
         else:
             # Which of None, NaN and NA marks a gap depends on the dtype, and dtypes do not count.
             cells = self._all(column, depth)
-            encoded = Items("list", [math.nan if cell is None else cell for cell in cells])
+            encoded = Items("list", [NONE_IN_A_COLUMN if cell is None else cell for cell in cells])
         if self._with_forms:
             encoded.form = self._form_of(column, depth + 1)
         return encoded

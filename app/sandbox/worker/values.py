@@ -28,8 +28,18 @@ class Atom(Tagged):
     """A scalar that MessagePack lacks, in one canonical spelling."""
 
     # A "numpy" scalar is its dtype and its value, such as "int8 3".
+    # A "gap" is a missing value as pandas spells it, such as "NaT". It counts as NaN.
     kind: Literal[
-        "int", "decimal", "fraction", "complex", "numpy", "bytes", "time", "duration", "period"
+        "int",
+        "decimal",
+        "fraction",
+        "complex",
+        "numpy",
+        "bytes",
+        "time",
+        "duration",
+        "period",
+        "gap",
     ]
     text: str
 
@@ -43,6 +53,8 @@ class Atom(Tagged):
         match self.kind:
             case "int":
                 return int(self.text, 16)
+            case "gap":
+                return math.nan
             case "complex":
                 return complex(self.text)
             case "decimal" | "fraction":
@@ -140,6 +152,9 @@ class Rows(Tagged):
 Value = (
     bool | int | float | str | Atom | Opaque | Items | Pairs | Array | Series | Frame | Rows | None
 )
+
+
+NONE_IN_A_COLUMN = Atom("gap", "None")
 
 
 def length(sequence: Array | Items) -> int:

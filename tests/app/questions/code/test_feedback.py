@@ -58,8 +58,13 @@ FRAME = """pd.DataFrame({
         FRAME,
         "pd.Series([4.0, np.nan], pd.to_datetime(['2027-01-30 08:15', '2027-01-31 00:00']))",
         "[6.0, float('nan'), (1,), set(), b'a\\n', {'k': None}]",
+        "pd.NaT",
+        "[pd.NaT, pd.NA, None]",
+        "pd.Series([pd.NaT, pd.NaT])",
+        "pd.Series([1, None], dtype='Int64')",
+        "pd.Series(['a', None], dtype=object)",
     ],
-    ids=["frame", "series", "python"],
+    ids=["frame", "series", "python", "NaT", "gaps", "no times", "nullable", "objects"],
 )
 def test_a_result_is_written_as_the_same_input_is(ask, value):
     given, expected = example_of_a_copy(ask, value)

@@ -86,6 +86,11 @@ class Liar:
         (pd.Timestamp("2026-01-02"), dt.date(2026, 1, 2)),
         (np.array(["2026-01-02"], "datetime64[ns]"), [dt.date(2026, 1, 2)]),
         (FRAME.set_index("a", append=True), FRAME.set_index("a", append=True)),
+        (pd.NaT, nan),
+        (pd.NA, np.datetime64("NaT", "D")),
+        (pd.Series(["a", None], dtype=object), ["a", None]),
+        (["a", None], pd.Index(["a", None], dtype=object)),
+        (pd.Series(["a", None], dtype=object), pd.Series(["a", nan], dtype=object)),
     ],
 )
 def test_the_same_value_written_another_way_matches(got, expected):
@@ -136,6 +141,11 @@ def test_the_same_value_written_another_way_matches(got, expected):
         (FRAME.assign(a=[1, 5]), FRAME, "At ['a']['q']: expected 2, got 5"),
         (FRAME[["a"]], FRAME["a"], "Expected a Series, got a DataFrame"),
         ([1, 2], FRAME["a"], "Expected a Series"),
+        (NOON, pd.NaT, "Expected NaT, got 2026-01-02 12:00:00+00:00."),
+        (np.timedelta64("NaT", "D"), dt.date(2026, 1, 2), "Expected 2026-01-02, got NaT."),
+        (pd.Series([False]), pd.Series([None], dtype="boolean"), "expected <NA>, got False."),
+        ("n/a", nan, "Expected nan, got 'n/a'."),
+        (None, pd.NaT, "Expected NaT, got None."),
     ],
 )
 def test_a_wrong_value_fails_and_says_where(got, expected, message):
