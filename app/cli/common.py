@@ -2,9 +2,11 @@
 
 import json
 import os
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
@@ -47,16 +49,30 @@ def print_result(as_json: bool, value: Any, *lines: str) -> None:
     if as_json:
         emit(value)
     else:
-        say("\n".join(lines))
+        say(_fitted("\n".join(lines), sys.stdout))
 
 
 def warn(notices: Iterable[object]) -> None:
     """Print notices on standard error, so that standard output stays one JSON value."""
     texts = [str(notice) for notice in notices]
     for text in texts[:_NOTICES_SHOWN]:
-        click.echo(printable(text), err=True)
+        click.echo(_fitted(text, sys.stderr), err=True)
     if len(texts) > _NOTICES_SHOWN:
         click.echo(f"and {len(texts) - _NOTICES_SHOWN:,} more: `rung check` lists them", err=True)
+
+
+def _fitted(text: str, stream: TextIO | None) -> str:
+    """A terminal would break a long line within a word. A pipe needs its lines whole."""
+    text = printable(text)
+    if not (stream and stream.isatty()):
+        return text
+    wrapper = textwrap.TextWrapper(
+        shutil.get_terminal_size().columns,
+        subsequent_indent="    ",
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
 def schedule_json(schedule: "Schedule") -> dict[str, Any]:
