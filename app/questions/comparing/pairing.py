@@ -10,7 +10,7 @@ import numpy as np
 from rung.app.questions.comparing.closeness import Closeness
 from rung.app.questions.comparing.show import elements
 from rung.app.sandbox.errors import CannotGrade
-from rung.app.sandbox.worker.values import Array, Atom, Items, Number, Value, number_in
+from rung.app.sandbox.worker.values import Array, Atom, Items, Number, Pairs, Value, number_in
 
 Matches = Callable[[Value, Value], bool]
 
@@ -53,10 +53,14 @@ def order(value: Value) -> tuple[int, Any]:
             return 5, tuple(sorted(map(order, items)))
         case Items() | Array():
             return 6, tuple(map(order, elements(value)))
-    return 7, id(value)
+        case Pairs():
+            return 7, tuple(map(order, _parts(value)))
+    return 8, id(value)
 
 
-def _parts(value: Array | Items) -> list[Value]:
+def _parts(value: Array | Items | Pairs) -> list[Value]:
+    if isinstance(value, Pairs):
+        return [part for pair in sorted(value.pairs, key=lambda p: order(p[0])) for part in pair]
     is_set = isinstance(value, Items) and value.kind == "set"
     return sorted(elements(value), key=order) if is_set else elements(value)
 
@@ -71,13 +75,13 @@ def _finite(value: Value) -> Number | None:
 
 def _outline(value: Value) -> object:
     """All but its finite numbers. Only values with the same outline can match."""
-    if isinstance(value, Array | Items):
+    if isinstance(value, Array | Items | Pairs):
         return tuple(map(_outline, _parts(value)))
     return order(value) if _finite(value) is None else None
 
 
 def _numbers(value: Value) -> list[Number]:
-    if isinstance(value, Array | Items):
+    if isinstance(value, Array | Items | Pairs):
         return [number for part in _parts(value) for number in _numbers(part)]
     number = _finite(value)
     return [] if number is None else [number]

@@ -1,6 +1,7 @@
 import datetime as dt
 import math
 from collections import Counter, namedtuple
+from dataclasses import dataclass
 from decimal import Decimal
 from fractions import Fraction
 from itertools import permutations
@@ -33,6 +34,12 @@ def difference(got, expected, tolerance=None):
     got, expected = sent(got), sent(expected)
     assert shown(got) and shown(expected)
     return Comparison(Closeness(tolerance)).difference(got, expected)
+
+
+@dataclass(frozen=True)
+class Point:
+    x: float
+    y: float = 0
 
 
 class Liar:
@@ -87,6 +94,8 @@ class Liar:
         (np.array(["2026-01-02"], "datetime64[ns]"), [dt.date(2026, 1, 2)]),
         (FRAME.set_index("a", append=True), FRAME.set_index("a", append=True)),
         (pd.NaT, nan),
+        ({Point(1): "a", Point(2): "b"}, {Point(2): "b", Point(1): "a"}),
+        ({Point(0.1 + 0.2, 1), Point(0.3, 2)}, {Point(0.3, 1), Point(0.1 + 0.2, 2)}),
         (pd.NA, np.datetime64("NaT", "D")),
         (pd.Series(["a", None], dtype=object), ["a", None]),
         (["a", None], pd.Index(["a", None], dtype=object)),
@@ -145,6 +154,8 @@ def test_the_same_value_written_another_way_matches(got, expected):
         (np.timedelta64("NaT", "D"), dt.date(2026, 1, 2), "Expected 2026-01-02, got NaT."),
         (pd.Series([False]), pd.Series([None], dtype="boolean"), "expected <NA>, got False."),
         ("n/a", nan, "Expected nan, got 'n/a'."),
+        ({Point(1): "a", Point(2): "b"}, {Point(2): "a", Point(1): "b"}, "expected 'b', got 'a'"),
+        ({Point(1), Point(2)}, {Point(1), Point(3)}, "element {'x': 3, 'y': 0}, got {'x': 2,"),
         (None, pd.NaT, "Expected NaT, got None."),
     ],
 )
