@@ -132,14 +132,14 @@ class Encoder:
         return [self.encode(thing, depth + 1) for thing in things]
 
     def _ndarray(self, array: Any, depth: int) -> Value:
+        if isinstance(array, np.ma.MaskedArray):
+            array = _unmasked(array)
         encoded = self._array(array, depth)
         if self._with_forms and array.ndim and isinstance(encoded, Array | Items):
             encoded.form = Form("ndarray", str(array.dtype), array.shape)
         return encoded
 
     def _array(self, array: Any, depth: int) -> Value:
-        if isinstance(array, np.ma.MaskedArray):
-            array = np.where(array.mask, np.nan, array.data) if array.mask.any() else array.data
         array = np.asarray(array)
         if not array.ndim:
             return self.encode(array[()], depth + 1)
@@ -228,6 +228,19 @@ class ArgumentEncoder(Encoder):
 
     def _opaque(self, type_name: str) -> Value:
         return f"<{type_name}>"
+
+
+def _unmasked(array: Any) -> Any:
+    """With NaN for each masked entry."""
+    if names := array.dtype.names:
+        fields = [_unmasked(np.ma.asarray(array[name])) for name in names]
+        return np.rec.fromarrays(fields, names=names)
+    cells = np.asarray(array.data)
+    if not array.mask.any():
+        return cells
+    if cells.dtype.kind not in _ITEM_TYPES:
+        cells = np.fromiter(cells.flat, object).reshape(cells.shape)
+    return np.where(array.mask, np.nan, cells)
 
 
 def _time(thing: Any) -> Value:

@@ -2,6 +2,7 @@
 
 import re
 import sys
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -53,7 +54,9 @@ def as_python(value: Any) -> Any:
 
 def argument_text(argument: Any) -> str:
     if isinstance(argument, np.ndarray):
-        text = array_text(argument, digits=4)
+        # numpy warns of how it writes a masked entry, and the script would get the blame.
+        with warnings.catch_warnings(action="ignore"):
+            text = array_text(argument, digits=4)
     elif hasattr(argument, "to_string") and hasattr(argument, "iloc"):
         text = argument.to_string(max_rows=8, float_format="{:.6g}".format)
     else:

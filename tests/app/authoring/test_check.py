@@ -28,6 +28,11 @@ def problems(rung, tmp_path):
     return run
 
 
+def test_a_masked_input_is_no_fault_of_the_cases(problems):
+    cases = "import numpy as np; yield (np.ma.array(rng.integers(99, size=3), mask=[0, 1, 0]),)"
+    assert not problems(code("def f(x): return x.sum()", cases=cases))
+
+
 PLANTED = {
     "unclosed": ("::: {.recall #a}\nQ\nAnswer: A", "deck.md:1: this card is never closed"),
     "front matter": (

@@ -94,6 +94,12 @@ class Liar:
         (np.array(["2026-01-02"], "datetime64[ns]"), [dt.date(2026, 1, 2)]),
         (FRAME.set_index("a", append=True), FRAME.set_index("a", append=True)),
         (pd.NaT, nan),
+        (np.ma.masked_less([1, -1], 0), [1, nan]),
+        (np.ma.masked_equal([["a", "?"]], "?"), [["a", nan]]),
+        (np.ma.array(np.array([0, 1], "M8[ns]"), mask=[0, 1]), [dt.date(1970, 1, 1), pd.NaT]),
+        (np.ma.array([(1, "a"), (2, "b")], "i4, U1", mask=[(0, 1), (0, 0)]), [(1, nan), (2, "b")]),
+        (np.ma.array([(1, "a")], "i4, U1", mask=[(0, 1)])[0], (1, nan)),
+        (np.ma.masked, nan),
         ({Point(1): "a", Point(2): "b"}, {Point(2): "b", Point(1): "a"}),
         ({Point(0.1 + 0.2, 1), Point(0.3, 2)}, {Point(0.3, 1), Point(0.1 + 0.2, 2)}),
         (pd.NA, np.datetime64("NaT", "D")),
@@ -222,6 +228,11 @@ def test_a_check_is_given_tables_with_their_own_dtypes_and_indexes(frame):
 )
 def test_a_check_is_given_arrays_with_their_own_dtypes(thing):
     np.testing.assert_array_equal(revive(sent(thing, with_forms=True)), thing, strict=True)
+
+
+def test_a_check_is_given_nan_for_a_masked_whole_number():
+    revived = revive(sent(np.ma.masked_less([1, -1], 0), with_forms=True))
+    np.testing.assert_array_equal(revived, np.array([1, nan]), strict=True)
 
 
 points = st.tuples(*[st.sampled_from([0.0, 1.0, 2.0, 3.0])] * 2)
