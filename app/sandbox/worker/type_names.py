@@ -1,5 +1,6 @@
 """Names the type of each part of a result, for a card on which types count."""
 
+import dataclasses
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -18,6 +19,10 @@ def type_names(thing: Any) -> dict[str, str]:
 
 def _walk(thing: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
     yield path, _name_of(thing)
+    dtype = getattr(thing, "dtype", None)
+    if dtype is not None and type(dtype).__name__ == "CategoricalDtype":
+        order = " < ".join(map(repr, dtype.categories))
+        yield f"{path}'s categories", f"ordered {order}" if dtype.ordered else "unordered"
     if depth < _MAX_DEPTH:
         for key, part in _parts_of(thing):
             yield from _walk(part, f"{path}[{as_python(key)!r}]", depth + 1)
@@ -40,4 +45,6 @@ def _name_of(thing: Any) -> str:
 def _parts_of(thing: Any) -> Any:
     if isinstance(thing, Mapping) or type(thing).__name__ == "DataFrame":
         return thing.items()
+    if dataclasses.is_dataclass(thing) and not isinstance(thing, type):
+        return ((field.name, getattr(thing, field.name)) for field in dataclasses.fields(thing))
     return enumerate(thing) if isinstance(thing, list | tuple) else ()

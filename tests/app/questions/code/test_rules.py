@@ -81,13 +81,26 @@ def test_a_breach_is_asked_again_and_earns_nothing(ask):
         ),
         ("{'a': [(x[0],)]}", "{'a': [[x[0]]]}", "the result['a'][0] must be tuple"),
         ("pd.DataFrame({'a': x})", "pd.DataFrame({'a': x}, dtype='int8')", "['a'] must be Series"),
+        (
+            "pd.Series(pd.Categorical(['S'], ['S', 'L'], ordered=True))",
+            "pd.Series(['S'], dtype='category')",
+            "the result's categories must be ordered 'S' < 'L', and is unordered",
+        ),
+        (
+            "pd.DataFrame({'a': pd.Categorical(['S'], ['S', 'L'], ordered=True)})",
+            "pd.DataFrame({'a': pd.Categorical(['S'], ['L', 'S'], ordered=True)})",
+            "and is ordered 'L' < 'S'",
+        ),
+        ("pd.Categorical(['S'], ['S', 'L'])", "pd.Categorical(['S'], ['L', 'S'])", None),
+        ("Box(x[0])", "Box(x[0] / 1)", "the result['held'] must be int, and is float"),
         ("x[0]", "x[0] / 1", "must be int, and is float"),
         ("sum(x) / 5", "np.mean(x)", None),
         ("{'a': x, 'b': (1,)}", "{'b': (1,), np.str_('a'): x}", None),
     ],
 )
 def test_types_count_only_where_the_card_says_so(ask, expected, got, fault):
-    start = "import numpy as np, pandas as pd\ndef f(x): return "
+    start = "import dataclasses, numpy as np, pandas as pd\n"
+    start += "Box = dataclasses.make_dataclass('Box', ['held'])\ndef f(x): return "
     assert ask(code(start + expected, cases=LIST)).grade(start + got).correct
     verdict = ask(code(start + expected, cases=LIST, attributes="types=true")).grade(start + got)
     assert fault in verdict.summary if fault else verdict.correct
