@@ -88,3 +88,11 @@ class MatrixQuestion(TypedQuestion[Matrix]):
         if len(answer) == 1 and len(rows[0]) == 1:
             rows = [list(chain(*rows))]
         return list(chain(*rows)) if list(map(len, rows)) == list(map(len, answer)) else []
+
+
+class SetQuestion(MatrixQuestion):
+    """A set of numbers, typed as a vector in any order."""
+
+    def matches(self, typed: str, answer: Matrix) -> bool:
+        numbers = sorted(self._numbers_shaped_like(answer, typed))
+        return bool(numbers) and all(map(self._is_near, numbers, sorted(chain(*answer))))

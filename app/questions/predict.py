@@ -12,7 +12,7 @@ from rung.app.questions.computed import entry_in, finite_number, matrix_in
 from rung.app.questions.entries import find_entry
 from rung.app.questions.errors import Unreadable
 from rung.app.questions.formula import FormulaQuestion, SampledFormula
-from rung.app.questions.matrix import MatrixQuestion
+from rung.app.questions.matrix import MatrixQuestion, SetQuestion
 from rung.app.questions.number import NumberQuestion, Real
 from rung.app.questions.output import OutputQuestion
 from rung.app.questions.parts import MAX_PARTS, PartsQuestion, TruthQuestion
@@ -24,7 +24,7 @@ from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.worker.messages import OTHER_ROUNDINGS, Computed, Variant
 from rung.app.sandbox.worker.requests import MakeVariant, RunProgram
-from rung.app.sandbox.worker.values import Pairs
+from rung.app.sandbox.worker.values import Items, Pairs
 from rung.content.model.cards import Card, Choice
 from rung.content.parsing.placeholders import fill_code, fill_markdown, placeholders
 
@@ -137,7 +137,7 @@ class _Prediction:
             raise self._failure(f'{name} is "{answer.text[:80]}". {error}') from None
         if right is None:
             wanted = "a finite number or text"
-            if kind is MatrixQuestion:
+            if issubclass(kind, MatrixQuestion):
                 wanted = f"1 to {MAX_ENTRIES} finite numbers, in rows of one length"
             raise self._failure(f"{name} must be {wanted}, but it is {answer.text[:80]}")
         question = kind(self.card, self.seed, [right], values=self.values)
@@ -161,7 +161,9 @@ class _Prediction:
             return TextQuestion, lambda each: each.text
         if answer.items is None:
             return NumberQuestion, lambda each: finite_number(each.value)
-        return MatrixQuestion, matrix_in
+        is_set = isinstance(answer.value, Items) and answer.value.kind == "set"
+        is_flat = all(item.items is None for _, item in answer.items)
+        return SetQuestion if is_set and is_flat else MatrixQuestion, matrix_in
 
     def _formula(self, computed: Computed) -> SampledFormula:
         return SampledFormula.of(computed.text, self.card.symbols, self.seed)

@@ -19,7 +19,9 @@ _VULGAR_FRACTION = re.compile(r"[¼-¾⅐-⅞]")
 _MIXED = re.compile(r"(\d+) (\d{1,2}) ?/ ?(\d+)")
 _GROUPED = re.compile(r"[1-9]\d{0,2}(?P<gap>[.,'_ ])\d{3}(?:(?P=gap)\d{3})*")
 _ROW_END = re.compile(r"[;\n]|[\])][ ,]*[\[(]")
-_BRACKETS = str.maketrans(dict.fromkeys("[]()", " "))
+_BRACKETS = str.maketrans(dict.fromkeys("[](){}", " "))
+# The entries of a mask.
+_TRUTHS = {"false": "0", "true": "1"}
 
 
 def read_number(typed: str, unit: str = "") -> Fraction:
@@ -59,7 +61,7 @@ def read_rows(typed: str, unit: str = "") -> list[list[Fraction]]:
         if re.search(r"\d,\d", text) and re.search(r"\d [^,]", text):
             raise Unreadable("A comma separates numbers here. Write a decimal with a point.")
         if words := text.replace(",", " ").split():
-            rows.append([read_number(word, unit) for word in words])
+            rows.append([read_number(_TRUTHS.get(word.lower(), word), unit) for word in words])
     if not rows:
         raise Unreadable("Type the numbers, with spaces between.")
     if sum(map(len, rows)) > MAX_ENTRIES:
