@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from rung.app.sandbox.worker.values import (
     NONE_IN_A_COLUMN,
     Array,
     Atom,
+    Form,
     Frame,
     Items,
     Opaque,
@@ -61,6 +63,8 @@ class Comparison:
                 return self._unordered(got.items, expected.items, "element")
             case (Items("set"), _) | (_, Items("set")):
                 return _unlike(got, expected)
+            case Items(), Items(form=Form("Interval")):
+                return self._sequences(got, expected) and _unlike(got, expected)
             case Array() | Items() | Series() | Frame(), Array() | Items():
                 return self._sequences(got, expected)
             case Pairs(), Pairs():
@@ -117,7 +121,7 @@ class Comparison:
     def _column(
         self, got: Array | Items, expected: Array | Items, index: Array | Items
     ) -> Difference | None:
-        if shape_of(got)[1:] != shape_of(expected)[1:]:
+        if isinstance(got, Array) and isinstance(expected, Array) and got.shape != expected.shape:
             return self._sequences(got, expected)
         for position, difference in self._mismatches(got, expected):
             return difference.under(f"[{brief(elements(index)[int(position.split(',')[0])])}]")
@@ -178,13 +182,16 @@ class Comparison:
         return not self.difference(got, expected)
 
     def _labels(self, got: Array | Items, expected: Array | Items, name: str) -> Difference | None:
-        if not self._of_labels().difference(got, expected):
+        if not (first := self._of_labels().difference(got, expected)):
             return None
         ours, theirs = elements(got), elements(expected)
         if name == "index" and len(ours) != len(theirs):
             return Difference(f"expected {counted(len(theirs), 'row')}, got {len(ours):,}")
         shuffled = not self._of_labels()._unordered(ours, theirs, "label")
         fault = "the right labels in another order" if shuffled else "other labels"
+        # Both are cut short before they differ.
+        if brief(expected) == brief(got):
+            return Difference(f"{fault} in the {name}: at {first.where}: {first.what}")
         return Difference(f"{fault} in the {name}: expected {brief(expected)}, got {brief(got)}")
 
 
@@ -229,7 +236,13 @@ def _parts_of(value: Value) -> list[Value]:
 
 
 def _unlike(got: Value, expected: Value) -> Difference:
-    if kind_of(got) == kind_of(expected) or _is_missing(got) or _is_missing(expected):
+    if isinstance(got, str) and isinstance(expected, str) and brief(got) == brief(expected):
+        same = next(at for at, (a, b) in enumerate(zip_longest(got, expected)) if a != b)
+        rest = _unlike(got[same:], expected[same:])
+        return Difference(f"from character {same + 1:,}: {rest.what}")
+    kinds = {kind_of(got), kind_of(expected)}
+    # Midnight passes for a date, so those two kinds would not say what is wrong.
+    if len(kinds) == 1 or kinds == {"a date", "a time"} or any(map(_is_missing, (got, expected))):
         return Difference(f"expected {brief(expected)}, got {brief(got)}")
     return Difference(f"expected {kind_of(expected)}, got {kind_of(got)}")
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 from datetime import datetime, timedelta
+from textwrap import indent
 
 from rich.cells import cell_len
 
@@ -13,6 +14,7 @@ from rung.app.sandbox.worker.display import array_text
 from rung.app.sandbox.worker.values import (
     Array,
     Atom,
+    Form,
     Frame,
     Items,
     Opaque,
@@ -28,6 +30,7 @@ _FULL_CHARACTERS = 600
 _MAX_ITEMS = 12
 _MAX_ROWS = 14
 _MAX_DEPTH = 4
+_MAX_TABLES = 4
 _TIMES = ("time", "duration", "period")
 _MIDNIGHT = " 00:00:00"
 _HEX = re.compile("(?:[0-9a-f]{2})*+")
@@ -79,6 +82,8 @@ def kind_of(value: Value) -> str:
             return "bytes" if kind == "bytes" else f"a {kind}"
         case Array(_, shape):
             return f"an array of shape {shape}"
+        case Items(form=Form("Interval")):
+            return "an interval"
         case Items(kind, items):
             return f"a {'list' if kind == 'view' else kind} of {len(items)}"
         case Opaque(type_name):
@@ -97,7 +102,7 @@ def shown(value: Value) -> str:
     columns = list(value.columns) if isinstance(value, Frame) else columns
     dtypes = [c.form.dtype for c in columns[:_MAX_ITEMS] if isinstance(c, Array | Items) and c.form]
     text = _without_dtypes(value)
-    if not dtypes:
+    if not any(dtypes):
         return text
     return text + ("\n" if "\n" in text else "  ") + _cut(f"dtype {', '.join(dtypes)}", 200)
 
@@ -117,7 +122,23 @@ def _without_dtypes(value: Value) -> str:
             return _grid(["", *labels], rows, "None")
         case Rows():
             return table_text(value)
+        case Items(_, items) if any(map(_is_table, items)):
+            return _one_below_another(list(enumerate(items)))
+        case Pairs(pairs) if any(_is_table(part) for _, part in pairs):
+            return _one_below_another(pairs)
     return _cut(_inline(value, depth=0), _FULL_CHARACTERS)
+
+
+def _is_table(value: Value) -> bool:
+    return isinstance(value, Series | Frame)
+
+
+def _one_below_another(parts: Sequence[tuple[Value, Value]]) -> str:
+    lines = []
+    for key, part in parts[:_MAX_TABLES]:
+        text = "\n" + indent(shown(part), "  ") if _is_table(part) else f" {brief(part)}"
+        lines.append(f"[{brief(key)}]:{text}")
+    return "\n".join(lines + [f"… {len(parts):,} in all"] * (len(parts) > _MAX_TABLES))
 
 
 def _as_pandas(column: Array | Items) -> list[Value]:
@@ -168,8 +189,14 @@ def _inline(value: Value, depth: int) -> str:
             return text.partition(" ")[2]
         case Atom("bytes", text) if _HEX.fullmatch(text):
             return repr(bytes.fromhex(text)[:_FULL_CHARACTERS])
+        case Atom("duration"):
+            return _time_text(value).removesuffix(_MIDNIGHT)
         case Atom(kind, text):
-            return {"time": text.replace("T", " "), "duration": f"{text} s"}.get(kind, text)
+            return text.replace("T", " ") if kind == "time" else text
+        case Items(_, [left, right, closed], Form("Interval")) if depth < _MAX_DEPTH:
+            start = "[" if closed in ("left", "both") else "("
+            end = "]" if closed in ("right", "both") else ")"
+            return f"{start}{_inline(left, depth + 1)}, {_inline(right, depth + 1)}{end}"
         case Items("set", []):
             return "set()"
         case Items("tuple", [only]) if depth < _MAX_DEPTH:
@@ -215,6 +242,9 @@ def _grid(
         text.append(f"… {len(rows):,} rows in all")
     elif not rows:
         text.append("(no rows)")
+    if len(header) > _MAX_ITEMS:
+        # A DataFrame's index has no label, and is not one of its columns.
+        text.append(f"… {len(header) - (header[0] == ''):,} columns in all")
     return "\n".join(text).rstrip()
 
 

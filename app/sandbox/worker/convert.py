@@ -115,7 +115,8 @@ class Encoder:
         if isinstance(thing, Set):
             return Items("set", self._all(thing, depth))
         if isinstance(thing, Sequence | Iterator | ValuesView | np.void):
-            return Items("tuple" if isinstance(thing, tuple) else "list", self._all(thing, depth))
+            is_tuple = isinstance(thing, tuple | np.void)
+            return Items("tuple" if is_tuple else "list", self._all(thing, depth))
         if type(thing).__module__.startswith("scipy.sparse") and hasattr(thing, "toarray"):
             self._spend(math.prod(thing.shape))
             return self.encode(thing.toarray(), depth)
@@ -164,7 +165,7 @@ class Encoder:
             return self._column(thing, depth)
         if isinstance(thing, pd.Interval):
             ends = self._all((thing.left, thing.right, thing.closed), depth)
-            return Items("tuple", ends, Form("Interval", "") if self._with_forms else None)
+            return Items("tuple", ends, Form("Interval", ""))
         if isinstance(thing, pd.Period):
             return Atom("period", str(thing))
         return self._scalar_or_container(thing, depth)

@@ -66,7 +66,7 @@ class Atom(Tagged):
 
 
 class Form(Tagged):
-    """The numpy or pandas type of a sequence, which only an author's `check` is told."""
+    """The numpy or pandas type of a sequence: an Interval, or any that a `check` is given."""
 
     container: Literal["ndarray", "column", "Index", "RangeIndex", "MultiIndex", "Interval"]
     dtype: str

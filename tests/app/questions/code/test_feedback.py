@@ -63,8 +63,10 @@ FRAME = """pd.DataFrame({
         "pd.Series([pd.NaT, pd.NaT])",
         "pd.Series([1, None], dtype='Int64')",
         "pd.Series(['a', None], dtype=object)",
+        "pd.Series(pd.cut([1, 30], [0, 18, 65])).astype(object)",
+        "np.array([('a', 1), ('b', 2)], 'U1, i4')",
     ],
-    ids=["frame", "series", "python", "NaT", "gaps", "no times", "nullable", "objects"],
+    ids=lambda value: value[:30],
 )
 def test_a_result_is_written_as_the_same_input_is(ask, value):
     given, expected = example_of_a_copy(ask, value)

@@ -162,11 +162,35 @@ def test_the_same_value_written_another_way_matches(got, expected):
         ("n/a", nan, "Expected nan, got 'n/a'."),
         ({Point(1): "a", Point(2): "b"}, {Point(2): "a", Point(1): "b"}, "expected 'b', got 'a'"),
         ({Point(1), Point(2)}, {Point(1), Point(3)}, "element {'x': 3, 'y': 0}, got {'x': 2,"),
+        (NOON.tz_localize(None).normalize(), NOON, "12:00:00+00:00, got 2026-01-02."),
+        (dt.timedelta(hours=36), dt.timedelta(2), "Expected 2 days, got 1 days 12:00:00."),
+        (pd.Interval(0, 9, "left"), pd.Interval(0, 9), "Expected (0, 9], got [0, 9)."),
+        (pd.Series(["low"]), pd.Series(pd.cut([1], [0, 9])), "expected an interval, got a string"),
+        (pd.Series([[4]], ["b"]), pd.Series([[4, 1]], ["b"]), "At ['b']: expected 2 items, got 1"),
+        ("a" * 700 + "b", "a" * 700 + "c.", "From character 701: expected 'c.', got 'b'."),
+        ("a" * 200, "a" * 200 + " ", "From character 201: expected ' ', got ''."),
+        (
+            pd.Series(0, [*range(20), 21, 20]),
+            pd.Series(0, range(22)),
+            "another order in the index: at [20]: expected 20, got 21.",
+        ),
         (None, pd.NaT, "Expected NaT, got None."),
     ],
 )
 def test_a_wrong_value_fails_and_says_where(got, expected, message):
     assert message in str(difference(got, expected))
+
+
+def test_a_table_that_is_too_wide_says_so():
+    *_, last_row, note = shown(sent(pd.DataFrame(np.ones((2, 15))))).splitlines()
+    assert (len(last_row.split()), note) == (12, "… 15 columns in all")
+
+
+def test_tables_inside_a_result_are_written_out():
+    column = FRAME["a"]
+    assert shown(sent((column, 3))) == "[0]:\n  p  1\n  q  2\n[1]: 3"
+    assert shown(sent({"x": column[:1]})) == "['x']:\n  p  1"
+    assert shown(sent([column] * 9)).endswith("q  2\n… 9 in all")
 
 
 def test_an_authors_tolerance_applies_to_numbers_but_not_to_truth_or_labels():
