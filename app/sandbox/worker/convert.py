@@ -86,8 +86,7 @@ class Encoder:
 
     def _scalar_or_container(self, thing: Any, depth: int) -> Value:
         if isinstance(thing, np.datetime64 | np.timedelta64):
-            unit = "datetime64[us]" if isinstance(thing, np.datetime64) else "timedelta64[us]"
-            return Atom("gap", "NaT") if np.isnat(thing) else _time(thing.astype(unit).item())
+            return _numpy_time(thing)
         if isinstance(thing, dt.date | dt.time | dt.timedelta):
             return _time(thing)
         if isinstance(thing, np.bool_):
@@ -166,6 +165,8 @@ class Encoder:
         if isinstance(thing, pd.Interval):
             ends = self._all((thing.left, thing.right, thing.closed), depth)
             return Items("tuple", ends, Form("Interval", ""))
+        if isinstance(thing, pd.Timedelta):
+            return _numpy_time(thing.to_timedelta64())
         if isinstance(thing, pd.Period):
             return Atom("period", str(thing))
         return self._scalar_or_container(thing, depth)
@@ -244,9 +245,23 @@ def _unmasked(array: Any) -> Any:
     return np.where(array.mask, np.nan, cells)
 
 
+def _numpy_time(thing: Any) -> Value:
+    if np.isnat(thing):
+        return Atom("gap", "NaT")
+    is_date = isinstance(thing, np.datetime64)
+    # Python's own types would drop the nanoseconds that pandas keeps.
+    if np.datetime_data(thing.dtype)[0] == "ns" and thing.item() % 1000:
+        return Atom("time", str(thing)) if is_date else _duration(thing.item() / 1e9)
+    return _time(thing.astype("datetime64[us]" if is_date else "timedelta64[us]").item())
+
+
+def _duration(seconds: float) -> Value:
+    return Atom("duration", repr(round(seconds, 6)))
+
+
 def _time(thing: Any) -> Value:
     if isinstance(thing, dt.timedelta):
-        return Atom("duration", repr(round(thing.total_seconds(), 6)))
+        return _duration(thing.total_seconds())
     # A date is the same as its midnight, which is all that pandas can hold.
     return Atom("time", thing.isoformat().removesuffix("T00:00:00"))
 
