@@ -9,7 +9,7 @@ import click
 from rung.app.authoring.check import check_course, write_stamp
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.authoring.fix import write_missing_ids
-from rung.app.cli.common import json_option, print_result, trust_option, warn
+from rung.app.cli.common import broken_between_words, json_option, print_result, trust_option, warn
 from rung.app.cli.progress import progress_bar
 from rung.app.common.words import counted
 from rung.app.home import home_folder
@@ -72,7 +72,7 @@ def command(
         result["survivors"] = [{"id": s.id, "line": s.line, "change": s.change} for s in survivors]
         found += f", {counted(len(survivors), 'change')} let through"
     summary = f"{counted(report.cards, 'card')}, {found}."
-    print_result(as_json, result, *lines, *map(str, problems), summary)
+    print_result(as_json, result, *map(broken_between_words, [*lines, *problems]), summary)
     if problems:
         raise click.exceptions.Exit(1)
 

@@ -6,7 +6,7 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -49,28 +49,26 @@ def print_result(as_json: bool, value: Any, *lines: str) -> None:
     if as_json:
         emit(value)
     else:
-        say(_fitted("\n".join(lines), sys.stdout))
+        say("\n".join(lines))
 
 
 def warn(notices: Iterable[object]) -> None:
     """Print notices on standard error, so that standard output stays one JSON value."""
     texts = [str(notice) for notice in notices]
     for text in texts[:_NOTICES_SHOWN]:
-        click.echo(_fitted(text, sys.stderr), err=True)
+        click.echo(printable(text), err=True)
     if len(texts) > _NOTICES_SHOWN:
         click.echo(f"and {len(texts) - _NOTICES_SHOWN:,} more: `rung check` lists them", err=True)
 
 
-def _fitted(text: str, stream: TextIO | None) -> str:
-    """A terminal would break a long line within a word. A pipe needs its lines whole."""
-    text = printable(text)
-    if not (stream and stream.isatty()):
+def broken_between_words(line: object) -> str:
+    """For a terminal, which would break it anywhere. Not for a line with a command to copy."""
+    text = printable(str(line))
+    if not sys.stdout.isatty():
         return text
+    width = shutil.get_terminal_size().columns
     wrapper = textwrap.TextWrapper(
-        shutil.get_terminal_size().columns,
-        subsequent_indent="    ",
-        break_long_words=False,
-        break_on_hyphens=False,
+        width, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
     )
     return "\n".join(map(wrapper.fill, text.split("\n")))
 

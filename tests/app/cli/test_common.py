@@ -1,39 +1,27 @@
-"""How a command's result is laid out."""
+"""How a command's long lines are laid out."""
 
 import sys
 
-import pytest
-
-from rung.app.cli.common import print_result, warn
+from rung.app.cli.common import broken_between_words
 
 PROBLEM = "deck.md:7: the reference gives a well-fitted model, which cannot be compared"
 PATH = "a/path/that/is/wider/than/the-terminal/deck.md:1:"
 
 
-@pytest.fixture
-def terminal(capsys, monkeypatch):
-    def printed_by(function, *arguments):
-        monkeypatch.setenv("COLUMNS", "40")
-        for stream in sys.stdout, sys.stderr:
-            monkeypatch.setattr(stream, "isatty", lambda: True)
-        function(*arguments)
-        return "".join(capsys.readouterr()).splitlines()
-
-    return printed_by
+def lines_of(text, monkeypatch, is_terminal=True):
+    monkeypatch.setenv("COLUMNS", "40")
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: is_terminal)
+    return broken_between_words(text).splitlines()
 
 
-def test_a_terminal_gets_lines_that_break_between_words(terminal):
+def test_a_terminal_gets_lines_that_break_between_words(capsys, monkeypatch):
     lines = ["deck.md:7: the reference gives a", "    well-fitted model, which cannot be"]
-    lines.append("    compared")
-    assert terminal(print_result, False, None, PROBLEM, "", "  a  b") == [*lines, "", "  a  b"]
-    assert terminal(warn, [PROBLEM]) == lines
+    assert lines_of(PROBLEM, monkeypatch) == [*lines, "    compared"]
 
 
-def test_a_long_path_stays_whole_to_be_followed(terminal):
-    assert terminal(print_result, False, None, f"{PATH} no id") == [PATH, "    no id"]
+def test_a_long_path_stays_whole_to_be_followed(capsys, monkeypatch):
+    assert lines_of(f"{PATH} no id", monkeypatch) == [PATH, "    no id"]
 
 
 def test_a_pipe_gets_each_problem_on_one_line(capsys, monkeypatch):
-    monkeypatch.setenv("COLUMNS", "40")
-    print_result(False, None, PROBLEM)
-    assert capsys.readouterr().out == PROBLEM + "\n"
+    assert lines_of(PROBLEM, monkeypatch, is_terminal=False) == [PROBLEM]
