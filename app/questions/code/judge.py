@@ -74,6 +74,8 @@ class Judge:
     ) -> str | None:
         if self._suite.counts_printing and (fault := _printing_fault(got, expected)):
             return fault
+        if got.changed_its_items and not expected.changed_its_items:
+            return "It changes an item after yielding it, so list(…) of it is wrong. Yield a copy."
         if not self._suite.counts_arguments or got.arguments == expected.arguments:
             return None
         ours, theirs = (

@@ -113,6 +113,7 @@ def _expected(suite: Suite) -> Outcome:
         expected.failure and Failure("exception", raises, types=(raises,)),
         expected.printed if suite.counts_printing else "",
         expected.arguments if suite.counts_arguments else None,
+        changed_its_items=expected.changed_its_items,
         types=expected.types,
         calls=expected.calls,
     )

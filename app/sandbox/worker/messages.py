@@ -72,6 +72,8 @@ class Outcome(Struct, omit_defaults=True):
     # As they are after the call, if that was asked for.
     arguments: Value = None
     changed_arguments: bool = False
+    # Whether it is a generator that changed something after yielding it.
+    changed_its_items: bool = False
     # The type of each part of the result, by its path, if that was asked for.
     types: dict[str, str] = {}
     # Those that a driver made, as text, if this case was traced.

@@ -31,6 +31,9 @@ from rung.app.sandbox.worker.script import (
 )
 from rung.app.sandbox.worker.type_names import type_names
 
+# Of a generator. Watching them all would slow a long one down.
+_ITEMS_WATCHED = 20
+
 
 class Solver:
     """Holds cases ready, and then the solution that is being tried on them."""
@@ -62,15 +65,14 @@ class Solver:
             with listing_calls(calls) if position == job.traced else nullcontext():
                 returned = self._solution(case, run.output)
             # Encoded at once, since a later call may change what this one returned.
-            outcome = Outcome(encoder.encode(returned))
+            outcome = _returning(returned, encoder)
             if job.with_types:
                 outcome.types = type_names(returned)
             if job.arguments == "always" or (job.arguments == "if None" and outcome.value is None):
                 outcome.arguments = argument_encoder.encode(arguments_of(case))
                 if job.arguments == "if None":
-                    before = ArgumentEncoder().encode(pickle.loads(self._pickled[position]))
-                    # By repr, under which NaN equals NaN.
-                    outcome.changed_arguments = repr(before) != repr(outcome.arguments)
+                    before = _state_of(pickle.loads(self._pickled[position]))
+                    outcome.changed_arguments = before != repr(outcome.arguments)
             return outcome
 
         with _noting_calls(job.watched, result.reached):
@@ -100,6 +102,27 @@ class Solver:
         else:
             self._solution = load(frozen_source(job.source, job.frozen), job.use, job.seed)
             run.reply.printed = run.output.take()
+
+
+def _returning(returned: Any, encoder: Encoder) -> Outcome:
+    """An iterator's items count as they are when it gives them, but it may change them later."""
+    if not isinstance(returned, Iterator):
+        return Outcome(encoder.encode(returned))
+    yielded: list[tuple[Any, str]] = []
+
+    def noted(item: Any) -> Any:
+        if len(yielded) < _ITEMS_WATCHED:
+            yielded.append((item, _state_of(item)))
+        return item
+
+    outcome = Outcome(encoder.encode(map(noted, returned)))
+    outcome.changed_its_items = any(_state_of(item) != before for item, before in yielded)
+    return outcome
+
+
+def _state_of(thing: Any) -> str:
+    """As text, in which NaN equals NaN. It reads no iterator."""
+    return repr(ArgumentEncoder().encode(thing))
 
 
 def run_check(job: RunCheck, run: Run) -> None:

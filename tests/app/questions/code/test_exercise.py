@@ -1,7 +1,7 @@
 import pytest
 
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
-from tests.support import DOUBLE, code, div, fence
+from tests.support import DOUBLE, code, div, exercise, fence
 from tests.systems import IS_WINDOWS
 
 FIT = """
@@ -242,3 +242,36 @@ def test_leaving_a_result_unset_can_be_a_known_mistake(ask):
         fence('python mistake "There is no else."', slip),
     )
     assert ask(card).grade(slip).advice == "There is no else."
+
+
+COPIES = "def f(x):\n    for at in range(len(x)): yield at, x[: at + 1]"
+REUSES = """def f(x):
+    seen = []
+    for at, each in enumerate(x):
+        seen.append(each)
+        yield at, seen"""
+
+
+def yielding(ask, reference, cases="def cases(rng): yield ([1.5, float('nan'), 2],)"):
+    return ask(exercise("", starter="def f(x): ...", reference=reference, cases=cases))
+
+
+def test_a_generator_must_not_change_what_it_has_yielded(ask):
+    question = yielding(ask, COPIES)
+    assert question.grade(COPIES).correct
+    verdict = question.grade(REUSES)
+    assert not verdict.correct
+    assert "after yielding it" in verdict.summary + str(verdict.details)
+
+
+def test_unless_the_reference_does(ask):
+    question = yielding(ask, REUSES)
+    assert question.grade(REUSES).correct
+    assert question.grade(COPIES).correct
+
+
+def test_groups_that_must_be_read_in_turn_are_no_such_change(ask):
+    start = "from itertools import groupby\ndef f(x): return "
+    cases = "def cases(rng): yield ([1, 1, 2],)"
+    question = yielding(ask, start + "[(k, list(g)) for k, g in groupby(x)]", cases)
+    assert question.grade(start + "groupby(x)").correct
