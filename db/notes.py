@@ -92,6 +92,13 @@ def indexed_names(database: Database, full_names: Collection[str]) -> set[str]:
     return {name for (name,) in rows}
 
 
+def indexed_cards(database: Database, full_names: Collection[str]) -> set[str]:
+    """Those of these names that a card in the index has."""
+    named = LISTED.join(names, names.c.name == LISTED.c.value)
+    query = select(names.c.name).select_from(named.join(cards, cards.c.card == names.c.number))
+    return {name for (name,) in database.stream(query, listed=as_list(full_names))}
+
+
 def deck_files(database: Database) -> list[DeckFile]:
     """Every deck that is studied, apart from lessons and exams."""
     query = (

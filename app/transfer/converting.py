@@ -44,8 +44,8 @@ class Converted(NamedTuple):
 
     entries: int
     new_files: list[NewFile]
-    # A list of `WrittenNote`, encoded, since pickling it would take longer than making it.
-    known_notes: bytes
+    # A `Known`, encoded, since pickling it would take longer than making it.
+    known: bytes
     cards: int
     skipped: list[Skipped]
     history: IncomingEvents
@@ -86,15 +86,17 @@ class Converter:
                 job.skipped.append(note)
             else:
                 job.write(note, self._changed_ids.get(note.id, note.id))
-        new, known, refused = self._merge.sort_out(job.written)
-        standings = job.progress.values()
+        new, known = self._merge.sort_out(job.written, job.cards)
+        # The log knows what a card has had only under its former id.
+        progress = {known.former_ids.get(card, card): each for card, each in job.progress.items()}
+        standings = progress.values()
         return Converted(
             len(entries),
             list(self._new_files(new, job)),
             msgpack.encode(known),
             sum(map(len, job.cards.values())),
-            job.skipped + refused,
-            self._history.events_for(job.progress),
+            job.skipped,
+            self._history.events_for(progress),
             sum([len(each.reviews) for each in standings]),
             Counter([s.interval_days for s in standings if s.is_scheduled and not s.suspended]),
             job.pictures,

@@ -12,6 +12,7 @@ from msgspec import msgpack
 from rung.app.collection.choices import show_in_settings
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course, vacate
+from rung.app.collection.moved_cards import follow_moves, move_histories
 from rung.app.collection.reindex import NewFileIndexer
 from rung.app.common.bulk import in_bulk
 from rung.app.common.errors import RungError
@@ -23,7 +24,7 @@ from rung.app.transfer.converting import Converter, NewFile
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
 from rung.app.transfer.import_target import find_target, name_of, remember_origin
 from rung.app.transfer.imported_history import ImportedHistory
-from rung.content.formats.merging import RECORD, Merge, WrittenNote, is_inside
+from rung.content.formats.merging import RECORD, Known, Merge, is_inside
 from rung.content.formats.notes import Deck, Skipped
 from rung.content.model.links import SOUND_SUFFIXES
 from rung.content.parsing.course_files import MANIFEST
@@ -31,6 +32,7 @@ from rung.content.parsing.document import read_document
 from rung.content.parsing.manifest import read_manifest
 from rung.content.parsing.writing import manifest_text
 from rung.db.event_merge import EventMerge
+from rung.db.notes import cards_made_by, indexed_cards
 
 
 class Imported(NamedTuple):
@@ -57,10 +59,10 @@ def import_deck(
     if source.is_dir():
         # So that "." has a name.
         source = source.resolve()
-    lessons, cards = _drop_unusable_files(deck)
+    lessons, cards_in_files = _drop_unusable_files(deck)
     target = find_target(collection, deck, source, into)
     root, course_id = target.root, target.course_id
-    done = reviews = 0
+    done = cards = reviews = 0
     skipped: list[Skipped] = []
     gaps_days: Counter[int] = Counter()
     pictures: set[str] = set()
@@ -75,7 +77,7 @@ def import_deck(
         for part in map_in_forks(converter.convert, converter.jobs()):
             progress(done, deck.size)
             done += part.entries
-            merge.take(msgpack.decode(part.known_notes, type=list[WrittenNote]))
+            merge.take(msgpack.decode(part.known, type=Known))
             for file in part.new_files:
                 _add_file(file, merge, changes, indexer)
             events.add(part.history)
@@ -85,7 +87,7 @@ def import_deck(
             gaps_days += part.gaps_days
             pictures |= part.pictures
         skipped = deck.skipped + skipped
-        if not cards and not lessons:
+        if not (cards or cards_in_files or lessons):
             reasons = "".join(f"\n{where}: {reason}" for where, reason in skipped[:10])
             raise RungError(f"{source} is empty: it has no cards to import.{reasons}")
         indexer.finish()
@@ -96,6 +98,10 @@ def import_deck(
         history.choose_scheduler(gaps_days, events)
         events.finish()
         collection.refresh()
+        _pass_histories_on(collection, course_id, merge.former_ids)
+        if merge.skipped:
+            # The course may lack some of the deck's cards.
+            cards = cards_made_by(collection.database, [f"{course_id}/{i}" for i in merge.taken])
         remember_origin(collection, target, source)
         remember_guids(collection, course_id, deck)
     if history.chose_fsrs:
@@ -112,6 +118,7 @@ def import_deck(
             f"{root / RECORD} was damaged, and has been written anew. No card was changed or "
             "removed, but any that you had deleted are back."
         )
+    cards += cards_in_files
     return Imported(course_id, str(root), cards, reviews, skipped, remarks, lessons)
 
 
@@ -172,6 +179,15 @@ def _write_files(deck: Deck, merge: Merge, changes: FileChanges, aliases: dict[s
     # Only now: after a crash, a card that is recorded but not written would count as deleted.
     changes.write(RECORD, [merge.record(aliases)])
     changes.apply()
+
+
+def _pass_histories_on(collection: Collection, course_id: str, former_ids: dict[str, str]) -> None:
+    """To the cards that have just got new ids, and to those that are now in other courses."""
+    names = {f"{course_id}/{old}": f"{course_id}/{new}" for new, old in former_ids.items()}
+    in_use = indexed_cards(collection.database, [*names, *names.values()])
+    renamed = {old: new for old, new in names.items() if old not in in_use and new in in_use}
+    move_histories(collection, renamed)
+    follow_moves(collection)
 
 
 def _missing(root: Path, pictures: set[str]) -> list[str]:

@@ -1,9 +1,11 @@
 """Works out the course files for an import, leaving alone whatever the user has edited."""
 
 import filecmp
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
 from hashlib import blake2b
-from itertools import count
+from itertools import count, groupby
 from pathlib import Path
 
 import msgspec
@@ -12,7 +14,9 @@ from rung.app.common.errors import RungError
 from rung.app.common.safe_text import safe_file_name
 from rung.app.common.side_files import read_side_file
 from rung.app.common.spreadsheet import read_text
+from rung.content.formats.families import Member, family_of, former_ids
 from rung.content.formats.notes import Skipped
+from rung.content.model.cards import Card
 from rung.content.parsing.course import load_document
 from rung.content.parsing.course_files import course_files
 from rung.content.parsing.scan import divs_in
@@ -25,6 +29,7 @@ RECORD = ".imported.json"
 Record = dict[str, dict[str, str]]
 # Stands in for a line that is to go, so that the other cards' places stay true.
 _DROPPED = "\0"
+_DELETED = "you deleted its card, #{}, or moved it to another course"
 
 
 def recorded_decks(root: Path) -> Record:
@@ -56,6 +61,19 @@ class WrittenNote(msgspec.Struct, array_like=True, gc=False):
     digest: str
 
 
+class Known(msgspec.Struct):
+    """What some of a deck's notes mean for those that the course has, or once had."""
+
+    notes: list[WrittenNote] = []
+    # The ids of notes that stay as they are, in place of those that are refused.
+    kept: list[str] = []
+    refused: list[Skipped] = []
+    # The ids of notes whose cards other notes now make.
+    regrouped: list[str] = []
+    # By the id that the deck gives a card, the one that it has had so far, where they differ.
+    former_ids: dict[str, str] = {}
+
+
 class Merge:
     """One deck's cards, taken one by one into the files of a course."""
 
@@ -74,6 +92,9 @@ class Merge:
         self._files_after: dict[str, str] = {}
         self._before = self._record.get(source, {})
         self._after: dict[str, str] = {}
+        self._regrouped: set[str] = set()
+        self._cards: list[Member] = []
+        self.former_ids: dict[str, str] = {}
         self.skipped: list[Skipped] = []
         self._lines: dict[str, list[str]] = {}
         self._changed: set[str] = set()
@@ -83,6 +104,7 @@ class Merge:
             document = load_document(root, name, path)
             text = read_text(Path(path))
             self._lines[name] = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+            self._cards += map(_member, document.cards)
             for div in divs_in(document.nodes):
                 # An unclosed one has no end, and so counts as edited.
                 lines = slice(div.line - 1, div.end or div.line)
@@ -96,36 +118,42 @@ class Merge:
     def holds(self, identity: str) -> bool:
         return identity in self._places
 
+    @property
+    def taken(self) -> Iterable[str]:
+        """The ids of the deck's notes so far, with any that were deleted."""
+        return self._after.keys()
+
     def edited(self) -> set[str]:
         """The ids of the imported notes, of any deck, that have been changed in the course."""
         digests = (pair for cards in _decks(self._record).values() for pair in cards.items())
         return {id_ for id_, was in digests if self.holds(id_) and self._current(id_) != was}
 
     def sort_out(
-        self, notes: list[WrittenNote]
-    ) -> tuple[list[WrittenNote], list[WrittenNote], list[Skipped]]:
-        """Those that need a new file, those to `take`, and the refused. It changes nothing."""
+        self, notes: list[WrittenNote], cards: Mapping[str, list[Card]]
+    ) -> tuple[list[WrittenNote], Known]:
+        """Those that need a new file, and what to `take`, given their cards. It changes nothing."""
+        known = Known()
         if self.is_empty:
-            return notes, [], []
-        new, known, refused = [], [], []
-        digests = {note.id: note.digest for note in notes}
-        for note in notes:
-            if maker := self._edited_maker_of(note.id, digests):
-                reason = f"it has changed, but you have edited #{maker}; yours is kept"
-                refused.append(Skipped(note.where, reason))
-            elif note.id in self._places or self._before.get(note.id):
-                known.append(note)
-            else:
-                new.append(note)
-        return new, known, refused
+            return notes, known
+        new: list[WrittenNote] = []
+        for family, group in groupby(notes, lambda note: family_of(note.id)):
+            own = list(group)
+            has_changed = any(note.digest != self._before.get(note.id) for note in own)
+            if not has_changed or self._admits(self._families.get(family, []), own, cards, known):
+                for note in own:
+                    is_known = note.id in self._places or self._before.get(note.id)
+                    (known.notes if is_known else new).append(note)
+        return new, known
 
-    def take(self, notes: list[WrittenNote]) -> None:
-        """Take in notes that the course has, or once had."""
-        for note in notes:
+    def take(self, known: Known) -> None:
+        self._after |= {identity: self._before.get(identity, "") for identity in known.kept}
+        self._regrouped.update(known.regrouped)
+        self.former_ids |= known.former_ids
+        self.skipped += known.refused
+        for note in known.notes:
             self._after[note.id] = note.digest
             if note.id not in self._places:
-                reason = f"you deleted its card, #{note.id}, or moved it to another course"
-                self.skipped.append(Skipped(note.where, reason))
+                self.skipped.append(Skipped(note.where, _DELETED.format(note.id)))
             elif note.digest != self._before.get(note.id):
                 self._update(note)
 
@@ -182,15 +210,14 @@ class Merge:
 
     def changed_files(self) -> Iterator[tuple[str, bytes]]:
         """Each of the course's files to write anew. Call it after the last `take`."""
-        written_out = {identity.rpartition(":")[0] for identity in self._after if ":" in identity}
-        for gone in self._before.keys() - self._after.keys():
-            if any(gone in cards for cards in self._other_decks):
+        for gone in self._before:
+            if gone in self._after or any(gone in cards for cards in self._other_decks):
                 continue
             if gone in self._places and self._current(gone) == self._before[gone]:
                 name, lines = self._places[gone]
                 front = "".join(self._lines[name][lines][1:2])[:60]
                 reason = "it is no longer in the file, so it was removed; its history is kept"
-                if gone not in written_out:
+                if gone not in self._regrouped:
                     self.skipped.append(Skipped(f'#{gone} ("{front}")', reason))
                 self._replace(gone, "")
         for name in self._changed:
@@ -241,13 +268,44 @@ class Merge:
         # So that this is said again until the two agree.
         self._after[identity] = self._before.get(identity, "")
 
-    def _edited_maker_of(self, identity: str, new_digests: dict[str, str]) -> str:
-        """For a new card such as "a:c1", the edited note "a" that may still generate it."""
-        maker = identity.rpartition(":")[0]
-        if not maker or identity in self._places or maker not in self._places:
-            return ""
-        imported = self._before.get(maker), new_digests.get(maker)
-        return "" if self._current(maker) in imported else maker
+    @cached_property
+    def _families(self) -> dict[str, list[Member]]:
+        """The course's cards, with a stand-in for each note of this deck that was deleted."""
+        deleted = [i for i, digest in self._before.items() if digest and i not in self._places]
+        families = defaultdict(list)
+        for card in [*self._cards, *(Member(identity, identity, "") for identity in deleted)]:
+            families[family_of(card.note)].append(card)
+        return families
+
+    def _admits(
+        self,
+        old: list[Member],
+        notes: list[WrittenNote],
+        cards: Mapping[str, list[Card]],
+        known: Known,
+    ) -> bool:
+        """Not if a family's new notes would double a card that was edited, or undo a deletion."""
+        new = [_member(card) for note in notes for card in cards[note.id]]
+        former = former_ids(old, new)
+        known.former_ids |= former
+        makers = {former.get(card.id, card.id): card.note for card in new}
+        regrouped = [card.note for card in old if makers.get(card.id, card.note) != card.note]
+        ids = list(dict.fromkeys(card.note for card in old))
+        if not regrouped and any(map(self.holds, ids)):
+            return True
+        digests = {note.id: note.digest for note in notes}
+        for identity in ids:
+            if not self.holds(identity):
+                reason = _DELETED.format(identity)
+            elif self._current(identity) not in (self._before.get(identity), digests.get(identity)):
+                reason = f"it has changed, but you have edited #{identity}; yours is kept"
+            else:
+                continue
+            known.kept += ids
+            known.refused.append(Skipped(notes[0].where, reason))
+            return False
+        known.regrouped += regrouped
+        return True
 
     def _current(self, identity: str) -> str:
         name, lines = self._places[identity]
@@ -259,6 +317,10 @@ class Merge:
         if text:
             self._lines[name][place.start] = text.rstrip("\n")
         self._changed.add(name)
+
+
+def _member(card: Card) -> Member:
+    return Member(card.id, card.note, card.prompt)
 
 
 def _stamp(path: Path) -> str:
