@@ -16,7 +16,7 @@ from rung.app.common.safe_text import printable
 from rung.app.transfer.drawable import with_drawable_maths
 from rung.app.transfer.import_target import Target
 from rung.app.transfer.imported_history import ImportedHistory
-from rung.content.formats.merging import Merge, WrittenNote, digest_of
+from rung.content.formats.merging import Known, Merge, WrittenNote, digest_of
 from rung.content.formats.notes import AnyNote, Deck, Note, Progress, Skipped, WrittenCard
 from rung.content.model.cards import Card
 from rung.content.parsing.warnings import warnings_about
@@ -87,8 +87,7 @@ class Converter:
             else:
                 job.write(note, self._changed_ids.get(note.id, note.id))
         new, known = self._merge.sort_out(job.written, job.cards)
-        # The log knows what a card has had only under its former id.
-        progress = {known.former_ids.get(card, card): each for card, each in job.progress.items()}
+        progress = self._by_logged_id(job.progress, known)
         standings = progress.values()
         return Converted(
             len(entries),
@@ -101,6 +100,14 @@ class Converter:
             Counter([s.interval_days for s in standings if s.is_scheduled and not s.suspended]),
             job.pictures,
         )
+
+    def _by_logged_id(self, progress: dict[str, Progress], known: Known) -> dict[str, Progress]:
+        """Under an id that is new to the log, a card's earlier answers would be logged again."""
+        return {
+            known.former_ids.get(card, card): standing
+            for card, standing in progress.items()
+            if card not in known.absent or self._history.has_logged(card)
+        }
 
     def _deck_if_new(self, entry: Any) -> object:
         identity = self._deck.id_of(entry)

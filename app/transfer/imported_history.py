@@ -72,6 +72,9 @@ class ImportedHistory:
         # The import's own cards follow the first call.
         self._has_cards = True
 
+    def has_logged(self, card: str) -> bool:
+        return f"{self._course_id}/{card}" in self._logged
+
     def events_for(self, progress: Mapping[str, Progress]) -> IncomingEvents:
         """The events that the log lacks, for cards by their ids. It uses no database."""
         histories: dict[str, list[Event]] = {}
@@ -103,10 +106,13 @@ class ImportedHistory:
             return []
         before = sum(cards / gap for gap, cards in gaps_days.items())
         after = sum(cards / min(gap, top) for gap, cards in gaps_days.items())
+        load = ""
+        if round(after, 1) != round(before, 1):
+            rates = f"{after:,.1f} reviews a day instead of {before:,.1f}"
+            load = f", so in time it will bring about {rates}"
         return [
             f"Gaps of over {_LONG_GAP_DAYS} days came with {counted(long, 'card')}. The due dates "
-            f"are kept, but the ladder stops at {top} days, so in time it will bring about "
-            f"{after:,.1f} reviews a day instead of {before:,.1f}. To keep long gaps, run: "
+            f"are kept, but the ladder stops at {top} days{load}. To keep long gaps, run: "
             f"rung scheduler {course} fsrs"
         ]
 

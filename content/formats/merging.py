@@ -68,6 +68,8 @@ class Known(msgspec.Struct):
     # The ids of notes that stay as they are, in place of those that are refused.
     kept: list[str] = []
     refused: list[Skipped] = []
+    # The ids of the refused notes' cards for which the course has none.
+    absent: set[str] = set()
     # The ids of notes whose cards other notes now make.
     regrouped: list[str] = []
     # By the id that the deck gives a card, the one that it has had so far, where they differ.
@@ -287,11 +289,12 @@ class Merge:
         """Not if a family's new notes would double a card that was edited, or undo a deletion."""
         new = [_member(card) for note in notes for card in cards[note.id]]
         former = former_ids(old, new)
-        known.former_ids |= former
+        held = {card.id for card in old if self.holds(card.note)}
+        known.former_ids |= {now: was for now, was in former.items() if was in held}
         makers = {former.get(card.id, card.id): card.note for card in new}
         regrouped = [card.note for card in old if makers.get(card.id, card.note) != card.note]
         ids = list(dict.fromkeys(card.note for card in old))
-        if not regrouped and any(map(self.holds, ids)):
+        if held and not regrouped:
             return True
         digests = {note.id: note.digest for note in notes}
         for identity in ids:
@@ -302,6 +305,7 @@ class Merge:
             else:
                 continue
             known.kept += ids
+            known.absent.update(card.id for card in new if former.get(card.id, card.id) not in held)
             known.refused.append(Skipped(notes[0].where, reason))
             return False
         known.regrouped += regrouped

@@ -142,6 +142,13 @@ def test_long_gaps_bring_the_ladders_load_and_an_offer_of_fsrs(load, rung, tmp_p
     assert load("d.apkg")[1][0]["interval"] == 300
 
 
+def test_the_offer_of_fsrs_compares_no_loads_that_look_the_same(load, tmp_path, home):
+    write_files(home, {"settings.toml": '[scheduler]\nd = "ladder"'})
+    write_package(tmp_path / "d.apkg", [(1, ["q", "a"], [{"due": 900, "interval": 300}])])
+    [advice] = load("d.apkg")[0]["remarks"]
+    assert "stops at 30 days. To keep long gaps" in advice
+
+
 @pytest.mark.parametrize(
     "text",
     [

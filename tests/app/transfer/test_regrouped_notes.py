@@ -63,6 +63,10 @@ def schedules(collection):
     return [card.schedule for card in sorted(collection.cards(), key=lambda card: card.name)]
 
 
+def answers_counted(collection):
+    return sum(day.answers for day in answers_by_day(collection.database))
+
+
 def last_card(collection):
     return max(collection.cards(), key=lambda card: card.name).number
 
@@ -77,7 +81,7 @@ def test_each_card_keeps_its_history(load, collection, clock, old, new):
         result = load(note)
         assert (result.cards, result.skipped) == (2, [])
         assert schedules(collection) == before
-        assert sum(day.answers for day in answers_by_day(collection.database)) == 3 + times
+        assert answers_counted(collection) == 3 + times
 
 
 def test_a_third_template_leaves_the_reverse_card_its_history(load, collection):
@@ -113,6 +117,7 @@ def test_a_deleted_card_stays_deleted_and_is_not_counted(load, collection, old, 
         assert collection.cards() == before
         assert result.cards == len(before)
         assert "you deleted" in result.skipped[0].reason
+        assert answers_counted(collection) == 2
 
 
 def test_an_edited_note_still_gains_a_card(load, collection):
@@ -121,10 +126,14 @@ def test_an_edited_note_still_gains_a_card(load, collection):
     assert load(APART).cards == len(collection.cards()) == 2
 
 
-def test_a_review_in_anki_reaches_a_card_that_has_moved_to_another_course(load, collection, clock):
-    load(APART, [REVIEWED])
-    move_cards(collection, [last_card(collection)], DeckFile("my-cards", "cards", "cards.md"))
+@pytest.mark.parametrize("note", [PAIR, APART, ONE_CLOZE], ids=["pair", "apart", "cloze"])
+def test_reviews_in_anki_reach_cards_that_are_now_in_another_course(load, collection, clock, note):
+    load(note)
+    numbers = [card.number for card in collection.cards()]
+    move_cards(collection, numbers, DeckFile("my-cards", "cards", "cards.md"))
     clock.advance(days=5)
-    load(APART, [{"due": 70, "interval": 7, "reviews": [(59, 3), (63, 3)]}])
-    [card] = collection.cards()
-    assert (card.course, card.schedule.interval_days) == ("my-cards", 7)
+    kind, (front, *others) = note
+    again = {"due": 70, "interval": 7, "reviews": [(59, 3), (63, 3)]}
+    load((kind, [f"{front}?", *others]), [again, again])
+    found = [(card.course, card.schedule.interval_days) for card in collection.cards()]
+    assert found == [("my-cards", 7)] * 2 and answers_counted(collection) == 4
