@@ -8,7 +8,7 @@ corrected comes with a new id, and keeps its old one.
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from itertools import chain, count
+from itertools import chain, count, takewhile
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -49,7 +49,7 @@ def new_ids(
     ids |= {note.id: settled[_aliased(note.id, aliases)] for note in notes}
     remarks = []
     if corrected:
-        was, now = (" ".join(front.split())[-60:] for front in corrected[0])
+        was, now = _where_they_differ(corrected[0])
         remarks.append(
             f"History was kept for {counted(len(corrected), 'card')} with a corrected front, "
             f'such as "{was}", now "{now}".'
@@ -80,7 +80,15 @@ def with_corrections(
         aliases[former] = Ids().of(f"{former} after {source}")
         aliases[source] = identity
         fronts.append((gone[identity].front, fresh[source].front))
-    return aliases, fronts
+    # A new column of ids gives other ids to the same fronts.
+    return aliases, [(was, now) for was, now in fronts if was != now]
+
+
+def _where_they_differ(fronts: Iterable[str]) -> list[str]:
+    lines = [" ".join(front.split()) for front in fronts]
+    same = sum(takewhile(bool, map(str.__eq__, *lines)))
+    start = max(0, min(same - 30, max(map(len, lines)) - 60))
+    return [line[start : start + 60] for line in lines]
 
 
 def notes_from(deck: Deck, entries: Iterable[Any]) -> list[AnyNote]:

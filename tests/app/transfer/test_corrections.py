@@ -86,3 +86,18 @@ def test_a_card_from_another_note_is_another_card(rung, imported, tmp_path):
     (tmp_path / "v/Tin.md").unlink()
     _, cards = imported("v", {"v/Lead.md": "Symbol::Pb", "v/Zinc.md": "Symbol::Zn"})
     assert {c["answer"]: c["interval"] for c in cards} == {"star": 1, "Zn": 1, "Pb": None}
+
+
+def test_the_remark_shows_what_was_corrected(imported):
+    rest = " which lies on the coast of the Pacific and has some ten million people?"
+    imported("w.csv", {"w.csv": f"{OTHERS}What is the captial of Peru{rest},Lima"})
+    fixed = f"{OTHERS}What is the capital of Peru{rest},Lima"
+    remark = imported("w.csv", {"w.csv": fixed})[0]["remarks"][-1]
+    assert "the captial of Peru" in remark and "the capital of Peru" in remark
+
+
+def test_a_new_column_of_ids_keeps_the_cards_and_corrects_no_front(imported):
+    _, before = imported("w.csv", {"w.csv": f"front,back\n{OTHERS}"})
+    rows = "".join(f"{number},{row}\n" for number, row in enumerate(OTHERS.split()))
+    result, after = imported("w.csv", {"w.csv": f"id,front,back\n{rows}"})
+    assert after == before and "corrected" not in " ".join(result["remarks"])
