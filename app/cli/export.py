@@ -20,7 +20,7 @@ def command(folder: Path, query: tuple[str, ...], force: bool, as_json: bool) ->
     """Write DIR/cards.apkg, which Anki imports with its schedules, history and media.
 
     DIR/cards.txt has the same cards as text, and DIR/log.csv the whole log.
-    QUERY chooses the cards; by default, all of them.
+    QUERY chooses the cards; by default, those of every course that you study.
 
     \b
     Examples:

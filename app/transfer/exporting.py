@@ -125,7 +125,10 @@ def export(collection: Collection, query: str, folder: Path) -> Exported:
 
 @in_bulk()
 def _write_cards(collection: Collection, query: str, changes: FileChanges) -> tuple[int, list[str]]:
-    found, database = collection.cards(query), collection.database
+    passed_over, database = collection.passed_over(query), collection.database
+    found = collection.cards(query)
+    # A query that finds nothing else can only have meant those.
+    found = [stored for stored in found if stored.course not in passed_over] or found
     rule_for = cache(partial(rule_of, database))
     pictures, rows = _Pictures(), [_ANKI_HEADER.encode()]
     all_notes, kept_types = anki_notes(collection, found)

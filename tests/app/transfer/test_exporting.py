@@ -57,3 +57,9 @@ def test_order_and_match_cards_are_found_and_exported_with_their_lists(rung, tmp
     rung("export", tmp_path / "out", "course:c")
     text = (tmp_path / "out/cards.txt").read_text("utf-8")
     assert "spill" in text and text.count("    b()") == 2 and "Peru → Lima" in text
+
+
+def test_a_bundled_course_that_was_never_chosen_is_exported_only_if_asked_for(rung, tmp_path):
+    rung("add", write_files(tmp_path / "c", {"a.md": recall("a")}))
+    assert rung("export", tmp_path / "all", "--json").json["cards"] == 1
+    assert rung("export", tmp_path / "tour", "course:tour", "--json").json["cards"] == 3
