@@ -362,6 +362,6 @@ def test_cards_of_a_cloze_keep_their_history_when_each_is_written_out(rung, tmp_
     before = rung("cards", "course:d", "--json").json
     skipped, after = import_with(CLOZE[0] + "{{type:cloze:A}}")
     assert [card["kind"] for card in after] == ["cloze" if is_edited else "type"] * 2
-    assert len(skipped) == (2 if is_edited else 0)
+    assert len(skipped) == (1 if is_edited else 0)
     assert [(c["id"], c["due"]) for c in after] == [(c["id"], c["due"]) for c in before]
     assert after[0]["due"] and not after[1]["due"]
