@@ -5,7 +5,7 @@ import html
 import io
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
@@ -85,13 +85,13 @@ class _Pictures:
         self.files: dict[str, Path] = {}
         self.missing: list[str] = []
 
-    def renamed(self, sides: tuple[str, str], stored: StoredCard, card: Card) -> list[str]:
+    def renamed(self, sides: Sequence[str], stored: StoredCard, card: Card) -> list[str]:
         """A card's sides, with each picture under its new name."""
         fields = list(sides)
         if not any("<img" in field for field in fields):
             return fields
         texts = [card.source, card.why] if card.source else [_front(card), _back(card)]
-        for link in links_in(texts):
+        for link in links_in([*texts, *card.hints]):
             if link.kind != "image" or link.is_on_the_web:
                 continue
             try:
@@ -197,11 +197,12 @@ def _converted(job: _Job) -> tuple[bytes, bytes, _Pictures]:
             else:
                 kind = "Basic (and reversed card)" if others else "Basic"
                 written = as_html(_front(card)), as_html(_back(card))
-            sides[first] = pictures.renamed(written, note.cards[first], card)
-            sides |= dict.fromkeys(others, sides[first][::-1])
+            extras = _hints_html(card), as_html(card.why) if _is_typed(card) else ""
+            front, back, hints, why = pictures.renamed((*written, *extras), note.cards[first], card)
+            sides |= {first: [front + hints, back], **{order: [back, front] for order in others}}
             about = [f"rung/{course}/{name}", kind, deck]
             tags = spreadsheet_text(" ".join(card.tags))
-            writer.writerow([*about, *map(_no_formula, sides[first]), tags])
+            writer.writerow([*about, _no_formula(front + hints), _no_formula(back), tags])
         standings = []
         for order, stored in note.cards.items():
             history = list(map(as_event, job.histories.get(stored.number, ())))
@@ -209,6 +210,8 @@ def _converted(job: _Job) -> tuple[bytes, bytes, _Pictures]:
             # Anki has no other way to keep a card out of reviews.
             standings[-1].suspended |= not cards[order].review
         form, fields = _form_and_fields(sides, is_cloze=bool(card.source))
+        if form == 1 and _is_typed(card):
+            form, fields = anki.TYPED, [fields[0], as_html(card.accepted[0]), why]
         notes.append(anki.OutgoingNote(note.guid, form, deck, card.tags, fields, standings))
         if (original := note.original) and original.form == form:
             notes[-1].kept_type = original.note_type
@@ -265,6 +268,16 @@ def _back(card: Card) -> str:
     points = "".join(f"- {point}\n" for point in card.points)
     answer = (card.answer or "").replace("\n", "\n\n") if card.choices else card.answer
     return "\n\n".join(part for part in (answer, points, *scripts, card.why) if part)
+
+
+def _is_typed(card: Card) -> bool:
+    """Anki compares what is typed with only one answer."""
+    return len(card.accepted) == 1
+
+
+def _hints_html(card: Card) -> str:
+    folded = (f"<details><summary>Hint</summary>{as_html(hint)}</details>" for hint in card.hints)
+    return "".join(folded)
 
 
 def _cloze_html(card: Card, wanted: set[str]) -> str:

@@ -44,7 +44,7 @@ _RULE = "{{FrontSide}}\n\n<hr id=answer>\n\n"
 _NEW, _REVIEW, _SUSPENDED = 0, 2, -1
 
 # The forms of a note. Any higher number is that many pairs of a front and a back.
-CLOZE, REVERSED = -1, 0
+TYPED, CLOZE, REVERSED = -2, -1, 0
 # The types of an entry in the log.
 LEARNING, REVIEWING, RELEARNING, PREVIEWING, BY_HAND = range(5)
 # In thousandths. A preview and a reset have none.
@@ -236,6 +236,10 @@ def _own_type(form: int, names: Sequence[str] = ()) -> NoteType:
     if form == CLOZE:
         text = "{{cloze:" + first + "}}"
         name, templates = "Rung cloze", [(text, text + "<br>\n{{" + second + "}}")]
+    elif form == TYPED:
+        fields.append("Why")
+        # On the back, Anki shows the answer in place of the front's box.
+        name, templates = "Rung typed", [("{{Front}}\n\n{{type:Back}}", _RULE + "{{Why}}")]
     elif form == REVERSED:
         name, templates = "Rung reversed", [template(first, second), template(second, first)]
     else:

@@ -75,6 +75,23 @@ def test_cards_history_and_due_dates_come_back(collection, study, clock, exporte
         assert len(other.cards()) == 6 and standings(other) == standings(collection)
 
 
+def test_typed_answers_and_hints_come_back(collection, study, clock, exported, tmp_path):
+    study(
+        div(".type #t", "Capital of Peru?", "Hint: It is on the coast", "Answer: Lima", "Why: 1535")
+        + div(".type #bare", "Less?", "Answer: a < b")
+        + div(".recall #r reverse=true", "perro", "Hint: woof", "Hint: a *pet*", "Answer: dog")
+        + div(".cloze #z", "{{c1::One}} more", "Hint: a number")
+    )
+
+    def asked(of):
+        cards = (decode_card(stored.body) for stored in of.cards())
+        return [(c.kind, c.prompt, c.hints, c.accepted, c.answer, c.why) for c in cards]
+
+    with Collection(tmp_path / "other", clock, bundled=False) as other:
+        load(other, exported())
+        assert asked(other) == asked(collection)
+
+
 def test_answers_in_one_millisecond_are_all_kept(collection, study, exported):
     study(recall("a") + recall("b"))
     for card in collection.cards():
