@@ -31,6 +31,10 @@ class Marked(Struct):
     # By the student's own clock: with the paper open, and from its opening to its last save.
     seconds_used: float = 0.0
     seconds_in_all: float = 0.0
+    # Whether the file was known to be finished.
+    finished: bool = False
+    # By card, its version in the course when these scores were given.
+    versions: dict[str, int] = {}
 
 
 class Mark(Struct):

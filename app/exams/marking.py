@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 
 from rung.app.authoring.check import library_versions
 from rung.app.authoring.course_runner import CourseRunner
+from rung.app.collection.card_versions import card_version
 from rung.app.common.digest import digest
 from rung.app.common.errors import RungError
 from rung.app.common.parallel import OnProgress
+from rung.app.common.words import counted
 from rung.app.exams.corrections import corrections, follow_points
 from rung.app.exams.findings import Finding, make_ups, overtimes, seconds_in_all
 from rung.app.exams.hand_ins import HandIn
@@ -22,6 +24,7 @@ from rung.content.parsing.course import read_course
 from rung.content.parsing.document import draws_of
 
 KEPT = " (the scores from an earlier marking are kept)"
+_MOST_NAMED = 3
 
 
 @dataclass
@@ -79,7 +82,10 @@ def mark_submissions(
         seat, path = job
         submission, before = load(path, Submission), book.scored(seat)
         times = submission.seconds_used, seconds_in_all(submission)
-        after = Marked(list(map(digest, submission.answers)), [], *times)
+        after = Marked(list(map(digest, submission.answers)), [], *times, submission.finished)
+        after.versions = {
+            each.card: versions[each.card] for each in seat.items if each.card in cards
+        }
         for position, (dealt, answer) in enumerate(
             zip(seat.items, submission.answers, strict=True)
         ):
@@ -93,6 +99,9 @@ def mark_submissions(
         runner_for_both(course_runner, course, other) as both,
         given_files(both.runner(), [] if practice else book.given_files(course)) as given,
     ):
+        versions = {
+            name: card_version(cards[name], both.root) for name in key.cards if name in cards
+        }
         shared = SharedQuestions(book, both.runner, None if practice else given)
         # A paper that a make-up replaces is marked too, but nothing on it needs a look.
         latest = {seat.student.id: seat.attempt for seat in book.counted_seats()}
@@ -102,6 +111,7 @@ def mark_submissions(
             book.save_scores(seat, after)
             if seat.attempt == latest[seat.student.id]:
                 _note(report, book, seat, before, after)
+    report.flagged += _outdated(book, versions)
     report.overtime, report.make_ups = overtimes(book), make_ups(book)
     report.corrections = corrections(book)
     return report
@@ -141,6 +151,10 @@ def _sort_out(
         if paper not in handed_in:
             continue
         *others, (finished, _, latest) = sorted(handed_in[paper], key=lambda copy: copy[:2])
+        if not finished and (earlier := book.scored(seat)) and earlier.finished:
+            text = f": {latest} was paused, and is left out, since a finished one has been marked"
+            report.unfinished.append(Finding(text, seat.student))
+            continue
         if not finished:
             text = f": {latest} was paused, and is marked as it stands"
             report.unfinished.append(Finding(text, seat.student))
@@ -149,6 +163,23 @@ def _sort_out(
             report.duplicate.append(Finding(text, seat.student))
         chosen.append((seat, latest))
     return chosen
+
+
+def _outdated(book: Markbook, versions: dict[str, int]) -> list[Finding]:
+    """A fix reaches only the files that are marked after it, and there may be other folders."""
+    students = defaultdict(list)
+    for seat in book.counted_seats():
+        if marked := book.scored(seat):
+            for card in (dealt.card for dealt in seat.items if dealt.points):
+                if card in versions and marked.versions.get(card) not in (None, versions[card]):
+                    students[card].append(str(seat.student))
+    return [
+        Finding(
+            f"#{card} has changed since it was marked for {counted(len(names), 'student')} with no "
+            f"file here, such as {', '.join(names[:_MOST_NAMED])}: mark their files again"
+        )
+        for card, names in students.items()
+    ]
 
 
 def _note(
@@ -169,6 +200,8 @@ def _note(
             report.flagged.append(Finding.on_answer(seat, position, text))
         elif before:
             shares = dealt.counted(before.scores[position].share), dealt.counted(now.share)
-            old, new = ("unmarked" if s is None else f"{s * dealt.points:.3g}" for s in shares)
+            old, new = (
+                "unmarked" if s is None else f"{round(s * dealt.points, 2):g}" for s in shares
+            )
             if old != new:
                 report.changed.append(Finding.on_answer(seat, position, f"{old} → {new}"))

@@ -34,6 +34,8 @@ class ChoiceQuestion(Question):
     # The author's message for a choice, by its position, and for a whole set of them.
     mistakes: dict[int, str] = field(default_factory=dict)
     wrong_sets: dict[frozenset[int], str] = field(default_factory=dict)
+    # On an exam's paper, from before the card was changed.
+    said_choose_one: bool = False
 
     @classmethod
     def of(cls, card: Card, seed: int) -> "ChoiceQuestion":
@@ -102,8 +104,7 @@ class ChoiceQuestion(Question):
         score, picked = super().score(response, as_built), self.input.picked(response)
         score.choices = [self._texts([position]) for position in sorted(picked)]
         # A paper that said "choose one" still means that once a second is accepted.
-        said_choose_one = sum(choice.right for choice in as_built.choices) == 1
-        if said_choose_one and len(picked) == 1:
+        if self.said_choose_one and len(picked) == 1:
             score.share = float(picked <= self.right)
         return score
 

@@ -6,7 +6,7 @@ import pytest
 
 from rung.app.common.safe_text import safe_file_name
 from rung.app.sandbox.workers import Workers
-from tests.support import DOUBLE, write_files
+from tests.support import DOUBLE, predict, write_files
 from tests.systems import needs_linux
 
 
@@ -88,3 +88,42 @@ def test_accepting_a_second_choice_costs_nobody(exam):
     deck.write_text(deck.read_text().replace("[ ] no", "[x] no"))
     exam.mark()
     assert exam.totals()["007"] == exam.totals()["B"] == "7.0"
+
+
+def test_accepting_a_second_choice_on_a_predict_card_costs_nobody(exam):
+    exam.edit("exam.md", '"kind:predict"', '"card-p"')
+    exam.edit("exam.md", '"kind:choice"', '"card-x"')
+    card = predict('answer = "yes"', "Agree?", "Choices:\n- yes\n- no\n- maybe", name="card-x")
+    write_files(exam.course, {"more.md": card})
+    shutil.rmtree(exam.out)
+    exam.rung(*exam.build)
+    for student, choice in ("007", "yes"), ("B", "no"), ("b", "maybe"):
+        exam.sit(student, choice=choice)
+    exam.edit("more.md", '"yes"', '["yes", "no"]')
+    exam.mark()
+    assert exam.totals() == {"007": "7.0", "B": "7.0", "b": "6.0", "../x": ""}
+
+
+def test_scores_from_before_a_fix_are_not_kept_in_silence(exam):
+    elsewhere = exam.sit("007", number="-1")
+    exam.mark()
+    answers = elsewhere.read_bytes()
+    elsewhere.unlink()
+    exam.sit("B", number="-1")
+    assert exam.mark()["flagged"] == []
+    exam.edit("deck.md", "answer = 2 * n", "answer = -1")
+    [flagged] = exam.mark()["flagged"]
+    assert flagged.startswith("#card-p has changed") and "Ada (007)" in flagged
+    assert "Bo" not in flagged
+    elsewhere.write_bytes(answers)
+    assert exam.mark()["flagged"] == [] and exam.totals()["007"] == "7.0"
+
+
+def test_a_paused_copy_does_not_replace_a_finished_one_that_was_marked_earlier(exam):
+    path = exam.sit("007")
+    exam.mark()
+    path.unlink()
+    paused = exam.sit("007", number="1", choice="no", code="")
+    paused.write_text(paused.read_text().replace('"finished":true', '"finished":false'))
+    [listed] = exam.mark()["unfinished"]
+    assert "left out" in listed and exam.totals()["007"] == "7.0"
