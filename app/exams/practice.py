@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.bundled_copies import copy_location
+from rung.app.collection.card_versions import card_version
 from rung.app.collection.collection import Collection
 from rung.app.collection.lessons import find_lesson
 from rung.app.collection.practice_scores import PracticeScore, log_score
@@ -16,12 +17,15 @@ from rung.app.exams.drawing import Exam, Pool, pools_for, read_exam
 from rung.app.exams.hand_ins import HandIn
 from rung.app.exams.markbook import Markbook
 from rung.app.exams.marking import mark_submissions
-from rung.app.exams.papers import KEY_FILE, Paper, load, save
+from rung.app.exams.papers import KEY_FILE, Dealt, Key, Paper, load, save
 from rung.app.exams.roster import Student
+from rung.app.exams.shared_questions import hidden_seed
 from rung.app.exams.sitting import ExamSitting
+from rung.app.questions.kinds import way_of
 from rung.app.questions.score import Score
 from rung.app.sandbox.runner import Runner
 from rung.app.study.journal import Journal
+from rung.content.model.cards import SELF_GRADED_KINDS
 from rung.content.model.exam import Draw, ExamPlan
 from rung.content.parsing.course import load_document
 from rung.content.parsing.course_files import file_path, path_of
@@ -170,22 +174,22 @@ class Practice:
         self._require_same_test()
         book = self.book
         [seat] = book.key.seats
-        scores = book.final(seat)
-        if scores is None:
+        marked, scores = book.scored(seat), book.final(seat)
+        if marked is None or scores is None:
             raise RungError(f"{self.answers} could not be marked.")
-        missed = []
+        missed, by_hand = [], book.marks(seat, marked)
         out_of = sum(dealt.points for dealt in seat.items)
         result = PracticeScore(seat.token, book.key.title, 0.0, out_of, [], [])
         with self._collection.database.writing():
             cards = self._cards(book.key.course)
-            for dealt, score in zip(seat.items, scores, strict=True):
+            for position, (dealt, score) in enumerate(zip(seat.items, scores, strict=True)):
                 result.earned += (score.share or 0) * dealt.points
                 # A card may have left its course since the test began.
                 card = cards.get(dealt.card)
                 if card is None:
                     continue
                 passed = None if score.share is None else score.share == 1
-                self._log_once(card.number, dealt.seed, passed, score.given)
+                self._log_once(card, book.key, dealt, passed, score.given, position in by_hand)
                 (result.passed if passed else result.missed).append(card.name)
                 if passed is False:
                     missed.append(card.number)
@@ -221,12 +225,29 @@ class Practice:
                 return {card.name.partition("/")[2]: card for card in cards}
         return {}
 
-    def _log_once(self, card: int, seed: int, passed: bool | None, given: str) -> None:
-        """Each question has a random seed of its own, by which its answer is known again."""
-        history = history_of(self._collection.database, card)
+    def _log_once(
+        self,
+        stored: StoredCard,
+        key: Key,
+        dealt: Dealt,
+        passed: bool | None,
+        given: str,
+        by_hand: bool,
+    ) -> None:
+        """With all that a regrade needs. An answer is known again by its random seed."""
+        card = key.cards[dealt.card]
+        seed = hidden_seed(key, card.id) if way_of(card.kind).is_shared else dealt.seed
+        history = history_of(self._collection.database, stored.number)
         if not any(event.context == Context.EXAM and event.seed == seed for event in history):
-            journal = Journal(self._collection)
-            journal.answer(card, passed, Context.EXAM, seed=seed, given=given or None)
+            Journal(self._collection).answer(
+                stored.number,
+                passed,
+                Context.EXAM,
+                card_version(card, path_of(stored.location)),
+                seed=seed,
+                given=given or None,
+                override=bool(passed and by_hand and card.kind not in SELF_GRADED_KINDS),
+            )
 
     def _course_runner(self, location: str, trust: bool) -> CourseRunner:
         trusted = trust or self._collection.is_trusted(location)

@@ -5,6 +5,7 @@ from collections import defaultdict
 
 from rung.app.common.digest import digest
 from rung.app.exams.markbook import Markbook
+from rung.app.exams.papers import Key
 from rung.app.questions.given_files import GivenFiles
 from rung.app.questions.kinds import MAX_SEED, RunnerMaker, pose
 from rung.app.questions.paper import as_on_paper
@@ -47,10 +48,7 @@ class SharedQuestions:
         asked = next(dealt for seat, dealt in deals if key.as_built(seat, card.id) == as_built)
         if not as_on_paper(card, asked.seed, asked.fingerprint, self._runner):
             return None
-        # Only the key has that seed, and no paper shows the inputs that this one gives.
-        _, first = deals[0]
-        hidden_seed = int(digest(key.build, card.id, str(first.seed)), 16) % MAX_SEED
-        question = pose(card, hidden_seed, self._runner)
+        question = pose(card, hidden_seed(key, card.id), self._runner)
         with self._lock:
             earlier_cases = self._book.further_cases().get(card.id)
         cases = question.prepare_for_class(self._given, earlier_cases)
@@ -58,3 +56,9 @@ class SharedQuestions:
             with self._lock:
                 self._book.note_further_cases(card.id, cases)
         return question
+
+
+def hidden_seed(key: Key, card: str) -> int:
+    """Only the key has what it is made from, and no paper shows the inputs that it gives."""
+    first = next(dealt for seat in key.seats for dealt in seat.items if dealt.card == card)
+    return int(digest(key.build, card, str(first.seed)), 16) % MAX_SEED

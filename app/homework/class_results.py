@@ -12,6 +12,7 @@ from rung.app.exams.hand_ins import HandIn
 from rung.app.exams.roster import Student
 from rung.app.homework.card_results import CardResult, add_student
 from rung.app.homework.deadlines import Deadline, deadlines_of
+from rung.app.homework.libraries import of_both
 from rung.app.homework.regrading import Regraded, Regrader, Ruling
 from rung.app.homework.report import MAX_ANSWERS, Answer, Heading, Report, read_report
 from rung.app.homework.standing import Standing, standing_of, status_of
@@ -120,6 +121,8 @@ def _joined(files: list[HandIn], results: ClassResults) -> Report | None:
     """The latest of a student's reports, with the answers of them all, as from two devices."""
     latest = None
     answers: dict[tuple[int, str], Answer] = {}
+    libraries: dict[str, str] = {}
+    cards: dict[str, int] = {}
     for file in files:
         try:
             report = read_report(file, Report)
@@ -129,9 +132,12 @@ def _joined(files: list[HandIn], results: ClassResults) -> Report | None:
             results.unreadable.append(str(error))
             continue
         answers.update({(answer.time, answer.card): answer for answer in report.answers})
+        libraries = of_both(libraries, report.libraries)
+        cards |= report.cards
         if not latest or report.written >= latest.written:
             latest = report
     if latest:
+        latest.libraries, latest.cards = libraries, cards
         latest.answers = [answers[key] for key in sorted(answers)]
     return latest
 
@@ -147,6 +153,11 @@ def _conclude(results: ClassResults, roster: list[Student], failures: dict[str, 
             results.notices.append(
                 f"{standing.student} has no grades yet: their code is slow, and "
                 f"{counted(waiting, 'answer')} must wait until you run this again."
+            )
+        if lacking := standing.lacking:
+            results.notices.append(
+                f"{standing.student} is graded on {counted(len(lacking), 'card')} that their copy "
+                f"of the course does not have, such as #{lacking[0]}: they need `rung update`."
             )
     results.notices += [
         f"#{card} could not always be rerun, so those passes are excused: {cause}"

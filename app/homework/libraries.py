@@ -21,5 +21,13 @@ def may_differ(card: Card, given: str, theirs: Mapping[str, str], ours: Mapping[
     return bool(differing if imported_by(sources) else differing & _ALWAYS_USED)
 
 
+def of_both(one: Mapping[str, str], other: Mapping[str, str]) -> dict[str, str]:
+    """For two reports that are joined. A library on which they disagree matches no release."""
+    return {
+        name: version if _release(one.get(name, version)) == _release(version) else "several"
+        for name, version in {**one, **other}.items()
+    }
+
+
 def _release(version: str) -> list[str]:
     return version.split(".")[:2]

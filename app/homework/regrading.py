@@ -130,14 +130,18 @@ class Regrader:
 
     def _ruled(self, answer: Answer, rerun: Rerun | None, report: Report) -> Regraded:
         is_right, mistake = rerun or (False, "")
-        is_changed = answer.version != self.versions[answer.card]
+        may_have_changed = answer.version != self.versions[answer.card]
+        is_changed = may_have_changed and answer.version is not None
         if not answer.passed:
             # If a fix has made it right, the card was at fault.
-            return Regraded(answer, Ruling.MISSED, is_changed, is_changed and is_right, mistake)
+            return Regraded(
+                answer, Ruling.MISSED, is_changed, may_have_changed and is_right, mistake
+            )
         if is_right:
             return Regraded(answer, Ruling.VERIFIED, is_changed, is_done=True)
         card, given = self._cards[answer.card], answer.given or ""
-        if is_changed or not rerun or may_differ(card, given, report.libraries, self._libraries):
+        has_other_libraries = may_differ(card, given, report.libraries, self._libraries)
+        if may_have_changed or not rerun or has_other_libraries:
             return Regraded(answer, Ruling.EXCUSED, is_changed, is_done=True)
         return Regraded(answer, Ruling.REJECTED, mistake=mistake)
 

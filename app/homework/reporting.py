@@ -1,6 +1,5 @@
 """Writing a report from a learner's collection."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
@@ -15,8 +14,8 @@ from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.exams.hand_ins import MAX_HAND_IN_BYTES, HandIn
 from rung.app.homework.report import MAX_ANSWERS, Answer, Heading, Report, read_report
-from rung.content.parsing.course import Course, read_course
-from rung.content.parsing.course_files import file_path, path_of
+from rung.content.parsing.course import read_course
+from rung.content.parsing.course_files import path_of
 from rung.db.courses import CourseRow
 from rung.db.events import events_of_course
 from rung.scheduler.events import Context, Event, EventKind, in_force
@@ -38,7 +37,7 @@ def write_report(collection: Collection, row: CourseRow, student: str, out: Path
         cards=versions,
         libraries=library_versions(course.manifest.requires),
         overdue=sum((each.due_day or today) < today for each in schedules if not each.suspended),
-        answers=sorted(_answers(collection, row, course, versions), key=lambda each: each.time),
+        answers=sorted(_answers(collection, row), key=lambda each: each.time),
     )
     data = msgspec.json.encode(report)
     if len(data) > MAX_HAND_IN_BYTES or len(report.answers) > MAX_ANSWERS:
@@ -56,22 +55,15 @@ def _require_room(out: Path) -> None:
             raise RungError(f"{out} is there already and is no report: give a new name.") from None
 
 
-def _answers(
-    collection: Collection, row: CourseRow, course: Course, versions: dict[str, int]
-) -> Iterator[Answer]:
+def _answers(collection: Collection, row: CourseRow) -> Iterator[Answer]:
     histories: dict[str, list[Event]] = defaultdict(list)
     for name, event in events_of_course(collection.database, row.id):
         histories[name.partition("/")[2]].append(event)
-    files = {card.id: file_path(row.location, file) for file, card in course.cards()}
     for card, history in histories.items():
-        changed_ms = os.path.getmtime(files[card]) * 1000 if card in files else None
         for event in in_force(history):
             # Answers that came with an imported deck were not given here.
             if event.kind != EventKind.ANSWER or event.passed is None or not event.sequence:
                 continue
-            version = event.card_version
-            if version is None and changed_ms and changed_ms <= event.time_ms:
-                version = versions[card]
             yield Answer(
                 card,
                 date.fromordinal(event.day),
@@ -81,5 +73,5 @@ def _answers(
                 bool(event.override),
                 event.seed,
                 event.given,
-                version,
+                event.card_version,
             )

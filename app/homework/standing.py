@@ -72,6 +72,8 @@ class Standing:
     # One for each of the course's deadlines.
     completions: list[Completion]
     rejections: list[Rejection]
+    # Cards that count against a grade, though their copy of the course could not ask them.
+    lacking: list[str]
     status: Status = "keeping up"
 
 
@@ -95,6 +97,7 @@ def standing_of(
     rejected = [each.answer for each in regraded if each.ruling is Ruling.REJECTED]
     started = {answer.card for answer in report.answers}
     is_whole = not rulings[Ruling.WAITING]
+    completions = [_completion(each, done, started, report.written, is_whole) for each in deadlines]
     return Standing(
         student,
         report.written,
@@ -105,12 +108,16 @@ def standing_of(
         overdue=report.overdue,
         retained=retained,
         retained_by_topic=dict(by_topic),
-        completions=[
-            _completion(each, done, started, report.written, is_whole) for each in deadlines
-        ],
+        completions=completions,
         rejections=[
             Rejection(each.card, each.day, each.seed, (each.given or "")[:_CHARACTERS_KEPT])
             for each in rejected[:_REJECTIONS_KEPT]
+        ],
+        lacking=[
+            card
+            for deadline, completion in zip(deadlines, completions, strict=True)
+            for card in deadline.cards
+            if completion.grade is not None and card not in report.cards and card not in done
         ],
     )
 

@@ -2,7 +2,7 @@
 
 import shutil
 
-from tests.support import DOUBLE, recall, write_files
+from tests.support import DOUBLE, deck, edit_text, recall, write_files
 
 
 def do_homework_one(learner):
@@ -119,3 +119,16 @@ def test_a_deck_has_the_name_that_its_students_see(term):
     ada.hand_in()
     results = term.results()
     assert results["deadlines"][-1]["titles"] == [results["cards"][0]["topic"]] == ["week::three"]
+
+
+def test_homework_that_a_students_copy_lacks_is_pointed_out(term):
+    ada = term.learner("ada")
+    do_homework_one(ada)
+    ada.hand_in()
+    assert term.results()["notices"] == []
+    edit_text(term.course / "one.md", "#t", "#peru")
+    write_files(term.course, {"three.md": deck("n", due="2026-03-24")})
+    results = term.results()
+    assert results["students"][0]["homework"][0]["grade"] == 75
+    [notice] = results["notices"]
+    assert "(ada) is graded on 1 card" in notice and "#peru" in notice

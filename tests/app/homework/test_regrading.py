@@ -1,9 +1,15 @@
 """Which logged passes are believed."""
 
+import os
+import re
+
 import pytest
 
+from rung.app.exams.practice import Practice, named_exam
+from rung.app.exams.prose import piles
 from rung.app.homework import regrading
-from tests.support import DOUBLE, DOUBLE_TESTS, div, edit_text, exercise, predict, write_files
+from rung.app.study.journal import Journal
+from tests.support import DOUBLE, DOUBLE_TESTS, code, div, edit_text, exercise, predict, write_files
 
 WRONG_SIGN = "def f(x): return abs(x + x)"
 
@@ -151,3 +157,80 @@ def test_no_logged_text_or_date_can_stop_the_run(term):
     assert term.passes() == {"rejected": 3 * len(texts)}
     printed = term.run("--out", term.folder / "grades")
     assert printed.status == 0 and "\x1b" not in printed.out
+
+
+def sit_practice(learner, respond, own_mark=None):
+    """The course's one exam. `respond` is a function of its one item."""
+    practice = Practice(learner.collection)
+    practice.begin(*named_exam(learner.collection, None), trust=True)
+    sitting = practice.sitting(None)
+    sitting.start()
+    sitting.answer(0, respond(practice.paper.items[0]))
+    sitting.finish()
+    practice.marker(trust=True)()
+    for pile in piles(practice.book):
+        pile.give(pile.essays[0], own_mark, set())
+    practice.conclude()
+
+
+def practice_on(term, card, **files):
+    exam = '---\nexam: try\ndraw:\n  - {query: "tag:tried"}\n---\n'
+    deck = f"---\ntags: [tried]\ndue: 2026-03-04\n---\n{card}"
+    write_files(term.course, {"exam.md": exam, "more.md": deck, **files})
+    # Older than any answer, by the learner's clock too.
+    os.utime(term.course / "more.md", (1, 1))
+    return term.learner("ada")
+
+
+RATE = predict("from rates import RATE\nanswer = RATE", name="x")
+
+
+def test_a_pass_in_a_practice_test_outlives_a_mended_module(term):
+    ada = practice_on(term, RATE, **{"lib/rates.py": "RATE = 5"})
+    sit_practice(ada, lambda _: "5")
+    ada.hand_in()
+    assert term.passes() == {"verified": 1}
+    for course in term.course, ada.course:
+        write_files(course, {"lib/rates.py": "RATE = 66"})
+    ada.hand_in()
+    assert term.passes() == {"excused": 1, "changed": 1}
+
+
+def test_a_mark_that_a_learner_gave_in_a_practice_test_is_self_reported(term):
+    ada = practice_on(term, predict("answer = 5", name="x"))
+    sit_practice(ada, lambda _: "five or so", own_mark=1.0)
+    ada.hand_in()
+    assert term.passes() == {"self_reported": 1}
+
+
+def test_code_from_a_practice_test_is_rerun_on_the_inputs_that_marked_it(term):
+    ada = practice_on(term, code(DOUBLE, cases="yield (int(rng.integers(10**12)),)", name="x"))
+
+    def wrong_on_the_example(item):
+        [example] = re.findall(r"\d+", item.input(lambda: None).example[0].text)
+        return f"def f(x): return 0 if x == {example} else 2 * x"
+
+    sit_practice(ada, wrong_on_the_example)
+    ada.hand_in()
+    assert term.passes() == {"verified": 1}
+
+
+def test_a_pass_that_was_logged_without_a_version_is_never_rejected(term):
+    ada = practice_on(term, RATE, **{"lib/rates.py": "RATE = 5"})
+    number = ada.collection.card_named("stats/x").number
+    Journal(ada.collection).answer(number, True, seed=1, given="5")
+    ada.hand_in()
+    assert term.passes() == {"verified": 1}
+    for course in term.course, ada.course:
+        write_files(course, {"lib/rates.py": "RATE = 66"})
+    ada.hand_in()
+    assert term.passes() == {"excused": 1}
+
+
+def test_other_libraries_on_either_device_excuse_a_pass(term):
+    laptop, desktop = term.learner("ada"), term.learner("desktop")
+    laptop.answer("p", "1")
+    laptop.hand_in(lambda report: (claim_passes(report), report["libraries"].update(numpy="1.2.0")))
+    desktop.clock.advance(minutes=3000)
+    desktop.hand_in(lambda report: report.update(student="ada"))
+    assert term.passes() == {"excused": 1}
