@@ -170,17 +170,20 @@ class CodeQuestion(BaseCodeQuestion[Exercise]):
         exercise = self.exercise
         if exercise.is_untouched(given) or exercise.refusal(given):
             return Verdict.of(False)
+        limit = exercise.limit_seconds
         if not passed:
-            exercise.limit_seconds = min(exercise.limit_seconds, _SECONDS_FOR_A_LOGGED_MISS)
+            exercise.limit_seconds = min(limit, _SECONDS_FOR_A_LOGGED_MISS)
         exercise.learners_runner = runner
         attempt = exercise.attempt(given)
-        if attempt.passed:
-            return Verdict.of(True)
-        if not passed:
-            return Verdict.of(False, advice=exercise.advice_on(attempt))
-        # A pass is rejected only after a grading like the learner's own, with time to spare.
+        if attempt.passed == passed:
+            return (
+                Verdict.of(True)
+                if passed
+                else Verdict.of(False, advice=exercise.advice_on(attempt))
+            )
+        # The log is contradicted only after a grading like the learner's own.
         exercise.learners_runner = exercise.runner
-        exercise.limit_seconds *= _PATIENCE_BEFORE_REJECTING
+        exercise.limit_seconds = limit * _PATIENCE_BEFORE_REJECTING if passed else limit
         return self.grade(given)
 
     def flaws(self, thorough: bool) -> Iterator[Fault]:

@@ -1,5 +1,6 @@
 """Which logged passes are believed."""
 
+import json
 import os
 import re
 
@@ -234,3 +235,19 @@ def test_other_libraries_on_either_device_excuse_a_pass(term):
     desktop.clock.advance(minutes=3000)
     desktop.hand_in(lambda report: report.update(student="ada"))
     assert term.passes() == {"excused": 1}
+
+
+def test_code_that_missed_only_on_a_further_case_is_not_done_by_a_rewording(term):
+    ada = term.learner("ada")
+
+    def tires(question):
+        core = question.exercise.suite.core
+        return (
+            f"calls = []\ndef f(x):\n    calls.append(x)\n    return 2 * x * (len(calls) <= {core})"
+        )
+
+    ada.answer("c", tires)
+    [answer] = json.loads(ada.hand_in().read_bytes())["answers"]
+    assert not answer["passed"]
+    edit_text(term.course / "one.md", "Write `f`", "Write out `f`")
+    assert term.results()["students"][0]["homework"][0]["in_time"] == 0
