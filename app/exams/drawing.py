@@ -53,7 +53,8 @@ class Exam(NamedTuple):
     def deal(self, rng: random.Random, avoid: Container[str] = ()) -> list[tuple[Drawable, Draw]]:
         """One student's cards and their draws. No two are of one cloze or reverse pair.
 
-        The notes to `avoid` are taken only where there is no other.
+        The notes to `avoid`, and siblings that would give each other away, are taken only where
+        there is no other.
         """
         slots = [pool for pool in self.pools for _ in range(pool.draw.count)]
         chosen: dict[str, tuple[int, Drawable]] = {}
@@ -62,9 +63,11 @@ class Exam(NamedTuple):
             """Where queries overlap, an earlier slot gives up its card if it can take another."""
             cards = slots[slot].cards
             shuffled = rng.sample(cards, min(len(cards), 50 * len(slots)))
-            for drawable in sorted(
-                shuffled, key=lambda d: (d.card.note in avoid, d.card.note in chosen)
-            ):
+            facts = {_fact(drawable) for _, drawable in chosen.values()}
+            shuffled.sort(
+                key=lambda d: (d.card.note in avoid, _fact(d) in facts, d.card.note in chosen)
+            )
+            for drawable in shuffled:
                 if (note := drawable.card.note) not in tried:
                     tried.add(note)
                     if note not in chosen or fill(chosen[note][0], tried):
@@ -81,6 +84,10 @@ class Exam(NamedTuple):
                 )
         in_order = sorted(chosen.values(), key=lambda choice: choice[0])
         return [(drawable, slots[slot].draw) for slot, drawable in in_order]
+
+
+def _fact(drawable: Drawable) -> str:
+    return drawable.card.sibling or drawable.card.note
 
 
 def pools_for(

@@ -153,7 +153,7 @@ def _id_heading(header: list[str]) -> str:
 
 
 def _heading(cell: str) -> str:
-    return " ".join(cell.casefold().replace("_", " ").split())
+    return " ".join(cell.casefold().replace("_", " ").replace("e-mail", "email").split())
 
 
 def _student(identity: str, row: dict[str, str], from_canvas: bool, minutes: int) -> Student:
@@ -169,7 +169,7 @@ def _student(identity: str, row: dict[str, str], from_canvas: bool, minutes: int
     login = first("sis login id", "login", "username")
     return Student(
         id=identity,
-        name=first("name", "student", "full name") or f"{given} {family}".strip(),
+        name=first("name", "student", "student name", "full name") or f"{given} {family}".strip(),
         section=first("section"),
         canvas_id=identity if from_canvas else first("canvas id"),
         sis_id=sis_id,

@@ -32,3 +32,17 @@ def test_a_failed_build_leaves_nothing(rung, tmp_path):
     course, out = write_files(tmp_path / "c", broken), tmp_path / "out"
     result = rung("exam", "build", course, "mid", "--roster", course / "r.csv", "--out", out)
     assert result.status == 2 and "ZeroDivisionError" in result.err and list(out.iterdir()) == []
+
+
+def test_siblings_share_a_paper_only_where_the_draws_leave_no_choice(rung, tmp_path):
+    cards = recall("a") + recall("a:reverse", "sibling=a") + recall("b") + recall("c", "sibling=b")
+    roster = write_files(tmp_path, {"r.csv": "\n".join(["id", *map(str, range(40))])}) / "r.csv"
+
+    def papers(count):
+        head = f'---\nexam: e\ndraw:\n  - {{query: "kind:recall", count: {count}}}\n---\n'
+        course, out = write_files(tmp_path / "c", {"e.md": head + cards}), tmp_path / str(count)
+        rung("exam", "build", course, "e", "--roster", roster, "--out", out)
+        return [{dealt.card for dealt in seat.items} for seat in Markbook(out).key.seats]
+
+    assert {len(paper & {"b", "c"}) for paper in papers(2)} == {1}
+    assert {len(paper) for paper in papers(4)} == {4}

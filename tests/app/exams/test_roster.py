@@ -96,3 +96,9 @@ def test_rosters_as_course_sites_export_them(tmp_path, text, student):
 def test_extra_time_must_be_a_plain_number(tmp_path, minutes):
     with pytest.raises(RungError, match=r"line 2: .* is not a number of minutes"):
         read_roster(write_files(tmp_path, {"r": f"id,minutes\n1,{minutes}"}) / "r")
+
+
+def test_the_usual_other_headings_for_a_name_and_an_email(tmp_path):
+    (path := tmp_path / "r.csv").write_text("Student Name,E-mail Address\nAda,ada@example.org")
+    [student] = read_roster(path)
+    assert (student.id, student.name) == ("ada@example.org", "Ada")
