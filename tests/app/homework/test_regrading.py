@@ -251,3 +251,13 @@ def test_code_that_missed_only_on_a_further_case_is_not_done_by_a_rewording(term
     assert not answer["passed"]
     edit_text(term.course / "one.md", "Write `f`", "Write out `f`")
     assert term.results()["students"][0]["homework"][0]["in_time"] == 0
+
+
+def test_a_module_that_only_the_answer_imports_may_have_changed(term):
+    write_files(term.course, {"lib/rates.py": "TWO = 2"})
+    ada = term.learner("ada")
+    ada.answer("c", "from rates import TWO\ndef f(x): return TWO * x")
+    ada.answer("c", f"import math, scipy.stats\n{WRONG_SIGN}")
+    ada.hand_in(claim_passes)
+    write_files(term.course, {"lib/rates.py": "DOUBLE = 2"})
+    assert term.passes() == {"excused": 1, "rejected": 1}
