@@ -4,7 +4,6 @@ from contextlib import suppress
 
 from rung.app.exams.papers import Dealt
 from rung.app.exams.shared_questions import SharedQuestions
-from rung.app.questions.choice import ChoiceQuestion
 from rung.app.questions.kinds import pose, way_of
 from rung.app.questions.paper import as_on_paper
 from rung.app.questions.score import Score
@@ -34,13 +33,10 @@ def score(
             question = shared.question_for(card, as_built)
         else:
             question = as_on_paper(card, dealt.seed, dealt.fingerprint, lambda: runner)
-        if isinstance(question, ChoiceQuestion) and question.takes_several and card != as_built:
+        if question and card != as_built:
             # The old script may need a module that has changed since.
             with suppress(ScriptFailed):
-                seen = pose(as_built, dealt.seed, lambda: runner)
-                question.said_choose_one = (
-                    isinstance(seen, ChoiceQuestion) and not seen.takes_several
-                )
+                question.allow_for(lambda: pose(as_built, dealt.seed, lambda: runner))
         if question:
             return question.score(answer, as_built)
     except (NeedsTrust, Cancelled):

@@ -2,7 +2,7 @@
 
 import random
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 
 from rung.app.questions.credit import share_of_places
@@ -99,6 +99,11 @@ class ChoiceQuestion(Question):
         return self.input.response_for(
             {find_entry(text, self.input.entries, "choices") for text in answers}
         )
+
+    def allow_for(self, as_seen: Callable[[], Question]) -> None:
+        if self.takes_several:
+            seen = as_seen()
+            self.said_choose_one = isinstance(seen, ChoiceQuestion) and not seen.takes_several
 
     def score(self, response: str, as_built: Card) -> Score:
         score, picked = super().score(response, as_built), self.input.picked(response)

@@ -1,7 +1,7 @@
 """What every question does. A way of answering is a subclass, in a module of its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, ClassVar
@@ -124,6 +124,9 @@ class Question(ABC):
             score.share = 1.0 if verdict.correct else self.partial_share(response)
             score.feedback = score.mistake = verdict.advice
         return score
+
+    def allow_for(self, as_seen: Callable[[], "Question"]) -> None:  # noqa: B027
+        """Before scoring a card that has changed. `as_seen` poses it as it was on the paper."""
 
     def partial_share(self, response: str) -> float:
         """What a response earns that can be read, but is not right."""
