@@ -1,6 +1,7 @@
 """Putting backed-up files back where they are lost or damaged. Nothing is ever overwritten."""
 
 import json
+from collections import defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -11,6 +12,9 @@ from rung.app.collection.courses import AS_FETCHED
 from rung.app.collection.file_backups import FileList, SavedFile, digest_of, stored_path
 from rung.app.collection.stamps import stamp_of
 from rung.app.common.files import write_whole
+from rung.app.common.side_files import read_side_file
+from rung.content.formats.merging import RECORD, Record
+from rung.content.parsing.document import read_document
 from rung.db import backups
 from rung.db.change_mark import DATABASE
 
@@ -56,7 +60,54 @@ def restore_files(home: Path, chosen: Path | None) -> RestoredFiles:
                 _copy(path, Path(aside, name))
             _copy(stored, path)
             result.put_back.append(name)
+    put_back = defaultdict(list)
+    for name in result.put_back:
+        put_back[sources[name][0]].append(name)
+    for backup, names in put_back.items():
+        rewound = _rewind_records(home, backup, names)
+        result.changed = [name for name in result.changed if name not in rewound]
+    if not result.changed:
+        result.earlier_versions_in = None
     return result
+
+
+def _rewind_records(home: Path, backup: Path, put_back: list[str]) -> set[str]:
+    """Have each course's record of its source say what it did when these files were backed up.
+
+    Otherwise the next import or update would take their older text for the learner's edit.
+    """
+    rewound = set()
+    for name, saved in (file_backups.read_list(backup) or {}).items():
+        if Path(name).name not in (RECORD, AS_FETCHED):
+            continue
+        path, stored = home / name, stored_path(backup.parent, saved)
+        course = name.removesuffix(path.name)
+        files = {file.removeprefix(course) for file in put_back if file.startswith(course)}
+        rewind = _as_imported if path.name == RECORD else _as_fetched
+        if files and (record := rewind(path, stored, files)):
+            write_whole(path, msgspec.json.encode(record))
+            rewound.add(name)
+    return rewound
+
+
+def _as_imported(path: Path, stored: Path, files: set[str]) -> Record | None:
+    now, then = read_side_file(path, Record), read_side_file(stored, Record)
+    if not now or not then or now == then:
+        return None
+    texts = (file for file in files if file.endswith(".md"))
+    documents = (read_document(file, (path.parent / file).read_bytes()) for file in texts)
+    notes = {card.note for document in documents for card in document.cards}
+    for key in now.keys() & then.keys():
+        wanted = files if key.endswith("/") else notes
+        now[key] |= {each: then[key][each] for each in wanted & then[key].keys()}
+    return now
+
+
+def _as_fetched(path: Path, stored: Path, files: set[str]) -> dict[str, str] | None:
+    now, then = read_side_file(path, dict[str, str]), read_side_file(stored, dict[str, str])
+    if not now or not then or now == then:
+        return None
+    return now | {file: then[file] for file in files & then.keys()}
 
 
 def _holds(path: Path, saved: SavedFile) -> bool:

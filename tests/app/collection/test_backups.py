@@ -208,6 +208,36 @@ def test_a_file_that_an_update_removed_is_not_taken_for_lost(rung, home, tmp_pat
     assert [path.name for path in home.glob("courses/*/*/*.md")] == ["new.md"]
 
 
+def test_a_file_that_was_put_back_takes_the_next_import(rung, home, tmp_path):
+    table, cards = tmp_path / "words.csv", home / "imported/words/cards-001.md"
+    table.write_text("uno,one\ndos,too\ntres,three\ncuatro,four\ncinco,five\n")
+    rung("import", table)
+    cards.write_text(cards.read_text().replace("three", "my own three"))
+    rung("rate", CARD, "pass")
+    table.write_text("uno,one\ndos,two\ntres,three\ncuatro,four\n")
+    rung("import", table)
+    imported = cards.read_text()
+    cards.unlink()
+    files = rung("restore", "--json").json["files"]
+    assert "too" in cards.read_text()
+    rung("import", table)
+    assert cards.read_text() == imported
+    assert files["changed"] == []
+
+
+def test_a_file_that_was_put_back_takes_the_next_update(rung, home, tmp_path):
+    files = {"one.md": recall("a"), "two.md": recall("b")}
+    rung("add", zipped(tmp_path / "shared.zip", files))
+    rung("rate", CARD, "pass")
+    zipped(tmp_path / "shared.zip", files | {"one.md": recall("a") + recall("c")})
+    rung("update", "shared")
+    [path] = home.glob("courses/*/*/one.md")
+    path.unlink()
+    rung("restore")
+    rung("update", "shared")
+    assert path.read_text() == recall("a") + recall("c")
+
+
 @pytest.mark.parametrize("trouble", ["ruined", "deleted", "going back"])
 def test_courses_added_since_the_backup_are_still_there_after_it(rung, home, tmp_path, trouble):
     rung("add", write_files(tmp_path / "old", recall("a")))
