@@ -130,7 +130,8 @@ def _text_of(form: Form) -> str:
         if not any(line.startswith("*") for line in lines):
             raise RungError("put * before the right choice")
         choices = [
-            with_names_marked(f"[x] {line[1:].strip()}" if line[0] == "*" else f"[ ] {line}")
+            ("[x] " if line[0] == "*" else "[ ] ")
+            + with_names_marked(line.removeprefix("*").strip())
             for line in lines
         ]
         attributes = {"tags": " ".join(tags)}
@@ -138,7 +139,8 @@ def _text_of(form: Form) -> str:
             kind, identity, front, attributes=attributes, parts=[("Choices", choices)]
         )
     if kind == "type":
-        return card_text(identity, front, "", tags=tags, accepted=lines)[0]
+        accepted = list(map(with_names_marked, lines))
+        return card_text(identity, front, "", tags=tags, accepted=accepted)[0]
     return card_text(identity, front, back, kind == "both ways", tags)[0]
 
 

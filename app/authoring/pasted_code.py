@@ -32,6 +32,8 @@ _NAME_WITH_MARKS = re.compile(
     r"(?<![\w`\\*])(?:(?:\w+\.)*__[a-z]\w*__(?:\(\))?|\*{1,2}(?:args|kwargs)\b(?!\*)"
     r"|\w+(?:\*{1,2}\w+){2,})"
 )
+# On its own, Markdown would show it as an empty heading, list or quotation, or not at all.
+_ONLY_MARKS = re.compile(r"#{1,6}|[*+-]|>+|<br ?/?>|<!--[^`\n]*-->")
 
 
 def with_code_marked(text: str) -> str:
@@ -60,6 +62,8 @@ def with_code_marked(text: str) -> str:
 
 
 def with_names_marked(markdown: str) -> str:
+    if _ONLY_MARKS.fullmatch(markdown.strip()):
+        return f"`{markdown.strip()}`"
     spans = Spans(markdown)
 
     def marked(name: re.Match[str]) -> str:

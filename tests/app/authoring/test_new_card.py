@@ -4,6 +4,8 @@ from rung.app.authoring.adding import add_card, courses_to_add_to, duplicates_of
 from rung.app.authoring.new_card import Form, make_card
 from rung.app.common.errors import RungError
 from rung.app.questions.kinds import pose
+from rung.app.render.markdown import render_markdown
+from rung.app.render.palette import PLAIN
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.workers import Workers
 from tests.support import recall
@@ -209,3 +211,18 @@ def test_a_card_goes_to_the_end_of_a_course_unless_it_would_be_hidden_there(coll
     with pytest.raises(RungError, match="not UTF-8"):
         add_card(collection, "course", recall("c"))
     assert (root / "cards.md").read_bytes() == b"caf\xe9"
+
+
+@pytest.mark.parametrize(
+    "typed", ["#", "*", "+", "-", ">", "<br>", "<!-- -->", "__init__", "a*b*c"]
+)
+def test_an_answer_that_markdown_would_swallow_shows_as_typed(runner, typed):
+    def made(back, kind):
+        return make_card(Form("Which?", back, chosen_kind=kind), runner)
+
+    def shown(markdown):
+        return [line.plain.strip("` ") for line in render_markdown(markdown, 40, PLAIN)]
+
+    assert shown(made(typed, "recall").cards[0].answer) == [typed]
+    assert made(typed, "type").question.grade(typed).correct
+    assert f"- [x] `{typed}`" in made(f"*{typed}\nanother", "choice").text
