@@ -94,15 +94,18 @@ class Journal:
     def undo(self) -> Event | None:
         """Take back this device's last change in the past day, and return its last event."""
         with self._writing():
-            if event := self.last_change():
-                # A card that has moved to another course has the same events under both names.
-                first = event.sequence - _cards_changed(event) + 1
-                since = takewhile(lambda other: other.sequence >= first, self._recent())
-                self._revoke(*(other for other in since if other.sequence <= event.sequence))
-            return event
+            if not (event := self.last_change()):
+                return None
+            first = event.sequence - _cards_changed(event) + 1
+            since = takewhile(lambda other: other.sequence >= first, self._recent())
+            undone = [other for other in since if other.sequence <= event.sequence]
+            self._revoke(*undone)
+            # A card that has moved to another course has the same events under both names.
+            twins = (other for other in undone if other.sequence == event.sequence)
+            return next((t for t in twins if self._collection.card_numbered(t.card)), event)
 
     def last_change(self) -> Event | None:
-        """The event that `undo` would return."""
+        """The last event that `undo` would take back."""
         return next(filter(_can_be_undone, self._recent()), None)
 
     def _recent(self) -> Iterator[Event]:

@@ -274,7 +274,7 @@ class Sitting:
             if turn.comes_back or not turn.last:
                 retry = turn.retry or turn.comes_back
                 self._queue.add(Slot(event.card, turn.card.kind, retry), first=True)
-        if event.kind not in (EventKind.ANSWER, EventKind.SKIP):
+        if not self._is_asked_again(event):
             return describe_undo(self.collection, event)
         self._queue.forget(event.card)
         retry = event.context == Context.RETRY
@@ -287,6 +287,12 @@ class Sitting:
             self._queue.add(slot, first=True)
             self._restore_draft(self._prepared(slot), event)
         return describe_undo(self.collection, event)
+
+    def _is_asked_again(self, undone: Event) -> bool:
+        if undone.kind == EventKind.SKIP and undone.card not in self.skipped:
+            # The browser can bury a card that today would not have asked.
+            return any(each.card == undone.card for each in self.collection.plan().cards)
+        return undone.kind in (EventKind.ANSWER, EventKind.SKIP)
 
     def _restore_draft(self, turn: ReviewTurn | None, event: Event) -> None:
         if turn and turn.draft and event.given and turn.draft.read() is None:

@@ -13,10 +13,12 @@ from rung.app.study.file_edits import undo_last
 from rung.app.study.journal import NOTHING_TO_UNDO, Journal
 from rung.app.study.managing import CardEdit, delete_cards, tag_cards, tags_typed
 from rung.app.study.moving import destinations, move_cards
+from rung.app.study.sitting import Sitting
 from rung.app.transfer import file_changes
 from rung.app.transfer.sync import sync
 from rung.db.notes import DeckFile
 from rung.db.statistics import answers_by_day
+from rung.scheduler.queue import Limits
 from tests.support import (
     answer,
     caches_equal_a_replay,
@@ -311,3 +313,27 @@ def test_typed_due_dates():
     for wrong in ("2020-01-01", "7-1", "soon", "999999", "2024-02-30"):
         with pytest.raises(RungError):
             days_typed(wrong, today)
+
+
+def test_a_card_that_is_begun_and_moved_takes_one_place_in_the_days_limit(collection, two_courses):
+    collection.settings = collection.settings._replace(limits=Limits(new_per_day=3))
+    answer(collection, "a")
+    move_cards(collection, numbers(collection, "a"), OTHER)
+    assert len(collection.plan().new) == 2
+    undo_last(collection)
+    assert len(collection.plan().new) == 2
+    undo_last(collection)
+    assert len(collection.plan().new) == 3
+
+
+@pytest.mark.parametrize("name", ["other/a", "course/a"])
+def test_an_undone_answer_is_asked_again_wherever_its_card_is(
+    collection, two_courses, loader, name
+):
+    answer(collection, "a")
+    move_cards(collection, numbers(collection, "a"), OTHER)
+    if name == "course/a":
+        undo_last(collection)
+    sitting = Sitting(collection, loader)
+    assert sitting.undo() == f"Undid the pass on {name}."
+    assert sitting.advance().stored.name == name

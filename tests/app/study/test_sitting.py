@@ -2,6 +2,7 @@ import pytest
 
 from rung.app.collection.collection import Collection
 from rung.app.sandbox.errors import CannotGrade
+from rung.app.study.journal import Journal
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
 from rung.db.events import history_of
@@ -154,3 +155,20 @@ def test_practising_ahead_moves_a_card_only_on_a_miss(collection, study, clock, 
     for passed in (True, False):
         sitting.advance().answer(passed)
     assert [card.schedule.interval_days for card in collection.cards()] == [3, 1, None]
+
+
+@pytest.mark.parametrize(
+    ("buried", "asked"),
+    [("due", ["due", "new"]), ("done", ["due", "new"]), ("new", ["new", "due"])],
+)
+def test_undoing_a_burial_asks_the_card_only_if_today_would(
+    collection, study, sit, clock, buried, asked
+):
+    study(recall("due") + recall("done") + recall("new"))
+    answer(collection, "due")
+    clock.advance(days=1)
+    answer(collection, "done")
+    Journal(collection).manage(collection.card_named(f"course/{buried}").number, EventKind.SKIP)
+    sitting = sit()
+    assert sitting.undo() == f"Undid the skip on course/{buried}."
+    assert play(sitting, True, True) == asked and not sitting.advance()
