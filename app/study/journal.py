@@ -5,7 +5,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from rung.app.collection.choices import pause_until
-from rung.app.collection.collection import Collection
+from rung.app.collection.collection import CATCHING_UP_UNTIL, Collection
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.db.choices import holidays
@@ -21,6 +21,8 @@ NOTHING_TO_UNDO = "There is nothing to undo from the past day."
 # Undo has no redo, so a held key must not be able to unwind weeks of work.
 UNDO_WINDOW_MS = 24 * 60 * 60 * 1000
 FURTHEST_DUE_DAYS = 36_500
+# In the state table, by the last event of a spread: until when new cards waited before it.
+HELD_BEFORE = "catching up before {}"
 # The changes to a card that can be undone, besides an answer, and what to call each.
 _CHANGES: dict[int, str] = {
     EventKind.SKIP: "skip",
@@ -100,6 +102,8 @@ class Journal:
             since = takewhile(lambda other: other.sequence >= first, self._recent())
             undone = [other for other in since if other.sequence <= event.sequence]
             self._revoke(*undone)
+            if held := self._collection.interface_state(HELD_BEFORE.format(event.sequence)):
+                self._collection.save_interface_state({CATCHING_UP_UNTIL: held})
             # A card that has moved to another course has the same events under both names.
             twins = (other for other in undone if other.sequence == event.sequence)
             return next((t for t in twins if self._collection.card_numbered(t.card)), event)

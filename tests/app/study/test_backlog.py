@@ -1,7 +1,11 @@
 from collections import Counter
 
+import pytest
+
+from rung.app.collection.choices import pause_until
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import add_course
+from rung.app.common.errors import RungError
 from rung.app.study.backlog import spread_backlog
 from rung.app.study.journal import Journal
 from rung.app.study.overview import overview
@@ -91,3 +95,24 @@ def test_plain_mode_offers_and_spreads(rung, home, tmp_path, clock):
     assert "--spread DAYS" in review() and "Card 1 of 5," in review("--minutes", 1)
     assert "Card 1 of 15," in review("--spread", 4)
     assert rung("due").out.startswith("15 due, 0 new")
+
+
+def test_undoing_a_spread_also_takes_back_its_hold_on_new_cards(collection, study, clock):
+    study(deck(numbered("a", 100)))
+    away_for_a_month(collection, clock)
+    spread_backlog(collection, 2)
+    spread_backlog(collection, 30)
+    Journal(collection).undo()
+    assert collection.catching_up_until == collection.today + 2
+    Journal(collection).undo()
+    pass_all(collection, collection.plan().due)
+    assert list(map(len, collection.plan())) == [0, 20]
+
+
+def test_a_backlog_is_not_spread_over_a_holiday(collection, study, clock):
+    study(deck(numbered("a", 100)))
+    away_for_a_month(collection, clock)
+    pause_until(collection, collection.today + 5)
+    with pytest.raises(RungError, match="paused until 2026-04-06"):
+        spread_backlog(collection, 3)
+    assert not collection.catching_up_until
