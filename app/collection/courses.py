@@ -21,6 +21,9 @@ from rung.db.files import lessons_of
 OWN_COURSE = "my-cards"
 # In a fetched course: each file's digest as it came, which shows later what the learner has edited.
 AS_FETCHED = ".fetched.json"
+# In a synced course: the revision that its files stand at. In the database it could outlive them,
+# and an older copy of the course would then pass for an edit that deletes cards.
+AS_SYNCED = ".synced.json"
 
 
 def add_course(

@@ -2,13 +2,16 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from pathlib import Path
+from itertools import product
+from pathlib import Path, PurePosixPath
+from typing import Any
 
 import msgspec
 
 from rung.app.collection import file_backups
-from rung.app.collection.courses import AS_FETCHED
+from rung.app.collection.courses import AS_FETCHED, AS_SYNCED
 from rung.app.collection.file_backups import FileList, SavedFile, digest_of, stored_path
 from rung.app.collection.stamps import stamp_of
 from rung.app.common.files import write_whole
@@ -42,6 +45,7 @@ def restore_files(home: Path, chosen: Path | None) -> RestoredFiles:
             backup, files = found
             dropped = _dropped_by_updates(home, backup, files)
             sources |= {name: (backup, files[name]) for name in files.keys() - dropped}
+    put_back: dict[Path, FileList] = defaultdict(dict)
     for name, (backup, saved) in sorted(sources.items()):
         path, stored = home / name, stored_path(backup.parent, saved)
         if _holds(path, saved):
@@ -60,54 +64,61 @@ def restore_files(home: Path, chosen: Path | None) -> RestoredFiles:
                 _copy(path, Path(aside, name))
             _copy(stored, path)
             result.put_back.append(name)
-    put_back = defaultdict(list)
-    for name in result.put_back:
-        put_back[sources[name][0]].append(name)
-    for backup, names in put_back.items():
-        rewound = _rewind_records(home, backup, names)
-        result.changed = [name for name in result.changed if name not in rewound]
+            put_back[backup][name] = saved
+    for backup, files in put_back.items():
+        mended = set(_mend_records(home, backup, files))
+        result.changed = [name for name in result.changed if name not in mended]
     if not result.changed:
         result.earlier_versions_in = None
     return result
 
 
-def _rewind_records(home: Path, backup: Path, put_back: list[str]) -> set[str]:
-    """Have each course's record of its source say what it did when these files were backed up.
+def _mend_records(home: Path, backup: Path, put_back: FileList) -> Iterator[str]:
+    """Tell the courses' records that these files are older now, and give the records' names.
 
-    Otherwise the next import or update would take their older text for the learner's edit.
+    Otherwise the next import, update or sync would take the older text for the learner's edit.
     """
-    rewound = set()
-    for name, saved in (file_backups.read_list(backup) or {}).items():
-        if Path(name).name not in (RECORD, AS_FETCHED):
+    listed = file_backups.read_list(backup) or {}
+    menders = {RECORD: _as_imported, AS_FETCHED: _as_fetched, AS_SYNCED: _as_synced}
+    folders = {f"{parent}/" for name in put_back for parent in PurePosixPath(name).parents}
+    for folder, record in product(folders, menders):
+        name = folder + record
+        if not (home / name).is_file() or (name in listed and _holds(home / name, listed[name])):
             continue
-        path, stored = home / name, stored_path(backup.parent, saved)
-        course = name.removesuffix(path.name)
-        files = {file.removeprefix(course) for file in put_back if file.startswith(course)}
-        rewind = _as_imported if path.name == RECORD else _as_fetched
-        if files and (record := rewind(path, stored, files)):
-            write_whole(path, msgspec.json.encode(record))
-            rewound.add(name)
-    return rewound
+        stored = stored_path(backup.parent, listed[name]) if name in listed else None
+        own = {n.removeprefix(folder): put_back[n] for n in put_back if n.startswith(folder)}
+        if mended := menders[record](home / name, stored, own):
+            write_whole(home / name, msgspec.json.encode(mended))
+            yield name
 
 
-def _as_imported(path: Path, stored: Path, files: set[str]) -> Record | None:
-    now, then = read_side_file(path, Record), read_side_file(stored, Record)
-    if not now or not then or now == then:
+def _as_imported(path: Path, stored: Path | None, files: FileList) -> object:
+    now, then = read_side_file(path, Record), stored and read_side_file(stored, Record)
+    if not now or not then:
         return None
-    texts = (file for file in files if file.endswith(".md"))
-    documents = (read_document(file, (path.parent / file).read_bytes()) for file in texts)
+    texts = (name for name in files if name.endswith(".md"))
+    documents = (read_document(name, (path.parent / name).read_bytes()) for name in texts)
     notes = {card.note for document in documents for card in document.cards}
     for key in now.keys() & then.keys():
-        wanted = files if key.endswith("/") else notes
+        wanted = set(files) if key.endswith("/") else notes
         now[key] |= {each: then[key][each] for each in wanted & then[key].keys()}
     return now
 
 
-def _as_fetched(path: Path, stored: Path, files: set[str]) -> dict[str, str] | None:
-    now, then = read_side_file(path, dict[str, str]), read_side_file(stored, dict[str, str])
-    if not now or not then or now == then:
+def _as_fetched(path: Path, stored: Path | None, files: FileList) -> object:
+    now = read_side_file(path, dict[str, str])
+    then = stored and read_side_file(stored, dict[str, str])
+    return now and then and now | {name: then[name] for name in files if name in then}
+
+
+def _as_synced(path: Path, stored: Path | None, files: FileList) -> object:
+    now = read_side_file(path, dict[str, Any])
+    then = (stored and read_side_file(stored, dict[str, Any])) or {}
+    # With no sync since the backup, its files may have edits that have yet to be sent.
+    if not now or now.get("at") == then.get("at"):
         return None
-    return now | {file: then[file] for file in files & then.keys()}
+    outdated = {name: saved.digest for name, saved in files.items()}
+    return now | {"outdated": now.get("outdated", {}) | outdated}
 
 
 def _holds(path: Path, saved: SavedFile) -> bool:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from rung.app.collection.courses import AS_SYNCED
 from rung.app.collection.file_backups import digest_of
 from rung.app.collection.stamps import UNSETTLED, stamp_of
 from rung.app.common.errors import RungError
@@ -21,10 +22,6 @@ from rung.app.transfer.sync_merge import Files, is_text
 from rung.app.transfer.sync_revisions import History, can_travel
 from rung.app.transfer.sync_store import MAX_MEDIA_BYTES, TEXT, SharedPieces, Store
 from rung.content.parsing.course_files import MAX_FILE_BYTES
-
-# Kept with the files, so that it is lost, copied and restored with them. In the database it could
-# outlive them, and an older copy of the course would then pass for an edit that deletes cards.
-MARKER = ".synced.json"
 
 
 class _Seen(NamedTuple):
@@ -44,10 +41,12 @@ class _Marker(msgspec.Struct):
     # One that they were being changed to, if that was cut short.
     towards: str = ""
     seen: dict[str, _Seen] = {}
+    # The digests of files that a restore has put back from before that revision.
+    outdated: Files = {}
 
 
 def is_marked_as(root: Path, course: str) -> bool:
-    marker = read_side_file(root / MARKER, _Marker)
+    marker = read_side_file(root / AS_SYNCED, _Marker)
     return bool(marker and marker.course == course)
 
 
@@ -56,14 +55,16 @@ class CourseFolder:
 
     def __init__(self, course: str, root: Path, store: Store, history: History) -> None:
         self.root, self._store, self._history = root, store, history
-        self._saved = read_side_file(root / MARKER, _Marker)
+        self._saved = read_side_file(root / AS_SYNCED, _Marker)
         marker = self._saved or _Marker(course)
 
         def if_known(revision: str) -> str:
             known = history.revisions.get(revision)
             return revision if known and known.course == course else ""
 
-        self._marker = _Marker(course, if_known(marker.at), if_known(marker.towards), marker.seen)
+        self._marker = msgspec.structs.replace(
+            marker, course=course, at=if_known(marker.at), towards=if_known(marker.towards)
+        )
         # What is on the disk, once `record_changes` has looked.
         self.files: Files = {}
         self.left_out: list[str] = []
@@ -86,7 +87,9 @@ class CourseFolder:
                     own[name] = before.get(name, "")
         # Nor is a picture that a power cut has left empty.
         emptied = [name for name, seen in marker.seen.items() if not (seen.size or is_text(name))]
-        own |= {name: before[name] for name in self.left_out + emptied if name in before}
+        # Nor is the older text that a restore has put back.
+        outdated = [name for name, digest in marker.outdated.items() if own.get(name) == digest]
+        own |= {name: before[name] for name in self.left_out + emptied + outdated if name in before}
         # Nor is a folder that has given way to a link.
         links = tuple(f"{name}/" for name in self.left_out)
         own |= {name: digest for name, digest in before.items() if name.startswith(links)}
@@ -141,7 +144,7 @@ class CourseFolder:
         changes.apply()
 
     def arrive_at(self, revision: str) -> None:
-        self._marker.at, self._marker.towards = revision, ""
+        self._marker.at, self._marker.towards, self._marker.outdated = revision, "", {}
         self._save_marker()
 
     def keep_copies(self, names: list[str], folder: Path) -> None:
@@ -174,7 +177,7 @@ class CourseFolder:
 
     def _save_marker(self) -> None:
         if self._marker != self._saved:
-            write_whole(self.root / MARKER, msgspec.json.encode(self._marker))
+            write_whole(self.root / AS_SYNCED, msgspec.json.encode(self._marker))
             self._saved = msgspec.structs.replace(self._marker)
 
 

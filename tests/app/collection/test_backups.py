@@ -313,3 +313,23 @@ def test_what_a_killed_command_left_unfinished_is_not_backed_up(rung, home):
     write_files(home / "imported/d", dict.fromkeys(names, "text"))
     rung("rate", CARD, "pass")
     assert list(file_backups.read_list(backups_in(home)[0])) == ["imported/d/cards.md"]
+
+
+@pytest.mark.parametrize("is_synced_since", [True, False])
+def test_a_file_that_was_put_back_loses_no_card_in_a_sync(rung, home, tmp_path, is_synced_since):
+    (shared := tmp_path / "shared").mkdir()
+    jot(home)
+    rung("sync", shared)
+    latest = jot(home, "Capital of Chile?")
+    rung("rate", CARD, "pass")
+    if is_synced_since:
+        latest = jot(home, "Capital of Cuba?")
+        rung("sync", shared)
+    (home / MY_CARDS).unlink()
+    rung("restore")
+    rung("sync", shared)
+    assert (home / MY_CARDS).read_text() == latest
+    # From then on, going back to that text is an edit like any other.
+    (home / MY_CARDS).write_text(earlier := latest.split("\n\n::: {")[0] + "\n")
+    rung("sync", shared)
+    assert (home / MY_CARDS).read_text() == earlier
