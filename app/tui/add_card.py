@@ -4,6 +4,7 @@ from concurrent.futures import Future
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from secrets import token_hex
 
 import msgspec
 from textual.app import ComposeResult
@@ -101,8 +102,13 @@ class AddCardScreen(RungScreen):
         super().__init__()
         collection = self.rung.collection
         self._given = given
-        name = f"new-card-{digest(given.front)}" if given else "new-card"
-        self._draft = Draft(collection.home, name, "")
+        self._draft_name = f"new-card-{digest(given.front)}" if given else "new-card"
+        self._draft = Draft(collection.home, self._draft_name, "")
+        if not self._draft.path.exists():
+            for spare in sorted(self._draft.path.parent.glob(f"spare-*-{self._draft_name}.txt"))[
+                :1
+            ]:
+                self._draft = Draft(collection.home, spare.stem, "")
         form = given or Form()
         with suppress(msgspec.MsgspecError):
             form = msgspec.json.decode(self._draft.read() or "", type=Form)
@@ -267,6 +273,10 @@ class AddCardScreen(RungScreen):
 
     def _keep_draft(self) -> bool:
         form = self.form
+        if self._draft.saved_elsewhere() is not None:
+            # That file is now another window's. Each card comes back in its turn.
+            name = f"spare-{token_hex(4)}-{self._draft_name}"
+            self._draft = Draft(self.rung.collection.home, name, "")
         try:
             if form.is_blank or form == self._given:
                 self._draft.clear()

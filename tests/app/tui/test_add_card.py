@@ -3,6 +3,7 @@ from textual.events import Paste
 from rung.app.collection.collection import decode_card
 from rung.app.collection.lessons import course_map
 from rung.app.sandbox.workers import Workers
+from rung.app.study.drafts import Draft
 from rung.app.study.question_loader import QuestionLoader
 from tests.pilot import running
 from tests.support import fence, recall
@@ -104,3 +105,16 @@ async def test_a_long_function_leaves_room_for_the_preview_on_a_small_screen(col
         await learner.sees("Give an example call")
         assert learner.app.size == (80, 24)
         assert learner.app.screen.query_one("#preview").size.height >= 8
+
+
+async def test_a_card_begun_in_another_window_is_kept_too(collection, loader):
+    async with running(collection, loader) as learner:
+        await learner.press("a")
+        Draft(collection.home, "new-card", "").save('{"front": "Theirs", "back": "b"}')
+        await learner.type("Ours")
+        await learner.press("escape", "a")
+        await learner.sees("Theirs")
+        await learner.press("ctrl+s", "escape", "a")
+        await learner.sees("Ours")
+        await learner.press("tab", "b", "ctrl+s", "escape")
+    assert len(collection.cards()) == 2 and not any(collection.home.glob("drafts/*"))
