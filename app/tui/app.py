@@ -148,6 +148,10 @@ class RungApp(BaseApp):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return action != "help" or type(self.screen) is not ReaderScreen
 
+    async def action_quit(self) -> None:
+        if all(s.may_close("Quitting") for s in self.screen_stack if isinstance(s, RungScreen)):
+            self.exit()
+
     def action_add_card(self) -> None:
         from rung.app.tui.add_card import AddCardScreen  # noqa: PLC0415
 

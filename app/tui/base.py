@@ -190,6 +190,10 @@ class RungScreen(Screen[None], Backdrop, inherit_bindings=False):
             return []
         return gallery.draw(page, gallery.find(picture, root, file), width, size)
 
+    def may_close(self, again: str) -> bool:
+        """False if that would lose work, with a warning that doing `again` goes ahead."""
+        return True
+
     def action_leave(self) -> None:
         """Go back, or quit if this screen is where the command began."""
         if len(self.app.screen_stack) > 2:

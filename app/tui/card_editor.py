@@ -66,11 +66,15 @@ class CardEditor(RungScreen):
             self.rung.tell(self._edit.save(self._area.text))
         self.app.pop_screen()
 
+    def may_close(self, again: str) -> bool:
+        if self._area.text == self._as_opened or self._warned:
+            return True
+        self._warned = True
+        self.rung.tell(f"Your changes are not saved. {again} again discards them.")
+        return False
+
     def action_leave(self) -> None:
-        if self._area.text != self._as_opened and not self._warned:
-            self._warned = True
-            self.rung.tell("Your changes are not saved. Esc again discards them.")
-        else:
+        if self.may_close("Esc"):
             self.app.pop_screen()
 
     def _draw_preview(self, width: int, palette: Palette) -> Lines:

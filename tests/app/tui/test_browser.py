@@ -1,3 +1,5 @@
+import pytest
+
 from tests.pilot import running
 from tests.support import answer, div, recall
 
@@ -75,3 +77,14 @@ async def test_suspending_from_a_review(study, review, collection):
         await learner.type(" y")
         await learner.sees("1 suspended")
     assert [card.name for card in collection.cards("is:suspended")] == ["course/b"]
+
+
+@pytest.mark.parametrize("key", ["ctrl+c", "ctrl+q"])
+async def test_quitting_warns_of_an_edit_that_is_not_saved(study, collection, loader, key):
+    study(recall("a"))
+    async with running(collection, loader, lambda app: app.action_browse()) as learner:
+        await learner.press("tab", "e", "x", key)
+        await learner.sees("not saved", "xFront of a")
+        assert learner.app.return_code is None
+        await learner.press(key)
+        assert learner.app.return_code == 0
