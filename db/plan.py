@@ -17,7 +17,7 @@ from rung.db.search import matching, seen_in_future
 from rung.db.study_files import is_released, study_files
 from rung.db.tables import cards, courses, events, files, schedules, tallies
 from rung.scheduler.days import Day
-from rung.scheduler.events import COPIED, Context, EventKind
+from rung.scheduler.events import Context, EventKind
 from rung.scheduler.pace import paced_today
 from rung.scheduler.queue import (
     SHARED,
@@ -239,15 +239,16 @@ def _notes_seen_on(database: Database, day: Day) -> list[int]:
 
 def _counts_on(database: Database, day: Day) -> tuple[int, int]:
     """How many cards were introduced on that day, and how many reviewed."""
-    # A card that has moved to another course still counts under the name that it had.
-    is_a_copy = exists().where(
-        events.c.card == schedules.c.card,
-        events.c.day == day,
-        events.c.context.in_([Context.REVIEW, Context.PRACTICE]),
-        events.c.target_sequence == COPIED,
+    # A card that has moved to another course has two names, whose histories begin alike.
+    first_event = (
+        select(func.printf("%d %d", events.c.device, events.c.sequence))
+        .where(events.c.card == schedules.c.card, events.c.sequence != 0)
+        .order_by(events.c.time_ms, events.c.sequence)
+        .limit(1)
     )
+    identity = func.coalesce(first_event.scalar_subquery(), schedules.c.card)
     counts = (
-        select(func.count()).where(schedules.c.first_day == day, ~is_a_copy),
+        select(func.count(identity.distinct())).where(schedules.c.first_day == day),
         select(func.count()).where(schedules.c.seen_day == day),
         select(func.sum(tallies.c.answers)).where(tallies.c.day == day, tallies.c.gap_days != 0),
     )

@@ -337,3 +337,12 @@ def test_an_undone_answer_is_asked_again_wherever_its_card_is(
     sitting = Sitting(collection, loader)
     assert sitting.undo() == f"Undid the pass on {name}."
     assert sitting.advance().stored.name == name
+
+
+def test_a_card_begun_after_an_undo_and_a_move_counts_too(collection, two_courses):
+    collection.settings = collection.settings._replace(limits=Limits(new_per_day=3))
+    answer(collection, "a")
+    undo_last(collection)
+    move_cards(collection, numbers(collection, "a"), OTHER)
+    Journal(collection).answer(*numbers(collection, "other/a"), True)
+    assert len(collection.plan().new) == 2
