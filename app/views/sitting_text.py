@@ -57,7 +57,9 @@ def _facts(sitting: Sitting) -> Iterator[str]:
         yield f"{len(skipped)} skipped for today."
     if sitting.suspended:
         yield f"{len(sitting.suspended)} suspended."
-    if following := coming_up(sitting.collection):
+    if due := len(sitting.collection.plan().due):
+        yield f"Still due today: {counted(due, 'review')}."
+    elif following := coming_up(sitting.collection):
         yield following
     if homework := homework_reminder(sitting.collection):
         yield homework

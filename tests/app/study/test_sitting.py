@@ -1,10 +1,12 @@
 import pytest
 
 from rung.app.collection.collection import Collection
+from rung.app.render.palette import PLAIN
 from rung.app.sandbox.errors import CannotGrade
 from rung.app.study.journal import Journal
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
+from rung.app.views.sitting_text import summary_lines
 from rung.db.events import history_of
 from rung.scheduler.events import Context, EventKind
 from tests.support import (
@@ -172,3 +174,16 @@ def test_undoing_a_burial_asks_the_card_only_if_today_would(
     sitting = sit()
     assert sitting.undo() == f"Undid the skip on course/{buried}."
     assert play(sitting, True, True) == asked and not sitting.advance()
+
+
+def test_a_summary_does_not_put_off_the_reviews_that_today_still_has(collection, study, sit, clock):
+    def summary(sitting):
+        return [line.plain for line in summary_lines(sitting, 80, PLAIN)]
+
+    study({"a.md": recall("a"), "b.md": recall("b")})
+    play(sit(), True, True)
+    clock.advance(days=1)
+    play(first := sit("deck:a"), True)
+    assert summary(first)[-1] == "Still due today: 1 review."
+    play(second := sit("deck:b"), True)
+    assert summary(second)[-1] == "Next: 2 reviews in 3 days."
