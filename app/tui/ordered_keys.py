@@ -4,10 +4,12 @@ import asyncio
 import math
 from collections import deque
 from contextlib import suppress
+from functools import partial
 
 from textual import events
 from textual.app import App
 from textual.dom import DOMNode
+from textual.worker import WorkType
 
 # Longer than the time between repeats, and shorter than a finger's double tap.
 REPEAT_SECONDS = 0.11
@@ -124,7 +126,9 @@ class OrderedKeysApp(App[None]):
     async def _deliver(self) -> None:
         route = (self.focused or self.screen).ancestors_with_self
         await super().on_event(self._keys[0])
-        self.run_worker(self._wait_along(route), group="keys")
+        # Not a coroutine yet: after a key that quits, Python would warn that it never ran.
+        wait: WorkType[None] = partial(self._wait_along, route)
+        self.run_worker(wait, group="keys")
 
     async def _wait_along(self, route: list[DOMNode]) -> None:
         # The route is waited on twice: for the key, then for any message that its action posted.

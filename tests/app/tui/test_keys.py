@@ -1,5 +1,6 @@
 """Every action has a key that reaches Rung, in whichever terminal it runs."""
 
+import gc
 import pkgutil
 from collections import defaultdict
 from importlib import import_module
@@ -105,3 +106,13 @@ async def test_an_exam_takes_the_learners_keys(study, home, clock, loader):
             await learner.type("return x + x")
             await learner.press("ctrl+t")
             await learner.sees("It matches the example")
+
+
+async def test_quitting_prints_no_warning(collection, loader, recwarn):
+    async def open_and_quit():
+        async with running(collection, loader) as learner:
+            await learner.press("ctrl+q")
+
+    await open_and_quit()
+    gc.collect()
+    assert not [each for each in recwarn if "never awaited" in str(each.message)]
