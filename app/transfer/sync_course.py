@@ -18,7 +18,7 @@ from rung.app.common.files import write_whole
 from rung.app.common.safe_text import local_name
 from rung.app.common.side_files import read_side_file
 from rung.app.transfer.file_changes import FileChanges
-from rung.app.transfer.sync_merge import Files, is_text
+from rung.app.transfer.sync_merge import Files, is_text, merge_files
 from rung.app.transfer.sync_revisions import History, can_travel
 from rung.app.transfer.sync_store import MAX_MEDIA_BYTES, TEXT, SharedPieces, Store
 from rung.content.parsing.course_files import MAX_FILE_BYTES
@@ -94,6 +94,14 @@ class CourseFolder:
         links = tuple(f"{name}/" for name in self.left_out)
         own |= {name: digest for name, digest in before.items() if name.startswith(links)}
         own = {name: digest for name, digest in own.items() if digest}
+        # An edit to that older text is merged in, or the cards that it lacks would be deleted.
+        edited = {
+            name: digest
+            for name, digest in marker.outdated.items()
+            if name in own and name not in outdated and digest + TEXT in self._store.sizes
+        }
+        if edited:
+            own, _ = merge_files(self._store, before | edited, own, before)
         if is_changed := own != before:
             marker.at = history.add(marker.course, [marker.at] if marker.at else [], own)
         if self.files:

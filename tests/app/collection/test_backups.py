@@ -333,3 +333,18 @@ def test_a_file_that_was_put_back_loses_no_card_in_a_sync(rung, home, tmp_path, 
     (home / MY_CARDS).write_text(earlier := latest.split("\n\n::: {")[0] + "\n")
     rung("sync", shared)
     assert (home / MY_CARDS).read_text() == earlier
+
+
+def test_nor_does_one_that_is_added_to_before_that_sync(rung, home, tmp_path):
+    (shared := tmp_path / "shared").mkdir()
+    jot(home)
+    rung("sync", shared)
+    rung("rate", CARD, "pass")
+    jot(home, "Capital of Cuba?")
+    rung("sync", shared)
+    (home / MY_CARDS).unlink()
+    rung("restore")
+    assert "Cuba" not in jot(home, "Capital of Chile?")
+    rung("sync", shared)
+    text = (home / MY_CARDS).read_text()
+    assert (text.count("Cuba"), text.count("Chile")) == (1, 1)
