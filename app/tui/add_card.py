@@ -104,11 +104,9 @@ class AddCardScreen(RungScreen):
         self._given = given
         self._draft_name = f"new-card-{digest(given.front)}" if given else "new-card"
         self._draft = Draft(collection.home, self._draft_name, "")
-        if not self._draft.path.exists():
-            for spare in sorted(self._draft.path.parent.glob(f"spare-*-{self._draft_name}.txt"))[
-                :1
-            ]:
-                self._draft = Draft(collection.home, spare.stem, "")
+        spares = sorted(self._draft.path.parent.glob(f"spare-*-{self._draft_name}.txt"))
+        if spares and not self._draft.path.exists():
+            self._draft = Draft(collection.home, spares[0].stem, "")
         form = given or Form()
         with suppress(msgspec.MsgspecError):
             form = msgspec.json.decode(self._draft.read() or "", type=Form)
