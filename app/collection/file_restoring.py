@@ -16,7 +16,7 @@ from rung.app.collection.file_backups import FileList, SavedFile, digest_of, sto
 from rung.app.collection.stamps import stamp_of
 from rung.app.common.files import write_whole
 from rung.app.common.side_files import read_side_file
-from rung.content.formats.merging import RECORD, Record
+from rung.content.formats.import_record import RECORD, Record
 from rung.content.parsing.document import read_document
 from rung.db import backups
 from rung.db.change_mark import DATABASE

@@ -16,7 +16,8 @@ from rung.app.common.safe_text import printable
 from rung.app.transfer.drawable import with_drawable_maths
 from rung.app.transfer.import_target import Target
 from rung.app.transfer.imported_history import ImportedHistory
-from rung.content.formats.merging import Known, Merge, WrittenNote, digest_of
+from rung.content.formats.import_record import digest_of
+from rung.content.formats.merging import Known, Merge, WrittenNote
 from rung.content.formats.notes import AnyNote, Deck, Note, Progress, Skipped, WrittenCard
 from rung.content.model.cards import Card
 from rung.content.parsing.warnings import warnings_about

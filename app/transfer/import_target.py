@@ -25,7 +25,7 @@ from rung.content.formats.card_ids import (
     stem_of,
     with_corrections,
 )
-from rung.content.formats.merging import (
+from rung.content.formats.import_record import (
     RECORD,
     digest_of,
     recorded_aliases,

@@ -24,7 +24,8 @@ from rung.app.transfer.converting import Converter, NewFile
 from rung.app.transfer.file_changes import FileChanges, all_or_nothing, changing
 from rung.app.transfer.import_target import find_target, name_of, remember_origin
 from rung.app.transfer.imported_history import ImportedHistory
-from rung.content.formats.merging import RECORD, Known, Merge, is_inside
+from rung.content.formats.import_record import RECORD
+from rung.content.formats.merging import Known, Merge, is_inside
 from rung.content.formats.notes import Deck, Skipped
 from rung.content.model.links import SOUND_SUFFIXES
 from rung.content.parsing.course_files import MANIFEST

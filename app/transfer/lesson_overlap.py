@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from rung.content.formats.merging import digest_of_file, recorded_files
+from rung.content.formats.import_record import digest_of_file, recorded_files
 from rung.content.formats.notes import is_course_text
 from rung.content.model.likeness import Overlap, Sides, overlap
 from rung.content.parsing.document import read_document

@@ -12,7 +12,7 @@ from rung.app.collection.line_merge import merge_lines
 from rung.app.common.digest import digest
 from rung.app.transfer.anki_guids import GUIDS
 from rung.app.transfer.sync_store import TEXT, Store
-from rung.content.formats.merging import RECORD
+from rung.content.formats.import_record import RECORD
 from rung.content.model.problems import Fault
 from rung.content.parsing.attributes import read_attributes, with_id, with_value
 from rung.content.parsing.course_files import SHARED_FOLDERS

@@ -4,7 +4,6 @@ import filecmp
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from hashlib import blake2b
 from itertools import count, groupby
 from pathlib import Path
 
@@ -15,40 +14,16 @@ from rung.app.common.safe_text import safe_file_name
 from rung.app.common.side_files import read_side_file
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.families import Member, family_of, former_ids
+from rung.content.formats.import_record import RECORD, Record, decks_in, digest_of, digest_of_file
 from rung.content.formats.notes import Skipped
 from rung.content.model.cards import Card
 from rung.content.parsing.course import load_document
 from rung.content.parsing.course_files import course_files
 from rung.content.parsing.scan import divs_in
 
-# What was imported into a course. The key "name", which a deck's file first had, holds a digest of
-# each of its cards as last written. The key "name/" holds the size and time of each picture, and
-# the key "name/files/" a digest of each whole file, such as a lesson. The key "name/ids/"
-# holds, by the id that the source gives, the id of each card whose front has been corrected.
-RECORD = ".imported.json"
-Record = dict[str, dict[str, str]]
 # Stands in for a line that is to go, so that the other cards' places stay true.
 _DROPPED = "\0"
 _DELETED = "you deleted its card, #{}, or moved it to another course"
-
-
-def recorded_decks(root: Path) -> Record:
-    """The cards of each deck that was imported into a course. Empty if the record is lost."""
-    return _decks(read_side_file(root / RECORD, Record) or {})
-
-
-def recorded_files(root: Path, source: str) -> dict[str, str]:
-    """The digest of each whole file that one deck brought into a course."""
-    return (read_side_file(root / RECORD, Record) or {}).get(f"{source}/files/", {})
-
-
-def recorded_aliases(root: Path, source: str) -> dict[str, str]:
-    """The ids that one deck's cards have in the course, where the source gives them others."""
-    return (read_side_file(root / RECORD, Record) or {}).get(f"{source}/ids/", {})
-
-
-def _decks(record: Record) -> Record:
-    return {name: cards for name, cards in record.items() if not name.endswith("/")}
 
 
 class WrittenNote(msgspec.Struct, array_like=True, gc=False):
@@ -87,7 +62,7 @@ class Merge:
         record = read_side_file(root / RECORD, Record) if paths else {}
         self.record_is_damaged = record is None and (root / RECORD).exists()
         self._record = record or {}
-        decks = _decks(self._record)
+        decks = decks_in(self._record)
         self._other_decks = [cards for name, cards in decks.items() if name != source]
         self._media = self._record.get(f"{source}/", {})
         self._files_before = self._record.get(f"{source}/files/", {})
@@ -127,7 +102,7 @@ class Merge:
 
     def edited(self) -> set[str]:
         """The ids of the imported notes, of any deck, that have been changed in the course."""
-        digests = (pair for cards in _decks(self._record).values() for pair in cards.items())
+        digests = (pair for cards in decks_in(self._record).values() for pair in cards.items())
         return {id_ for id_, was in digests if self.holds(id_) and self._current(id_) != was}
 
     def sort_out(
@@ -336,13 +311,3 @@ def _stamp(path: Path) -> str:
 def is_inside(name: str) -> bool:
     """Whether a file of this name would be in the course, and not hidden, on any system."""
     return all(step and step[0] != "." and not {"\\", ":"} & set(step) for step in name.split("/"))
-
-
-def digest_of_file(data: bytes) -> str:
-    return blake2b(data.replace(b"\r\n", b"\n"), digest_size=8).hexdigest()
-
-
-def digest_of(note: str) -> str:
-    """Spaces at the ends of lines do not count, since many editors remove them."""
-    trimmed = "\n".join(map(str.rstrip, note.split("\n"))).strip()
-    return blake2b(trimmed.encode(), digest_size=8).hexdigest()
