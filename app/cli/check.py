@@ -1,6 +1,9 @@
 """`rung check`: validate a course and rerun its scripts."""
 
 import os
+import shutil
+import sys
+import textwrap
 from contextlib import closing
 from typing import TYPE_CHECKING
 
@@ -9,8 +12,9 @@ import click
 from rung.app.authoring.check import check_course, write_stamp
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.authoring.fix import write_missing_ids
-from rung.app.cli.common import broken_between_words, json_option, print_result, trust_option, warn
+from rung.app.cli.common import json_option, print_result, trust_option, warn
 from rung.app.cli.progress import progress_bar
+from rung.app.common.safe_text import printable
 from rung.app.common.words import counted
 from rung.app.home import home_folder
 from rung.content.model.problems import Problem
@@ -75,6 +79,18 @@ def command(
     print_result(as_json, result, *map(broken_between_words, [*lines, *problems]), summary)
     if problems:
         raise click.exceptions.Exit(1)
+
+
+def broken_between_words(line: object) -> str:
+    """For a terminal, which would break it anywhere. Not for a line with a command to copy."""
+    text = printable(str(line))
+    if not sys.stdout.isatty():
+        return text
+    width = shutil.get_terminal_size().columns
+    wrapper = textwrap.TextWrapper(
+        width, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
+    )
+    return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
 def _survivors(course: Course, course_runner: CourseRunner) -> list["Survivor"]:

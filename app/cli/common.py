@@ -2,9 +2,7 @@
 
 import json
 import os
-import shutil
 import sys
-import textwrap
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -59,18 +57,6 @@ def warn(notices: Iterable[object]) -> None:
         click.echo(printable(text), err=True)
     if len(texts) > _NOTICES_SHOWN:
         click.echo(f"and {len(texts) - _NOTICES_SHOWN:,} more: `rung check` lists them", err=True)
-
-
-def broken_between_words(line: object) -> str:
-    """For a terminal, which would break it anywhere. Not for a line with a command to copy."""
-    text = printable(str(line))
-    if not sys.stdout.isatty():
-        return text
-    width = shutil.get_terminal_size().columns
-    wrapper = textwrap.TextWrapper(
-        width, subsequent_indent="    ", break_long_words=False, break_on_hyphens=False
-    )
-    return "\n".join(map(wrapper.fill, text.split("\n")))
 
 
 def schedule_json(schedule: "Schedule") -> dict[str, Any]:

@@ -1,8 +1,8 @@
-"""How a command's long lines are laid out."""
+"""How the long lines of `rung check` are laid out."""
 
 import sys
 
-from rung.app.cli.common import broken_between_words
+from rung.app.cli.check import broken_between_words
 
 PROBLEM = "deck.md:7: the reference gives a well-fitted model, which cannot be compared"
 PATH = "a/path/that/is/wider/than/the-terminal/deck.md:1:"
