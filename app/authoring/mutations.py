@@ -4,9 +4,9 @@ import ast
 import copy
 import re
 from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
+from rung.app.common.words import shared_start
 from rung.content.parsing.starters import parsed
 
 _MAX_SHOWN_CHARACTERS = 60
@@ -189,7 +189,7 @@ def _described(before: str, after: str) -> str:
     if max(len(before), len(after)) <= _MAX_SHOWN_CHARACTERS:
         return f"{before} → {after}"
     words = before.split(), after.split()
-    same = sum(1 for _ in takewhile(lambda pair: pair[0] == pair[1], zip(*words, strict=False)))
+    same = shared_start(*words)
     start, end = max(0, same - _WORDS_AROUND), same + 1 + _WORDS_AROUND
     return " → ".join(_window(each, start, end) for each in words)
 

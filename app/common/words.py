@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import takewhile
+from operator import eq
 
 
 def closest(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | None:
@@ -14,6 +16,11 @@ def did_you_mean(word: str, known: Iterable[str]) -> str:
     """The end of a message about a misspelt word; empty when nothing is close."""
     match = closest(word, known)
     return f'; did you mean "{match}"?' if match else ""
+
+
+def shared_start(one: Iterable[str], other: Iterable[str]) -> int:
+    """How many letters, or words, two texts have in common before they first differ."""
+    return sum(takewhile(bool, map(eq, one, other)))
 
 
 def counted(count: int, noun: str) -> str:

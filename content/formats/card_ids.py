@@ -8,12 +8,12 @@ corrected comes with a new id, and keeps its old one.
 import re
 from collections import defaultdict, deque
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
-from itertools import chain, count, takewhile
+from itertools import chain, count
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from rung.app.common.words import counted
+from rung.app.common.words import counted, shared_start
 from rung.content.formats.corrections import corrections
 from rung.content.formats.notes import AnyNote, Deck, Ids, Skipped
 from rung.content.model.likeness import Sides
@@ -86,7 +86,7 @@ def with_corrections(
 
 def _where_they_differ(fronts: Iterable[str]) -> list[str]:
     lines = [" ".join(front.split()) for front in fronts]
-    same = sum(takewhile(bool, map(str.__eq__, *lines)))
+    same = shared_start(*lines)
     start = max(0, min(same - 30, max(map(len, lines)) - 60))
     return [line[start : start + 60] for line in lines]
 

@@ -7,8 +7,9 @@ import re
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import groupby, takewhile
+from itertools import groupby
 
+from rung.app.common.words import shared_start
 from rung.content.model.likeness import Sides
 
 _BLANK = re.compile(r"\{\{[cC](\d+)::(.*?)\}\}", re.DOTALL)
@@ -122,7 +123,7 @@ def _within(old: str, new: str, edits: int) -> bool:
     """Whether so many letters added, dropped, replaced or swapped could make one the other."""
     if old == new or not edits:
         return old == new
-    same = sum(1 for _ in takewhile(bool, map(str.__eq__, old, new)))
+    same = shared_start(old, new)
     old, new = old[same:], new[same:]
     rests = [(old[1:], new), (old, new[1:]), (old[1:], new[1:])]
     if old[:2] == new[:2][::-1]:

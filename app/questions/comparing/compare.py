@@ -2,12 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
-from rung.app.common.words import counted
+from rung.app.common.words import counted, shared_start
 from rung.app.questions.comparing.closeness import Closeness
 from rung.app.questions.comparing.pairing import find_unpaired, order
 from rung.app.questions.comparing.show import brief, elements, kind_of, scalar, shape_of
@@ -237,7 +236,7 @@ def _parts_of(value: Value) -> list[Value]:
 
 def _unlike(got: Value, expected: Value) -> Difference:
     if isinstance(got, str) and isinstance(expected, str) and brief(got) == brief(expected):
-        same = next(at for at, (a, b) in enumerate(zip_longest(got, expected)) if a != b)
+        same = shared_start(got, expected)
         rest = _unlike(got[same:], expected[same:])
         return Difference(f"from character {same + 1:,}: {rest.what}")
     kinds = {kind_of(got), kind_of(expected)}
