@@ -1,6 +1,5 @@
 """`rung class`: regrade a class's reports, and show how it is doing."""
 
-from datetime import datetime
 from pathlib import Path
 
 import click
@@ -9,6 +8,7 @@ from rung.app.cli.common import emit, has_full_terminal, json_option
 from rung.app.cli.instructor import site_option, students_runner, unconfined_option
 from rung.app.cli.interactive import run_interface
 from rung.app.cli.progress import progress_bar
+from rung.app.collection.clock import system_clock
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
 from rung.app.exams.gradebooks import Site
@@ -57,7 +57,7 @@ def command(
         raise RungError("--format is for the files that --out DIR writes: give that too.")
     students, files = read_roster(roster), hand_ins_at(reports)
     with students_runner(find_course(path), unconfined) as runner, progress_bar("Regrading") as bar:
-        results = regrade_class(runner, files, students, datetime.now().astimezone().date(), bar)
+        results = regrade_class(runner, files, students, system_clock().date(), bar)
     problems = [*results.unreadable, *results.foreign, *results.notices]
     messages = problems + (_write(results, out, site) if out else [])
     if as_json:

@@ -1,14 +1,15 @@
 """A learner's collection: their courses, today's plan and their cards."""
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, TypeVar
 
 from msgspec import msgpack
 
 from rung.app.collection.choices import follow_settings
+from rung.app.collection.clock import Clock, system_clock
 from rung.app.collection.course_list import CourseList
 from rung.app.collection.fingerprints import replay_fingerprint
 from rung.app.collection.stamps import UNSETTLED, course_stamps
@@ -46,7 +47,7 @@ from rung.scheduler.clock import is_in_future
 from rung.scheduler.days import Day, iso_date, study_day
 from rung.scheduler.holidays import day_back
 from rung.scheduler.pace import LONGEST_SPREAD_DAYS
-from rung.scheduler.queue import SHARED, Plan
+from rung.scheduler.queue import SHARED, Candidate, Plan
 
 if TYPE_CHECKING:
     from rung.app.collection.daily_backup import DailyBackup
@@ -57,12 +58,7 @@ _REPLAYED_BY = "replay version"
 CATCHING_UP_UNTIL = "catching up until"
 _NAMES_COMPARED = 2000
 
-# Gives the local time, with its offset.
-Clock = Callable[[], datetime]
-
-
-def system_clock() -> datetime:
-    return datetime.now().astimezone()
+Found = TypeVar("Found", Candidate, StoredCard)
 
 
 class Collection:
@@ -160,10 +156,8 @@ class Collection:
         With `minutes`, only those most at risk that fit the time.
         """
         if ahead:
-            passed_over = self.passed_over(query)
             found = cards_to_practise(self.database, query, self.today, bool(minutes))
-            # A query that finds nothing else can only have meant those.
-            plan = Plan([card for card in found if card.course not in passed_over] or found, [])
+            plan = Plan(self.without_passed_over(found, query), [])
         else:
             plan = self.planner(query, by_risk=bool(minutes)).plan()
         return plan.within(minutes) if minutes else plan
@@ -180,6 +174,11 @@ class Collection:
     def passed_over(self, query: str = "") -> set[str]:
         """The ids of the starters that gave way to another course, unless the query names them."""
         return unchosen(self.database) - self._courses_in(query)
+
+    def without_passed_over(self, found: list[Found], query: str) -> list[Found]:
+        """A query that finds nothing else can only have meant those cards, and keeps them."""
+        passed_over = self.passed_over(query)
+        return [card for card in found if card.course not in passed_over] or found
 
     def cards(self, query: str = "") -> list[StoredCard]:
         return cards.cards_matching(self.database, query, self.today)

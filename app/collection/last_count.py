@@ -5,12 +5,13 @@ Reading it back must not load SQLAlchemy, which would take longer than all the r
 
 import json
 from contextlib import suppress
-from datetime import datetime, timedelta
+from datetime import timedelta
 from hashlib import blake2b
 from pathlib import Path
 from typing import NamedTuple
 
 from rung.app import settings
+from rung.app.collection.clock import system_clock
 from rung.app.collection.fingerprints import count_fingerprint
 from rung.app.collection.stamps import UNSETTLED, course_stamps
 from rung.app.common.bulk import importing
@@ -65,7 +66,7 @@ def _last_count(home: Path) -> Count | None:
         day_start = timedelta(seconds=kept.day_start_seconds)
         database_stamps = file_stamps(home / DATABASE)
         inputs = _Inputs(
-            day=study_day(datetime.now().astimezone(), day_start),
+            day=study_day(system_clock(), day_start),
             settings=_settings_text(home),
             mark=read_mark(home / DATABASE) if database_stamps else None,
             database_stamps=database_stamps,

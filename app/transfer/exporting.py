@@ -125,10 +125,8 @@ def export(collection: Collection, query: str, folder: Path) -> Exported:
 
 @in_bulk()
 def _write_cards(collection: Collection, query: str, changes: FileChanges) -> tuple[int, list[str]]:
-    passed_over, database = collection.passed_over(query), collection.database
-    found = collection.cards(query)
-    # A query that finds nothing else can only have meant those.
-    found = [stored for stored in found if stored.course not in passed_over] or found
+    found = collection.without_passed_over(collection.cards(query), query)
+    database = collection.database
     rule_for = cache(partial(rule_of, database))
     pictures, rows = _Pictures(), [_ANKI_HEADER.encode()]
     all_notes, kept_types = anki_notes(collection, found)
@@ -202,7 +200,7 @@ def _converted(job: _Job) -> tuple[bytes, bytes, _Pictures]:
             sides |= {first: [front + hints, back], **{order: [back, front] for order in others}}
             about = [f"rung/{course}/{name}", kind, deck]
             tags = spreadsheet_text(" ".join(card.tags))
-            writer.writerow([*about, _no_formula(front + hints), _no_formula(back), tags])
+            writer.writerow([*about, *map(_no_formula, sides[first]), tags])
         standings = []
         for order, stored in note.cards.items():
             history = list(map(as_event, job.histories.get(stored.number, ())))

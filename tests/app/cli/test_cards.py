@@ -2,7 +2,7 @@
 
 from datetime import date, timedelta
 
-from rung.app.collection.collection import system_clock
+from rung.app.collection.clock import system_clock
 from rung.scheduler.days import study_day
 from tests.support import div, recall, write_files
 

@@ -10,8 +10,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
-from rung.app.collection import collection as collections
-from rung.app.collection import last_count, stamps
+from rung.app.collection import clock, last_count, stamps
 from rung.app.collection.collection import Collection
 from rung.db import backups
 from tests.support import RUNG, rate, recall, write_files
@@ -122,8 +121,7 @@ def test_a_new_day_which_starts_when_the_settings_say(due, rung, home, monkeypat
         def now(cls):
             return cls.time
 
-    monkeypatch.setattr(last_count, "datetime", Clock)
-    monkeypatch.setattr(collections, "datetime", Clock)
+    monkeypatch.setattr(clock, "datetime", Clock)
     write_files(home, {"settings.toml": 'day_start = "15:00"'})
     rung("rate", "c/a", "pass")
     assert due() == (0, 2)
