@@ -5,21 +5,13 @@ does not grow with their number.
 """
 
 import os
-import signal
 import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import partial
-from itertools import chain, cycle, islice
-from typing import TYPE_CHECKING, Any, TypeVar
-
-from rung.app.common.errors import RungError
-
-if TYPE_CHECKING:
-    from multiprocessing.connection import Connection
+from concurrent.futures import Future, ThreadPoolExecutor
+from itertools import chain, islice
+from typing import TypeVar
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
@@ -52,7 +44,10 @@ def map_in_forks(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator
     cores = usable_cores() if can_fork else 1
     if cores == 1 or len(first) < _FEWEST_JOBS_TO_FORK:
         return map(work, chain(first, jobs))
-    return _in_forks(work, chain(first, jobs), min(cores, _MOST_FORKS))
+    # Kept out of a launch, which seldom has work to share.
+    from rung.app.common.forks import shared_with_forks  # noqa: PLC0415
+
+    return shared_with_forks(work, chain(first, jobs), min(cores - 1, _MOST_FORKS))
 
 
 def map_in_threads(
@@ -63,95 +58,15 @@ def map_in_threads(
     If a job fails or the caller stops early, `interrupt` must make the running jobs end soon.
     """
     with ThreadPoolExecutor(usable_cores()) as threads:
-
-        def start(job: Job) -> Callable[[], Result]:
-            return threads.submit(work, job).result
-
+        under_way: deque[Future[Result]] = deque()
         try:
-            yield from _in_order(start, iter(jobs), _JOBS_AHEAD_IN_THREADS)
+            for job in jobs:
+                under_way.append(threads.submit(work, job))
+                if len(under_way) > _JOBS_AHEAD_IN_THREADS:
+                    yield under_way.popleft().result()
+            while under_way:
+                yield under_way.popleft().result()
         except BaseException:
             threads.shutdown(wait=False, cancel_futures=True)
             interrupt()
             raise
-
-
-def _in_order(
-    start: Callable[[Job], Callable[[], Result]], jobs: Iterator[Job], at_once: int
-) -> Iterator[Result]:
-    """Keeps `at_once` jobs under way. `start` returns a function that waits for its result."""
-    under_way = deque(start(job) for job in islice(jobs, at_once))
-    while under_way:
-        # Making the next job can be slow too, so that is done before the wait.
-        following = list(islice(jobs, 1))
-        wait_for_oldest = under_way.popleft()
-        result = wait_for_oldest()
-        under_way.extend(start(job) for job in following)
-        yield result
-
-
-def _in_forks(work: Callable[[Job], Result], jobs: Iterator[Job], count: int) -> Iterator[Result]:
-    """A pool would need threads here, and its processes would outlive this one if it is killed."""
-    import multiprocessing  # noqa: PLC0415 - kept out of a launch, which seldom has work to share
-
-    context = multiprocessing.get_context("fork")
-    pipes: list[Connection] = []
-    forks = []
-    try:
-        for _ in range(count):
-            ours, theirs = context.Pipe()
-            pipes.append(ours)
-            fork = context.Process(target=_serve, args=(work, theirs, pipes), daemon=True)
-            with theirs, _deaf_to_ctrl_c():
-                fork.start()
-                forks.append(fork)
-        turns = cycle(pipes)
-
-        def start(job: Job) -> Callable[[], Result]:
-            pipe = next(turns)
-            pipe.send(job)
-            return partial(_receive, pipe)
-
-        yield from _in_order(start, jobs, count)
-    except (EOFError, ConnectionError):
-        raise RungError("One of Rung's processes was killed; is memory short?") from None
-    finally:
-        for fork in forks:
-            fork.kill()
-            fork.join()
-        for pipe in pipes:
-            pipe.close()
-
-
-def _receive(pipe: "Connection") -> Any:
-    result, error = pipe.recv()
-    if error:
-        raise error
-    return result
-
-
-@contextmanager
-def _deaf_to_ctrl_c() -> Iterator[None]:
-    """Holds Ctrl+C back until the block ends. A fork made meanwhile never hears it."""
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
-
-
-def _serve(work: Callable[[Any], Any], pipe: "Connection", parents: "list[Connection]") -> None:
-    # With the parent's ends closed here, the pipe closes when the parent dies, however it does.
-    for inherited in parents:
-        inherited.close()
-    try:
-        while True:
-            pipe.send(_outcome(work, pipe.recv()))
-    except (EOFError, OSError):
-        return
-
-
-def _outcome(work: Callable[[Job], Result], job: Job) -> tuple[Result | None, Exception | None]:
-    try:
-        return work(job), None
-    except Exception as error:
-        return None, error

@@ -4,6 +4,7 @@ import os
 import sqlite3
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import closing
 from pathlib import Path
@@ -17,44 +18,67 @@ from tests.systems import IS_LINUX, needs_linux
 
 CORES = len(os.sched_getaffinity(0)) if IS_LINUX else os.cpu_count()
 pytestmark = pytest.mark.skipif(CORES < 2, reason="needs two cores")
-PRELUDE = "import os, signal\nfrom rung.app.common.parallel import map_in_forks\n"
+PRELUDE = "import os, signal\nfrom rung.app.common.parallel import map_in_forks\nus = os.getpid()\n"
 
 
 def python(script):
     return subprocess.run([sys.executable, "-c", PRELUDE + script], capture_output=True, text=True)
 
 
+@pytest.mark.parametrize("jobs", [4, 5, 50])
 @needs_linux
-def test_results_come_in_order_from_other_processes():
-    script = "done = list(map_in_forks(lambda n: (n, os.getpid(), bytes(10**6)), range(50)))\n"
-    script += "print([d[0] for d in done] == list(range(50)), os.getpid() in {d[1] for d in done})"
-    assert python(script).stdout == "True False\n"
+def test_results_come_in_order_and_other_processes_share_the_work(jobs):
+    script = f"done = list(map_in_forks(lambda n: (n, os.getpid(), bytes(10**6)), range({jobs})))\n"
+    script += f"print([d[0] for d in done] == list(range({jobs})), done[0][1] != os.getpid())"
+    assert python(script).stdout == "True True\n"
+
+
+@needs_linux
+def test_the_caller_does_jobs_while_its_forks_are_busy_but_does_not_run_far_ahead():
+    # The first job ends only once the caller has done one.
+    script = "read, write = os.pipe()\nbegun = []\n"
+    script += "def jobs():\n    for n in range(999):\n        begun.append(n)\n        yield n\n"
+    script += "def work(n):\n"
+    script += "    return os.write(write, b'x') if os.getpid() == us else n or os.read(read, 1)\n"
+    script += "print(next(map_in_forks(work, jobs())), len(begun) < 50)"
+    assert python(script).stdout == "b'x' True\n"
 
 
 @pytest.mark.parametrize(
     ("work", "message"),
-    [("1 / (n - 7)", "ZeroDivisionError"), ("n == 7 and os.kill(os.getpid(), 9)", "was killed")],
+    [
+        ("1 / n", "ZeroDivisionError"),
+        ("1 / (n - 7)", "ZeroDivisionError"),
+        ("n == 0 and os.kill(os.getpid(), 9)", "was killed"),
+    ],
 )
 @needs_linux
 def test_a_failure_in_a_helper_reaches_the_caller(work, message):
     assert message in python(f"list(map_in_forks(lambda n: {work}, range(50)))").stderr
 
 
+@pytest.mark.parametrize(("job", "result"), [(10**6, 0), (0, 10**6)])
+@needs_linux
+def test_a_full_temporary_folder_is_named(job, result):
+    script = "import resource\nresource.setrlimit(resource.RLIMIT_FSIZE, (10**5, 10**5))\n"
+    script += f"list(map_in_forks(lambda job: bytes({result}), [bytes({job})] * 9))"
+    assert f"RungError: Cannot write in {tempfile.gettempdir()}: " in python(script).stderr
+
+
 @needs_linux
 def test_ctrl_c_is_left_to_the_parent():
-    script = (
-        "print(sum(map_in_forks(lambda n: os.kill(os.getpid(), signal.SIGINT) or n, range(9))))"
-    )
+    script = "def work(n):\n    os.getpid() != us and os.kill(os.getpid(), signal.SIGINT)\n"
+    script += "    return n\nprint(sum(map_in_forks(work, range(9))))"
     assert python(script).stdout == "36\n"
 
 
 @needs_linux
 def test_helpers_end_when_rung_is_killed():
     script = "for n, pid in enumerate(map_in_forks(lambda n: os.getpid(), range(99))):\n"
-    script += "    print(pid, flush=True)\n    n == 20 and os.kill(os.getpid(), 9)"
+    script += "    pid != us and print(pid, flush=True)\n    n == 20 and os.kill(os.getpid(), 9)"
     # Their standard output is ours, so this returns only when they have closed it.
     helpers = set(python(script).stdout.split())
-    assert len(helpers) > 1
+    assert helpers
 
     def has_ended(pid):
         try:
