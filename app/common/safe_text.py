@@ -16,6 +16,11 @@ def printable(text: str) -> str:
     return text if text.replace("\n", " ").isprintable() else text.translate(_UNPRINTABLE)
 
 
+def with_unix_lines(text: str) -> str:
+    # Looking for one character is many times quicker than replacing two.
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
 def safe_file_name(text: str) -> str:
     """The text itself if any file system would take it, or else a likeness and a hash of it."""
     if _TAME.fullmatch(text) and not _RESERVED.fullmatch(text):

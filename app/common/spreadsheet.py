@@ -8,7 +8,7 @@ from tempfile import SpooledTemporaryFile
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
-from rung.app.common.safe_text import spreadsheet_text
+from rung.app.common.safe_text import spreadsheet_text, with_unix_lines
 
 DELIMITERS = ",;\t|"
 _MOST_BYTES_HELD = 2**22
@@ -32,7 +32,7 @@ def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[i
     """Each row that is not blank, with its first line and its cells stripped."""
     # A long text waits on the disk, and leaves its memory to whatever is made of the rows.
     with SpooledTemporaryFile(_MOST_BYTES_HELD, "w+", encoding="utf-8", newline="") as lines:
-        lines.write(text.replace("\r\n", "\n").replace("\r", "\n"))
+        lines.write(with_unix_lines(text))
         lines.seek(0)
         del text
         reader = csv.reader(

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from rung.app.common.errors import RungError
+from rung.app.common.safe_text import with_unix_lines
 
 WORKBOOK_SUFFIXES = (".xlsx", ".ods")
 MAX_UNPACKED_BYTES = 2**29
@@ -78,4 +79,4 @@ def _text(value: object) -> str:
         return f"{value:.15G}"
     if isinstance(value, datetime):
         return value.isoformat(" ", "seconds").removesuffix(" 00:00:00")
-    return str(value).replace("\r\n", "\n").replace("\r", "\n").strip()
+    return with_unix_lines(str(value)).strip()

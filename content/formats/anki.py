@@ -1,6 +1,5 @@
 """Anki's notes, cards and review log as notes with progress."""
 
-import json
 import sqlite3
 import tempfile
 import zipfile
@@ -8,14 +7,15 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 
 import zstandard
+from msgspec import json
 
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable
-from rung.content.formats.anki_history import CARD_COLUMNS, CardRow, History
+from rung.content.formats.anki_history import CardRow, History
 from rung.content.formats.anki_notes import AnkiCard, NoteMaker
 from rung.content.formats.anki_package import Package
 from rung.content.formats.anki_pictures import Pictures
@@ -29,16 +29,20 @@ _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, zstandard.ZstdError, sqlite3.DatabaseError, EOFError),
     *(KeyError, IndexError, TypeError, ValueError, AttributeError, OverflowError, RuntimeError),
 )
-_NOTES = """SELECT id, guid, (SELECT iif(odid, odid, did) FROM cards WHERE nid = notes.id)
+# The plus lets SQLite use the index of a column that has no type, as a script may have left it.
+_NOTES = """SELECT id, guid, (SELECT iif(odid, odid, did) FROM cards WHERE nid = +notes.id)
     FROM notes ORDER BY id"""
-_CARDS = f"""SELECT notes.id, mid, tags, flds, {CARD_COLUMNS}
-    FROM notes LEFT JOIN cards ON nid = notes.id WHERE notes.id IN (SELECT value FROM json_each(?))
-    ORDER BY notes.id, ord"""
-_ORIGINS = """SELECT CAST(guid AS TEXT), CAST(mid AS INT), CAST(coalesce(mod, 0) AS INT)
-    FROM notes WHERE mid"""
+# Texts are read as bytes, which is quicker than through the connection's lenient decoding.
+_CARDS = """SELECT notes.id, mid, CAST(tags AS BLOB), CAST(flds AS BLOB), {card_columns}
+    FROM notes LEFT JOIN cards ON nid = +notes.id WHERE notes.id IN (SELECT value FROM json_each(?))
+    ORDER BY notes.id"""
+_ORIGINS = """SELECT json_group_object(
+    CAST(guid AS TEXT), json_array(CAST(mid AS INT), CAST(coalesce(mod, 0) AS INT))
+    ) FROM notes WHERE mid"""
 _SIZES = "SELECT count(*), coalesce(avg(length(guid)), 0) FROM notes"
 # Anki's own guids are ten random characters. A script that makes a package may just count.
 _SHORTEST_RANDOM_GUID = 8
+_ORDER = attrgetter("order")
 
 # A note's number in Anki, its id in Rung, and the number of its deck.
 _Entry = tuple[int, str, int | None]
@@ -63,7 +67,8 @@ def open_anki(path: Path) -> Iterator[Deck]:
 
         def origins() -> Origins:
             with _explained(path):
-                notes = {row[0]: row[1:] for row in package.sqlite.execute(_ORIGINS)}
+                [(found,)] = package.sqlite.execute(_ORIGINS)
+                notes = json.decode(found, type=dict[str, tuple[int, int]])
             return Origins(notes, {n: t for n, t in reader.types.items() if form_of(t) is not None})
 
         def notes_of(entries: list[_Entry]) -> Iterator[Note | Skipped]:
@@ -119,21 +124,27 @@ class _Reader:
 
     def notes(self, sqlite: sqlite3.Connection, entries: list[_Entry]) -> Iterator[Note | Skipped]:
         ids = {number: identity for number, identity, _ in entries}
-        rows = sqlite.execute(_CARDS, [json.dumps(list(ids))])
+        query = _CARDS.format(card_columns=self.history.card_columns)
+        rows = sqlite.execute(query, [json.encode(list(ids)).decode()]).fetchall()
         # A row has four columns of its note, and then those of one card.
-        for (number, note_type, tags, text), group in groupby(rows, itemgetter(slice(4))):
-            cards = [CardRow(*row[4:]) for row in group if row[4] is not None]
+        for number, group in groupby(rows, itemgetter(0)):
+            cards = []
+            for row in group:
+                if row[4] is not None:
+                    cards.append(self._card(CardRow(*row[4:])))
+            _, note_type, tags, text = row[:4]
             where, maker = f"note {number}", self._makers.get(note_type)
             if not cards or not maker:
                 yield Skipped(where, "its note type is missing" if cards else "it has no cards")
                 continue
-            known = [self._card(sqlite, card) for card in cards]
-            blank = Note(ids[number], where, "", "", tags=tags_from(tags), deck=known[0].deck)
+            cards.sort(key=_ORDER)
+            tags = tags_from(tags.decode(errors="replace"))
+            blank = Note(ids[number], where, "", "", tags=tags, deck=cards[0].deck)
             try:
-                yield from maker.notes(blank, text, known)
+                yield from maker.notes(blank, text.decode(errors="replace"), cards)
             except TemplateError as error:
                 yield Skipped(where, str(error))
 
-    def _card(self, sqlite: sqlite3.Connection, row: CardRow) -> AnkiCard:
+    def _card(self, row: CardRow) -> AnkiCard:
         deck = self._decks.get(row.deck, "")
-        return AnkiCard(row.id, row.order, deck, self.history.progress(sqlite, row))
+        return AnkiCard(row.id, row.order, deck, self.history.progress(row))

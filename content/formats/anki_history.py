@@ -1,20 +1,21 @@
 """What Anki knew of each card: its reviews, and when it is due."""
 
-import sqlite3
 from datetime import UTC, datetime
+from typing import Any
 
 from msgspec import MsgspecError, Struct, json
 
 from rung.content.formats.anki_package import Package
 from rung.content.formats.notes import Progress
 
-# What a query selects from the table `cards` to fill a `CardRow`.
-CARD_COLUMNS = """cards.id, ord, iif(odid, odid, did), type, queue,
-    iif(odid AND odue, odue, due), ivl, cards.mod, factor, cards.data"""
-# Two sorts of entry have no ease factor: a preview (type 3), whose rating is negated here, and a
-# reset (type 4), whose rating is 0. Any other entry with no rating only moved the due date.
-_LOG = """SELECT id, iif(type = 3 AND NOT factor, -ease, {rating}), time FROM revlog
-    WHERE cid = ? AND (ease > 0 OR type = 4 AND NOT factor) ORDER BY id"""
+# What a query selects from the table `cards` to fill a `CardRow`. Two sorts of entry in the log
+# have no ease factor: a preview (type 3), whose rating is negated here, and a reset (type 4), whose
+# rating is 0. Any other entry with no rating only moved the due date.
+_CARD_COLUMNS = """cards.id, ord, iif(odid, odid, did), type, queue,
+    iif(odid AND odue, odue, due), ivl, cards.mod, factor, CAST(cards.data AS BLOB),
+    (SELECT CAST(
+        json_group_array(json_array(id, iif(type = 3 AND NOT factor, -ease, {rating}), time))
+    AS BLOB) FROM revlog WHERE cid = +cards.id AND (ease > 0 OR type = 4 AND NOT factor))"""
 # Anki's first scheduler had no Hard in learning steps (types 0 and 2), so 2 was Good and 3 Easy.
 _FIRST_SCHEDULERS_RATING = "ease + (type IN (0, 2) AND ease IN (2, 3))"
 _GAPS = "SELECT max(1, ivl), count(*) FROM cards WHERE type AND queue != -1 GROUP BY 1"
@@ -38,7 +39,9 @@ class CardRow(Struct, frozen=True, gc=False):
     changed: int
     # In thousandths.
     ease: int
-    data: str
+    data: bytes | None
+    # The time, rating and duration of each entry. As JSON, they come quicker than as rows.
+    log: bytes
 
 
 class _Extras(Struct, gc=False, rename={"stability": "s", "difficulty": "d", "answered": "lrt"}):
@@ -52,6 +55,7 @@ class _Extras(Struct, gc=False, rename={"stability": "s", "difficulty": "d", "an
 
 _NO_EXTRAS = _Extras()
 _EXTRAS = json.Decoder(_Extras)
+_LOG = json.Decoder(list[tuple[Any, Any, Any]])
 
 
 class History:
@@ -64,12 +68,13 @@ class History:
         there = datetime.fromtimestamp(created - 60 * (minutes_west or 0), UTC)
         self._first_day = (there.astimezone() if minutes_west is None else there).toordinal()
         is_first = package.setting("schedVer") in (None, 1)
-        self._log = _LOG.format(rating=_FIRST_SCHEDULERS_RATING if is_first else "ease")
+        rating = _FIRST_SCHEDULERS_RATING if is_first else "ease"
+        self.card_columns = _CARD_COLUMNS.format(rating=rating)
         # How many of the cards in use have each gap.
         self.gaps_days: dict[int, int] = dict(package.sqlite.execute(_GAPS))
 
-    def progress(self, sqlite: sqlite3.Connection, card: CardRow) -> Progress:
-        log = sqlite.execute(self._log, (card.id,)).fetchall()
+    def progress(self, card: CardRow) -> Progress:
+        log = sorted(_LOG.decode(card.log))
         reviews, resets_ms = log, [time_ms for time_ms, rating, _ in log if not rating]
         if resets_ms:
             reviews = [entry for entry in log if entry[1]]
@@ -102,9 +107,9 @@ class History:
         return self._first_day + card.due
 
 
-def _extras(data: str) -> _Extras:
+def _extras(data: bytes | None) -> _Extras:
     try:
         return _EXTRAS.decode(data) if data else _NO_EXTRAS
-    except (MsgspecError, TypeError):
+    except (MsgspecError, UnicodeDecodeError):
         # Add-ons have kept all sorts of things there.
         return _NO_EXTRAS

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from rung.content.formats.anki_pictures import Pictures
@@ -22,7 +22,7 @@ _OCCLUSION = re.compile(r"image-occlusion-canvas|io-overlay")
 _PLAIN_RULE = re.compile(r"<hr id=[\"']?answer[\"']? ?/?>", re.IGNORECASE)
 
 
-class AnkiCard(NamedTuple):
+class AnkiCard(Struct, frozen=True, gc=False):
     """One card of a note."""
 
     id: int
@@ -56,7 +56,8 @@ class NoteMaker:
         for card, identity in zip(cards, identities, strict=True):
             try:
                 card_type = self._card_type(0 if self._kind.is_cloze else card.order)
-                sides = card_type.sides(self._fields(blank, own, card), card.order + 1)
+                fields = self._fields(blank, own, card) if card_type.needs_special_fields else own
+                sides = card_type.sides(fields, card.order + 1)
             except TemplateError as error:
                 made.append(Skipped(_where(blank, card, cards), str(error)))
                 continue

@@ -32,7 +32,7 @@ _MAY_BE_LEFT_OUT = {
 # The log is stored by time. Sorting it by card once is quicker than seeking each review.
 _INDEXES = """PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF; PRAGMA threads=2;
     CREATE INDEX IF NOT EXISTS ix_cards_nid ON cards (nid);
-    CREATE INDEX reviews_by_card ON revlog (cid, id, ease, time, type, factor)"""
+    CREATE INDEX reviews_by_card ON revlog (cid, time, ease, type, factor)"""
 
 
 class Package:

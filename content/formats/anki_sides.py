@@ -69,11 +69,10 @@ class CardType:
         self._is_typed = not self.front.filters.isdisjoint(_TYPING)
         names, filters = self.front.names | self.back.names, self.front.filters | self.back.filters
         styles_blanks = any(_BLANK_CLASS.search(rule.selector) for rule in sheet.hiding)
+        names_a_blank = any(re.fullmatch(r"c\d+", name) for name in names)
+        self.needs_special_fields = names_a_blank or not names.isdisjoint(SPECIAL_FIELDS)
         self._differs_by_number = (
-            self._is_typed
-            or styles_blanks
-            or "cloze-only" in filters
-            or any(re.fullmatch(r"c\d+", name) for name in names)
+            self._is_typed or styles_blanks or "cloze-only" in filters or names_a_blank
         )
         self._markdown_of_template = lru_cache(maxsize=64)(self._markdown)
         self._answer_of_template = lru_cache(maxsize=64)(self._answer)
@@ -81,7 +80,9 @@ class CardType:
     def sides(self, fields: Fields, number: int) -> Sides:
         """Of the card with this number, from 1. Raises if it cannot work here."""
         typed: list[str] = []
-        front_fields, back_fields = self._with_masks(fields, number)
+        front_fields = back_fields = fields
+        if self.front.cloze_fields:
+            front_fields, back_fields = self._with_masks(fields, number)
         front = self.front.render(front_fields, self._filters(self.front, number, True, typed))
         back_filters = self._filters(self.back, number, False)
         front, back = self._prepared(front, self.back.render(back_fields, back_filters))

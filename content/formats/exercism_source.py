@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct, field
 
 from rung.app.common.errors import RungError
+from rung.app.common.safe_text import with_unix_lines
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.exercism_text import parts_of_readme, tidied
 
@@ -151,7 +152,7 @@ def read_inside(folder: Path, name: str) -> str:
             raise RungError(f"it has no {name}")
         if path.stat().st_size > MAX_FILE_BYTES:
             raise RungError(f"{name} is over the limit of {MAX_FILE_BYTES >> 20} MB")
-        return read_text(path).replace("\r\n", "\n").replace("\r", "\n")
+        return with_unix_lines(read_text(path))
     except (OSError, ValueError, RuntimeError) as error:
         raise RungError(f"{name} cannot be read: {error}") from None
 

@@ -31,17 +31,12 @@ _HELD = re.compile("\ue002(\\d{1,9})\ue003")
 
 def from_html(field: str) -> str:
     """Without what its own styles hide."""
-    # Sounds and formulas are known by their words, and text alone needs no frame.
-    if "[" in field or "\\" in field or "<" not in field:
-        return _as_it_shows(field)
-    return _as_its_frame_shows(field)
-
-
-def _as_it_shows(field: str) -> str:
-    return from_shown(shown(field).html)
-
-
-_as_its_frame_shows = by_frame(_as_it_shows)
+    # Formulas are known by their words, and text alone needs no frame.
+    if "<" not in field or _may_hold_a_formula(field):
+        return from_shown(shown(field).html)
+    held: list[str] = []
+    text = _as_its_frame_shows(_holding_sounds(field.replace("\ue002", ""), held))
+    return _released(text, held) if held else text
 
 
 def from_shown(field: str) -> str:
@@ -51,21 +46,36 @@ def from_shown(field: str) -> str:
     text = field.replace("\ue002", "")
     # Formulas and sounds, each of which leaves a mark that no conversion will touch.
     held: list[str] = []
-    if "[/" in text:
-        text = _LATEX.sub(_latex, text)
-    if "\\" in text or "[$" in text or "<anki" in text:
-        text = _holding_maths(text, held)
-    if "[sound:" in text:
-        text = _SOUND.sub(lambda found: _hold(sound(html.unescape(found[1])), held), text)
+    if _may_hold_a_formula(text):
+        text = _holding_maths(_LATEX.sub(_latex, text), held)
+    text = _written(_holding_sounds(text, held))
+    return _released(text, held) if held else text
+
+
+def _may_hold_a_formula(field: str) -> bool:
+    return "\\" in field or "<anki" in field or ("[" in field and "[/" in field)
+
+
+def _written(text: str) -> str:
     if "&nbsp;&" in text or "&nbsp; " in text or "\xa0" in text:
         text = _INDENT.sub(_holding_indent, text)
     try:
         text = markdown_of(text) if text.count("<") < MOST_TAGS else from_plain(without_tags(text))
     except RecursionError:
         text = from_plain(without_tags(text))
-    text = text.replace(HELD_SPACE, "&nbsp;")
-    if not held:
+    return text.replace(HELD_SPACE, "&nbsp;")
+
+
+_as_its_frame_shows = by_frame(lambda field: _written(shown(field).html))
+
+
+def _holding_sounds(text: str, held: list[str]) -> str:
+    if "[" not in text:
         return text
+    return _SOUND.sub(lambda found: _hold(sound(html.unescape(found[1])), held), text)
+
+
+def _released(text: str, held: list[str]) -> str:
     by_number = dict(enumerate(held))
     return _HELD.sub(lambda mark: by_number.get(int(mark[1]), ""), text)
 

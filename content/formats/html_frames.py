@@ -10,7 +10,7 @@ from functools import lru_cache
 
 Frame = tuple[str, ...]
 
-TAG = re.compile(r"""<(?:[^>=]++|="[^"]*+"|='[^']*+'|=)*+>?""")
+TAG = re.compile(r"""<[^>=]*+(?:>|(?:="[^"]*+"|='[^']*+'|=|[^>=]++)*+>?)""")
 # The first part adds nothing but speed.
 _WORD = r"[a-zA-Z0-9]*+[^\W_]*+"
 # Each finds a part of the frame, and the text after it. Here a text is anything on one line.

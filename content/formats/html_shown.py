@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 from html import escape
-from typing import NamedTuple
 
+from msgspec import Struct
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from rung.content.formats import css, html_frames
@@ -39,7 +39,7 @@ _NO_FRAME = re.compile(r'<(?:svg|style)|"data:', re.IGNORECASE)
 MOST_TAGS = 20_000
 
 
-class Shown(NamedTuple):
+class Shown(Struct, frozen=True, gc=False):
     """What a page shows, as HTML."""
 
     html: str
@@ -63,15 +63,15 @@ def shown(
     if len(html) > _LONGEST_FRAME or _NO_FRAME.search(html):
         return _shown(html, sheet, classes, is_question, drawings)
     frame, texts = html_frames.split(html, html_frames.LINES)
-    form, hints, hides = _form(frame, sheet, classes, is_question)
-    return Shown(form.format(*texts), [hint.format(*texts) for hint in hints], hides)
+    form = _form(frame, sheet, classes, is_question)
+    return Shown(form.html.format(*texts), [hint.format(*texts) for hint in form.hints], form.hides)
 
 
 @lru_cache(maxsize=1024)
 def _form(frame: Frame, sheet: Sheet | None, classes: str, is_question: bool) -> Shown:
-    html, hints, hides = _shown(html_frames.with_marks(frame), sheet, classes, is_question, None)
-    form, *hints = (html_frames.as_form(text, frame) for text in (html, *hints))
-    return Shown(form, hints, hides)
+    marked = _shown(html_frames.with_marks(frame), sheet, classes, is_question, None)
+    form, *hints = (html_frames.as_form(text, frame) for text in (marked.html, *marked.hints))
+    return Shown(form, hints, marked.hides)
 
 
 def _shown(

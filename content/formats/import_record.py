@@ -1,5 +1,6 @@
 """The record of what was imported into a course, by which an edit is told from an update."""
 
+import re
 from hashlib import blake2b
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from rung.app.common.side_files import read_side_file
 # holds, by the id that the source gives, the id of each card whose front has been corrected.
 RECORD = ".imported.json"
 Record = dict[str, dict[str, str]]
+_SPACE_AT_AN_END = re.compile(r"\n(?<=[^\S\n]\n)")
 
 
 def recorded_decks(root: Path) -> Record:
@@ -38,5 +40,6 @@ def digest_of_file(data: bytes) -> str:
 
 def digest_of(note: str) -> str:
     """Spaces at the ends of lines do not count, since many editors remove them."""
-    trimmed = "\n".join(map(str.rstrip, note.split("\n"))).strip()
-    return blake2b(trimmed.encode(), digest_size=8).hexdigest()
+    if _SPACE_AT_AN_END.search(note):
+        note = "\n".join(map(str.rstrip, note.split("\n")))
+    return blake2b(note.strip().encode(), digest_size=8).hexdigest()

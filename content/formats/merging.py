@@ -10,7 +10,7 @@ from pathlib import Path
 import msgspec
 
 from rung.app.common.errors import RungError
-from rung.app.common.safe_text import safe_file_name
+from rung.app.common.safe_text import safe_file_name, with_unix_lines
 from rung.app.common.side_files import read_side_file
 from rung.app.common.spreadsheet import read_text
 from rung.content.formats.families import Member, family_of, former_ids
@@ -80,7 +80,7 @@ class Merge:
         for name, path in paths.items():
             document = load_document(root, name, path)
             text = read_text(Path(path))
-            self._lines[name] = text.replace("\r\n", "\n").replace("\r", "\n").split("\n")
+            self._lines[name] = with_unix_lines(text).split("\n")
             self._cards += map(_member, document.cards)
             for div in divs_in(document.nodes):
                 # An unclosed one has no end, and so counts as edited.

@@ -8,6 +8,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from rung.app.common.errors import RungError
+from rung.app.common.safe_text import with_unix_lines
 from rung.app.common.spreadsheet import rows_of
 from rung.app.common.words import did_you_mean
 from rung.app.common.workbooks import Sheet
@@ -47,7 +48,8 @@ class TableOptions(NamedTuple):
 
 def read_table(text: str, options: TableOptions, is_txt: bool = False) -> Deck:
     """A .txt file with no `#` lines may be Quizlet's, or from an Anki too old to write them."""
-    text, directives = _split_off_directives(text.replace("\r\n", "\n").replace("\r", "\n") + "\n")
+    text = with_unix_lines(text)
+    text, directives = _split_off_directives(text if text.endswith("\n") else text + "\n")
     deck = Deck(size=text.count("\n"), id_of=itemgetter(0), deck_of=itemgetter(3))
     is_bare_txt = is_txt and not directives
     if not directives and not options.card_separator:
@@ -112,7 +114,8 @@ def _split_off_directives(text: str) -> tuple[str, dict[str, str]]:
     ):
         directives[(found[1] or "separator").lower()] = found[2] or found[3] or ""
         position = found.end()
-    return "\n" * text.count("\n", 0, position) + text[position:], directives
+    head = text[:position]
+    return text.replace(head, "\n" * head.count("\n"), 1), directives
 
 
 # A row's id, line, cells and deck.

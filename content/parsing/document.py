@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from rung.app.common.safe_text import with_unix_lines
 from rung.app.common.words import closest, did_you_mean
 from rung.content.model.cards import KINDS, Card
 from rung.content.model.exam import Draw
@@ -84,7 +85,7 @@ def _lines(data: bytes) -> list[str]:
         raise Fault(line, "this file is not UTF-8 text: save it again as UTF-8") from None
     if "\0" in text:
         raise Fault(1, "this file is not UTF-8 text: save it again as UTF-8")
-    return list(map(str.rstrip, text.replace("\r\n", "\n").replace("\r", "\n").split("\n")))
+    return list(map(str.rstrip, with_unix_lines(text).split("\n")))
 
 
 def _collect(document: Document, nodes: Iterable[Node], faults: list[Fault]) -> None:

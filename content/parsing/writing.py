@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
-from rung.app.common.safe_text import printable
+from rung.app.common.safe_text import printable, with_unix_lines
 from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
 from rung.content.parsing.cloze import OPENING
@@ -151,7 +151,7 @@ def write_card(
     """
 
     def text_of(markdown: str) -> str:
-        markdown = _cleaned(_with_unix_lines(markdown))
+        markdown = _cleaned(with_unix_lines(markdown))
         is_filled_in = kind == "predict"
         return without_placeholders(markdown) if is_filled_in else markdown
 
@@ -181,14 +181,14 @@ def read_back(text: str) -> list[Card]:
 
 def fenced(info: str, source: str) -> str:
     """A code fence that no run of backticks in the source can close."""
-    source = _cleaned(_with_unix_lines(source))
+    source = _cleaned(with_unix_lines(source))
     mark = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", source))])
     return f"{mark}{info}\n{source}\n{mark}"
 
 
 def lesson_prose(markdown: str) -> str:
     """Text from elsewhere, changed so that it opens no card, script or placeholder in a lesson."""
-    return _inert(without_placeholders(_cleaned(_with_unix_lines(markdown))))
+    return _inert(without_placeholders(_cleaned(with_unix_lines(markdown))))
 
 
 def without_placeholders(markdown: str) -> str:
@@ -224,10 +224,6 @@ def _quoted(value: str) -> str:
         if re.fullmatch(r"true|false|[\d.]+", value)
         else '"' + value.replace('"', '\\"') + '"'
     )
-
-
-def _with_unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _cleaned(text: str) -> str:

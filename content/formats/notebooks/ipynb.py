@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from rung.app.common.errors import RungError
+from rung.app.common.safe_text import with_unix_lines
 
 MAX_NOTEBOOK_BYTES = 50 * 2**20
 MAX_CELLS = 2000
@@ -143,5 +144,5 @@ def _picture(forms: dict[str, Any]) -> Picture | None:
 
 def _text(lines: str | list[str]) -> str:
     """A notebook keeps text either whole or as a list of lines."""
-    text = _COLOURS.sub("", "".join(lines)).replace("\r\n", "\n").replace("\r", "\n")
+    text = with_unix_lines(_COLOURS.sub("", "".join(lines)))
     return text.encode(errors="replace").decode()
