@@ -8,7 +8,15 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import CursorResult, Executable, Insert, StaticPool, create_engine, event
+from sqlalchemy import (
+    CursorResult,
+    Executable,
+    Insert,
+    StaticPool,
+    create_engine,
+    event,
+    literal_column,
+)
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.dialects.sqlite.base import SQLiteCompiler
 from sqlalchemy.engine import ExceptionContext
@@ -20,6 +28,7 @@ OLDEST_SQLITE = (3, 34)
 _RESTORE_ADVICE = " It is damaged: `rung restore` sets it aside and puts a backup in its place."
 # The second is how a full disk shows when the file is opened.
 _FULL_DISK = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE)
+_ROW = re.compile(r"(?<=VALUES )\([^()]*\)")
 
 
 class DatabaseError(RungError):
@@ -129,12 +138,14 @@ class Connection:
         columns: tuple[str, ...],
         values: Iterable[Sequence[Any]],
         rows_at_once: int = 1,
+        zeros: tuple[str, ...] = (),
     ) -> int:
         """Run a compiled insert over tuples, and return how many rows it added.
 
         Each tuple holds `rows_at_once` rows end to end, with `columns` in the table's order.
+        The columns in `zeros` are given 0.
         """
-        sql = _compiled(statement, columns, rows_at_once)
+        sql = _compiled(statement, columns, rows_at_once, zeros)
         with explained(self.path):
             return self._driver.executemany(sql, values).rowcount
 
@@ -163,9 +174,13 @@ def _stay_connected(context: ExceptionContext) -> None:
 
 
 @lru_cache(maxsize=256)
-def _compiled(statement: Insert, columns: tuple[str, ...], rows_at_once: int) -> str:
+def _compiled(
+    statement: Insert, columns: tuple[str, ...], rows_at_once: int, zeros: tuple[str, ...]
+) -> str:
+    if zeros:
+        # Inline, or else SQLAlchemy would ask to have those of the primary key returned.
+        statement = statement.inline().values(dict.fromkeys(zeros, literal_column("0")))
     compiled = statement.compile(dialect=sqlite.dialect(), column_keys=list(columns))
     assert compiled.positiontup == list(columns)
     # Repeating one row's markers is a hundred times quicker than compiling each of them.
-    row = f"({', '.join('?' * len(columns))})"
-    return str(compiled).replace(row, ", ".join([row] * rows_at_once))
+    return _ROW.sub(lambda row: ", ".join([row[0]] * rows_at_once), str(compiled))

@@ -4,7 +4,7 @@ import os
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from rung.app.common.errors import RungError
@@ -64,6 +64,25 @@ class Database(Connection):
         if self.after_commit:
             self.after_commit()
 
+    @contextmanager
+    def for_a_large_change(self) -> Iterator[None]:
+        """Does without the write-ahead log, which would write the change to the disk twice.
+
+        The change is as safe, but a Rung that starts meanwhile waits for it even to read. If
+        another has the database open already, the log stays in use.
+        """
+        with suppress(DatabaseError):
+            self.pragma("journal_mode=DELETE")
+        # What it would take to undo each statement would otherwise go to a file.
+        self.pragma("temp_store=MEMORY")
+        try:
+            yield
+        finally:
+            # If this fails, the next Rung to open the database puts it right.
+            with suppress(DatabaseError):
+                self.pragma("temp_store=DEFAULT")
+                self.pragma(f"journal_mode={self._journal_mode}")
+
     @property
     def mark(self) -> int:
         """A number that every change replaces: see `change_mark`."""
@@ -83,7 +102,8 @@ class Database(Connection):
 
             with self.writing():
                 migrate(self, self._connection)
-        self._use_journal("WAL" if disks.is_local(self.path.parent) else "DELETE")
+        self._journal_mode = "WAL" if disks.is_local(self.path.parent) else "DELETE"
+        self._use_journal(self._journal_mode)
         # Only now: rebuilding a table in a migration must not cascade.
         self.pragma("foreign_keys=ON")
 

@@ -79,8 +79,7 @@ class FileRows(NamedTuple):
         ids, notes = [card.id for card in held], [card.note for card in held]
         siblings = [card.sibling or card.note for card in held]
         places = dict(zip(dict.fromkeys(ids + notes + siblings), count()))
-        zeros = [0] * len(held)
-        where: dict[str, Sequence[Any]] = {"file": zeros, "position": range(len(held))}
+        where: dict[str, Sequence[Any]] = {"file": [0] * len(held), "position": range(len(held))}
         card_columns: dict[str, Sequence[Any]] = {
             **where,
             "card": [places[name] for name in ids],
@@ -88,13 +87,12 @@ class FileRows(NamedTuple):
             "line": [card.line for card in held],
             "kind": [card.kind for card in held],
             "tags": [_tags(card.tags) for card in held],
-            "shadowed": zeros,
             "sibling": [places[name] for name in siblings],
         }
         search, bodies = list(map(_searchable, held)), list(map(msgpack.encode, held))
         return cls(
             [f"{course_id}/{name}" for name in places],
-            Rows.of_columns(card_columns),
+            Rows.of_columns(card_columns, zeros=["shadowed"]),
             Rows.of_columns(where | {"search": search, "body": bodies}),
             Rows.of(problems.c.keys(), [(0, problem.line, problem.message) for problem in found]),
         )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from datetime import date
 from functools import cache
 
 from msgspec.structs import astuple
@@ -14,7 +15,6 @@ from rung.db.database import Database
 from rung.db.events import histories_of
 from rung.db.rows import LISTED, Rows, as_list
 from rung.db.tables import names, schedules, tallies
-from rung.scheduler.days import Day
 from rung.scheduler.events import COPIED, Event
 from rung.scheduler.replay import steps
 from rung.scheduler.schedule import NEW, Rule, Schedule
@@ -24,43 +24,47 @@ _REPLACE_SCHEDULES = schedules.insert().prefix_with("OR REPLACE")
 # Longer than this, the learner had walked away.
 _LONGEST_ANSWER_MS = 10 * 60 * 1000
 _CARDS_AT_ONCE = 2000
-
-
-def _no_answers() -> list[int]:
-    return [0, 0]
+_DAYS = date.max.toordinal() + 1
 
 
 class Tallies:
     """Changes to the count and the time of answers: by day, gap tested (0 for none) and result."""
 
     def __init__(self) -> None:
-        self._sums: dict[tuple[Day, int, bool], list[int]] = defaultdict(_no_answers)
+        # Each key is those three as one number. Tuples would be slow to look up and to pickle.
+        self._answers: dict[int, int] = defaultdict(int)
+        self._taken_ms: dict[int, int] = defaultdict(int)
 
     def count(self, history: Sequence[Event], rule: Rule, sign: int = 1) -> Schedule:
         """Add one card's answers, or with a sign of -1 take them back. Returns its schedule."""
-        after = NEW
+        after, answers, times_ms = NEW, self._answers, self._taken_ms
         for event, before, after in steps(history, rule):
-            if event.passed is None or event.target_sequence == COPIED:
+            passed = event.passed
+            if passed is None or event.target_sequence == COPIED:
                 continue
             # Only an answer that counts gives a new schedule.
-            gap_days = 0 if after is before else before.interval_days
+            gap_days = 0 if after is before else before.interval_days or 0
+            key = (gap_days * _DAYS + event.day) * 2 + (1 if passed else 0)
             taken_ms = event.taken_ms or 0
             # Not `min`, which is slower: a replay does this for every answer.
             if taken_ms > _LONGEST_ANSWER_MS:
                 taken_ms = _LONGEST_ANSWER_MS
-            sums = self._sums[event.day, gap_days or 0, event.passed]
-            sums[0] += sign
-            sums[1] += sign * taken_ms
+            answers[key] += sign
+            times_ms[key] += sign * taken_ms
         return after
 
     def include(self, other: "Tallies") -> None:
-        for key, (answers, taken_ms) in other._sums.items():
-            sums = self._sums[key]
-            sums[0] += answers
-            sums[1] += taken_ms
+        for ours, theirs in (self._answers, other._answers), (self._taken_ms, other._taken_ms):
+            for key, change in theirs.items():
+                ours[key] += change
 
     def save(self, database: Database) -> None:
-        changes = ((*key, *sums) for key, sums in self._sums.items() if any(sums))
+        changes = []
+        for key, answers in self._answers.items():
+            gap_and_day, passed = divmod(key, 2)
+            gap_days, day = divmod(gap_and_day, _DAYS)
+            if answers or self._taken_ms[key]:
+                changes.append((day, gap_days, passed, answers, self._taken_ms[key]))
         database.insert_many(_add_to_tallies(), tuple(tallies.c.keys()), changes)
 
 

@@ -3,6 +3,8 @@
 import os
 from collections import Counter
 from collections.abc import Callable
+from contextlib import nullcontext
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -34,6 +36,8 @@ from rung.content.parsing.manifest import read_manifest
 from rung.content.parsing.writing import manifest_text
 from rung.db.event_merge import EventMerge
 from rung.db.notes import cards_made_by, indexed_cards
+
+_ENTRIES_IN_A_LARGE_DECK = 20_000
 
 
 class Imported(NamedTuple):
@@ -67,7 +71,12 @@ def import_deck(
     skipped: list[Skipped] = []
     gaps_days: Counter[int] = Counter()
     pictures: set[str] = set()
-    with changing(root) as changes, all_or_nothing(collection, "Stopped: nothing was imported."):
+    is_large = deck.size >= _ENTRIES_IN_A_LARGE_DECK
+    with (
+        collection.database.for_a_large_change() if is_large else nullcontext(),
+        changing(root) as changes,
+        all_or_nothing(collection, "Stopped: nothing was imported."),
+    ):
         if target.displaced:
             vacate(collection, target.displaced)
         indexer = NewFileIndexer(collection.database, add_course(collection, root, course_id))
@@ -192,11 +201,22 @@ def _pass_histories_on(collection: Collection, course_id: str, former_ids: dict[
 
 
 def _missing(root: Path, pictures: set[str]) -> list[str]:
-    missing = sorted(path for path in pictures if not os.path.exists(f"{root}/{unquote(path)}"))
+    @cache
+    def names_in(folder: str) -> set[str]:
+        try:
+            return set(os.listdir(f"{root}/{folder}"))
+        except (OSError, ValueError):
+            return set()
+
+    def is_there(path: str) -> bool:
+        folder, _, name = unquote(path).rpartition("/")
+        return name in names_in(folder)
+
+    missing = [path for path in pictures if not is_there(path)]
     if not missing:
         return []
     kind = "media file" if any(path.endswith(SOUND_SUFFIXES) for path in missing) else "picture"
     return [
-        f"{counted(len(missing), kind)} could not be found, such as {missing[0]}. "
+        f"{counted(len(missing), kind)} could not be found, such as {min(missing)}. "
         "For a text file, put its pictures beside it and import it again."
     ]
