@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 
+from msgspec.structs import replace
+
 from rung.db.database import Database
 from rung.db.event_merge import EventMerge, IncomingEvents
 from rung.db.events import histories_of
@@ -26,13 +28,13 @@ def copy_histories(database: Database, new_names: Mapping[int, str]) -> None:
 
     The old name keeps its events, for an undo and for a device where the card has not moved.
     """
-    rows = [
-        (new_names[event.card], *_copy_of(event)[1:])
+    copies = [
+        (new_names[event.card], _copy_of(event))
         for history in histories_of(database, new_names)
         for event in history
     ]
     merge = EventMerge(database)
-    merge.add(IncomingEvents.of_rows(rows))
+    merge.add(IncomingEvents.of_named(copies))
     merge.finish()
     database.has_logged |= bool(merge.added)
 
@@ -45,4 +47,4 @@ def _copy_of(event: Event) -> Event:
     """The statistics go on counting the original, so an answer's copy gives them nothing."""
     if event.passed is None:
         return event
-    return event._replace(target_sequence=COPIED, confidence=None, mistake=None)
+    return replace(event, target_sequence=COPIED, confidence=None, mistake=None)

@@ -1,8 +1,9 @@
 """Adding events that were made elsewhere: on another device, or in another tool."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from msgspec.structs import astuple
 from sqlalchemy import select
 
 from rung.db import replay
@@ -11,10 +12,10 @@ from rung.db.names import numbers_for
 from rung.db.replay import Tallies
 from rung.db.rows import LISTED, Rows, as_list
 from rung.db.tables import events, schedules
-from rung.scheduler.events import Event, EventKind
+from rung.scheduler.events import EVENT_FIELDS, Event, EventKind
 from rung.scheduler.schedule import Rule
 
-_KIND = Event._fields.index("kind")
+_KIND = EVENT_FIELDS.index("kind")
 _ADD_EVENTS = events.insert().prefix_with("OR IGNORE")
 _ANY_SCHEDULED = select(LISTED).join(schedules, schedules.c.card == LISTED.c.value).limit(1)
 # Mending the caches replays a card twice, so for more cards than this they are made anew.
@@ -39,7 +40,12 @@ class IncomingEvents(NamedTuple):
         places: dict[str, int] = {}
         numbered = [(places.setdefault(row[0], len(places)), *row[1:]) for row in rows]
         kinds = {row[_KIND] for row in rows}
-        return cls(list(places), Rows.of(Event._fields, numbered), EventKind.CHOICE in kinds)
+        return cls(list(places), Rows.of(EVENT_FIELDS, numbered), EventKind.CHOICE in kinds)
+
+    @classmethod
+    def of_named(cls, named: Iterable[tuple[str, Event]]) -> "IncomingEvents":
+        """Each event with the name of the card that it is to be logged under."""
+        return cls.of_rows([(name, *astuple(event)[1:]) for name, event in named])
 
     @classmethod
     def of_histories(cls, histories: Mapping[str, list[Event]], rule: Rule) -> "IncomingEvents":
@@ -49,7 +55,7 @@ class IncomingEvents(NamedTuple):
             numbered += history
             outcomes.append(tallies.count(history, rule))
         caches = replay.schedule_rows(enumerate(outcomes)), tallies
-        return cls(list(histories), Rows.of(Event._fields, numbered), caches=caches)
+        return cls(list(histories), Rows.of(EVENT_FIELDS, map(astuple, numbered)), caches=caches)
 
 
 class EventMerge:

@@ -1,9 +1,9 @@
 """Reading the log: what the learner did, card by card or in the order that it happened."""
 
-from collections.abc import Collection, Generator, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import groupby
-from operator import itemgetter
+from itertools import groupby, starmap
+from operator import attrgetter
 from typing import Annotated, Any
 
 import msgspec
@@ -13,7 +13,7 @@ from rung.db.connection import Connection, explained
 from rung.db.rows import LISTED, as_list
 from rung.db.tables import IS_NOT_IMPORTED, events, names, schedules, writers
 from rung.scheduler.days import Day
-from rung.scheduler.events import Event, EventKind, as_event
+from rung.scheduler.events import EVENT_FIELDS, Event, EventKind
 
 _Whole = Annotated[int, msgspec.Meta(ge=0, lt=2**62)]
 _Flag = bool | int
@@ -28,7 +28,7 @@ NamedEvent = tuple[
     str, _Whole, _Whole, _Whole, _Whole, _Day, _Whole | None, _Flag | None, _Flag, _Whole | None,
     str | None, int | None, _Whole | None, _Whole | None, _Whole | None, str | None, _Whole | None,
 ]  # fmt: skip
-NAMED_EVENTS = select(names.c.name, *events.c[Event._fields[1:]]).join_from(
+NAMED_EVENTS = select(names.c.name, *events.c[EVENT_FIELDS[1:]]).join_from(
     events, names, names.c.number == events.c.card
 )
 IN_ORDER = select(events).order_by(*events.primary_key)
@@ -64,7 +64,7 @@ def events_of_course(database: Connection, course: str) -> Iterator[tuple[str, E
     is_in_course = (names.c.name > f"{course}/") & (names.c.name < f"{course}0")
     query = select(names.c.name, events).join_from(names, events, names.c.number == events.c.card)
     for row in database.stream(query.where(is_in_course).order_by(names.c.name, events.c.time_ms)):
-        yield row[0], as_event(row[1:])
+        yield row[0], Event(*row[1:])
 
 
 def newest_first(database: Connection) -> Iterator[Event]:
@@ -77,7 +77,8 @@ def newest_first(database: Connection) -> Iterator[Event]:
     undone = set()
     with explained(database.path), closing(database.execute(query)) as rows:
         for row in rows:
-            event, is_ours = Event._make(row[:-1]), row[-1]
+            values: Sequence[Any] = row
+            event, is_ours = Event(*values[:-1]), values[-1]
             if event.kind == EventKind.UNDO:
                 undone.add((event.target_device, event.target_sequence))
             elif is_ours and (event.device, event.sequence) not in undone:
@@ -97,5 +98,5 @@ def last_day_studied(database: Connection) -> Day | None:
 
 
 def _by_card(rows: Iterable[Any]) -> Iterator[list[Event]]:
-    for _, history in groupby(map(as_event, rows), itemgetter(0)):
+    for _, history in groupby(starmap(Event, rows), attrgetter("card")):
         yield list(history)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from msgspec.structs import asdict, astuple
+
 from rung.db import replay
 from rung.db.choices import rule_of
 from rung.db.database import Database
@@ -12,7 +14,7 @@ from rung.db.rows import Rows
 from rung.db.tables import events, writers
 from rung.scheduler.clock import next_time_ms
 from rung.scheduler.days import Day
-from rung.scheduler.events import Event, EventKind
+from rung.scheduler.events import EVENT_FIELDS, Event, EventKind
 from rung.scheduler.schedule import Schedule
 
 _ADD_EVENT = events.insert()
@@ -30,7 +32,7 @@ def append_event(
     tallies.count(earlier, rule, sign=-1)
     schedule = tallies.count([*earlier, event], rule)
     database.execute(_ADD_WRITER, device=database.writer)
-    database.execute(_ADD_EVENT, **event._asdict())
+    database.execute(_ADD_EVENT, **asdict(event))
     replay.save_schedules(database, replay.schedule_rows([(card, schedule)]))
     tallies.save(database)
     database.has_logged = True
@@ -58,7 +60,7 @@ def append_together(
         tallies.count(history, rule, sign=-1)
         outcomes.append((event.card, tallies.count([*history, event], rule)))
     database.execute(_ADD_WRITER, device=database.writer)
-    Rows.of(Event._fields, added).insert(database, _ADD_EVENT)
+    Rows.of(EVENT_FIELDS, map(astuple, added)).insert(database, _ADD_EVENT)
     replay.save_schedules(database, replay.schedule_rows(outcomes))
     tallies.save(database)
     database.has_logged = True

@@ -1,9 +1,9 @@
 """What the log records about a learner."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from enum import IntEnum
-from functools import partial
-from typing import Any, NamedTuple
+
+from msgspec import Struct
 
 from rung.scheduler.days import Day
 
@@ -76,7 +76,7 @@ class Rating(IntEnum):
 COPIED = 0
 
 
-class Event(NamedTuple):
+class Event(Struct, frozen=True, order=True, gc=False):
     """One entry in the log: something that happened to a card."""
 
     card: int
@@ -110,8 +110,7 @@ class Event(NamedTuple):
         return self.target_sequence
 
 
-# Makes an event of a whole row, in half the time of Event._make.
-as_event: Callable[[Sequence[Any]], Event] = partial(tuple.__new__, Event)
+EVENT_FIELDS = Event.__struct_fields__
 
 
 def in_force(events: Sequence[Event]) -> Sequence[Event]:

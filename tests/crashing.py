@@ -102,7 +102,9 @@ def run(job, folder, kill_after):
     if not (pid := os.fork()):
         status = 1
         try:
-            JOBS[job](folder, lambda event: os.write(writing, b"%d %d\n" % event[2:4]))
+            JOBS[job](
+                folder, lambda event: os.write(writing, b"%d %d\n" % (event.device, event.sequence))
+            )
             status = 0
         finally:
             os._exit(status)

@@ -8,10 +8,12 @@ import shutil
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 from functools import cache, partial
+from itertools import starmap
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
 from msgspec import msgpack
+from msgspec.structs import astuple
 
 from rung.app.collection.collection import Collection, decode_card
 from rung.app.common.bulk import batches, in_bulk
@@ -36,7 +38,7 @@ from rung.db.cards import StoredCard
 from rung.db.choices import rule_of
 from rung.db.events import histories_of, whole_log
 from rung.scheduler.days import iso_date
-from rung.scheduler.events import Context, Event, EventKind, as_event
+from rung.scheduler.events import EVENT_FIELDS, Context, Event, EventKind
 from rung.scheduler.schedule import Rule
 
 _ANKI_HEADER = """#separator:tab
@@ -53,7 +55,7 @@ _EVENTS_AT_ONCE = 5000
 _KINDS = {kind.value: kind.name.lower() for kind in EventKind}
 _CONTEXTS: dict[int | None, str] = {context.value: context.name.lower() for context in Context}
 # The fields of an event from here on are written as they are.
-_FIRST_DETAIL = Event._fields.index("passed")
+_FIRST_DETAIL = EVENT_FIELDS.index("passed")
 _iso_date = cache(iso_date)
 
 
@@ -135,7 +137,7 @@ def _write_cards(collection: Collection, query: str, changes: FileChanges) -> tu
         for notes in batches(all_notes, _NOTES_AT_ONCE):
             cards = [stored for note in notes for stored in note.cards.values()]
             histories = histories_of(database, [stored.number for stored in cards])
-            by_card = {events[0].card: [event[:] for event in events] for events in histories}
+            by_card = {events[0].card: list(map(astuple, events)) for events in histories}
             yield _Job(notes, by_card, {stored.course: rule_for(stored.course) for stored in cards})
 
     def outgoing() -> Iterator[anki.OutgoingNote]:
@@ -165,7 +167,7 @@ def _write_log(collection: Collection, changes: FileChanges) -> int:
 
     def pieces() -> Iterator[bytes]:
         nonlocal total
-        yield table_bytes([["card", "time", *Event._fields[2:]]])
+        yield table_bytes([["card", "time", *EVENT_FIELDS[2:]]])
         events = whole_log(collection.database)
         for rows, piece in map_in_forks(_log_rows, batches(events, _EVENTS_AT_ONCE)):
             total += rows
@@ -203,7 +205,7 @@ def _converted(job: _Job) -> tuple[bytes, bytes, _Pictures]:
             writer.writerow([*about, *map(_no_formula, sides[first]), tags])
         standings = []
         for order, stored in note.cards.items():
-            history = list(map(as_event, job.histories.get(stored.number, ())))
+            history = list(starmap(Event, job.histories.get(stored.number, ())))
             standings.append(outgoing_card(order, stored.schedule, history, job.rules[course]))
             # Anki has no other way to keep a card out of reviews.
             standings[-1].suspended |= not cards[order].review
@@ -235,16 +237,15 @@ def _form_and_fields(sides: dict[int, list[str]], is_cloze: bool) -> tuple[int, 
 
 def _log_rows(events: list[Any]) -> tuple[int, bytes]:
     rows = []
-    for event in map(as_event, events):
+    for row in events:
+        event = Event(*row)
         moment = datetime.fromtimestamp(event.time_ms / 1000, UTC).isoformat(
             timespec="milliseconds"
         )
         kind = _KINDS.get(event.kind, event.kind)
         context = _CONTEXTS.get(event.context, event.context)
         what = kind, _iso_date(event.day), context
-        rows.append(
-            (event.card, moment, event.device, event.sequence, *what, *event[_FIRST_DETAIL:])
-        )
+        rows.append((event.card, moment, event.device, event.sequence, *what, *row[_FIRST_DETAIL:]))
     return len(rows), table_bytes(rows)
 
 

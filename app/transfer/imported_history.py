@@ -8,6 +8,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import cache
 from hashlib import blake2b
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -19,7 +20,7 @@ from rung.db.choices import SCHEDULER, chosen_scheduler, rule_of
 from rung.db.event_merge import EventMerge, IncomingEvents
 from rung.db.imported_events import LoggedCard, logged_cards
 from rung.scheduler.days import Day, study_day
-from rung.scheduler.events import Context, Event, EventKind, Rating, as_event
+from rung.scheduler.events import Context, Event, EventKind, Rating
 from rung.scheduler.ladder import GAPS_DAYS, LADDER
 from rung.scheduler.memory import Fsrs
 from rung.scheduler.replay import placing
@@ -65,7 +66,7 @@ class ImportedHistory:
             name = self._course_id + SCHEDULER
             # As if at the dawn of time, so that a choice by the learner on any device prevails.
             choice = Event(0, 1, _hash(name) % 2**62, 0, _CHOICE, self._today, given="fsrs")
-            incoming = IncomingEvents.of_rows([(name, *choice[1:])])
+            incoming = IncomingEvents.of_named([(name, choice)])
             merge.add(incoming._replace(changes_a_choice=self._has_cards))
             self._rule = rule_of(self._database, self._course_id)
             self._may_choose, self.chose_fsrs = False, True
@@ -158,11 +159,11 @@ class ImportedHistory:
                 else:
                     context, last_day, last_ms = _REVIEW, day, time_ms
                 passed, rating = _RESULTS.get(number, _GOOD)
-                # Not by name, which takes twice as long: a deck may have millions of reviews.
+                # Not by name, which is slower: a deck may have millions of reviews.
                 events.append(
-                    as_event(
-                        (card, time_ms, course_bits | time_ms, 0, _ANSWER, day, context, passed,
-                         0, None, None, taken_ms, None, None, None, None, rating)
+                    Event(
+                        card, time_ms, course_bits | time_ms, 0, _ANSWER, day, context, passed,
+                        False, None, None, taken_ms, None, None, None, None, rating,
                     )
                 )  # fmt: skip
         return events
@@ -182,7 +183,9 @@ _SUSPEND, _RESUME = map(int, (EventKind.SUSPEND, EventKind.RESUME))
 _CHOICE = int(EventKind.CHOICE)
 _REVIEW, _RETRY, _PREVIEW = map(int, (Context.REVIEW, Context.RETRY, Context.PREVIEW))
 # An event's `passed` and `rating`, by the number of the rating in `Progress.reviews`.
-_RESULTS = {sign * each: (int(each.passed), each.logged) for each in Rating for sign in (1, -1)}
+_RESULTS: dict[int, tuple[Any, int | None]] = {
+    sign * each: (int(each.passed), each.logged) for each in Rating for sign in (1, -1)
+}
 _GOOD = _RESULTS[Rating.GOOD]
 
 

@@ -3,7 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import chain
+from itertools import chain, starmap
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from rung.db import syncing
 from rung.db.database import Database
 from rung.db.events import NamedEvent
 from rung.scheduler.days import Day, iso_date
-from rung.scheduler.events import as_event
+from rung.scheduler.events import Event
 
 _STATE_KEY = "origins"
 _COURSES_NAMED = 6
@@ -64,7 +64,7 @@ def origins_of(batch: Batch) -> set[int]:
     """A batch from Rung 0.2 shows an origin only if it holds a history's first event."""
     if batch.origins is not None:
         return batch.origins
-    return {event.device for event in map(as_event, batch.events) if event.sequence == 1}
+    return {event.device for event in starmap(Event, batch.events) if event.sequence == 1}
 
 
 class Summary(NamedTuple):
@@ -76,7 +76,7 @@ class Summary(NamedTuple):
     @classmethod
     def of(cls, events: Iterable[NamedEvent]) -> "Summary":
         summary = cls(Counter(), set())
-        for event in map(as_event, events):
+        for event in starmap(Event, events):
             if event.passed is not None:
                 # Its `card` is the name, COURSE/id.
                 summary.by_course[str(event.card).partition("/")[0]] += 1

@@ -2,15 +2,17 @@
 
 import gzip
 import zlib
+from collections.abc import Sequence
 from hashlib import blake2b
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 import msgspec
 
 from rung.app.common.files import read_at_most, write_whole
 from rung.db.events import NamedEvent, UnratedEvent
-from rung.scheduler.events import COPIED, EventKind, as_event
+from rung.scheduler.events import COPIED, Event, EventKind
 
 EVENTS_IN_A_BATCH = 50_000
 _MAX_BATCH_BYTES = 2**29
@@ -73,9 +75,9 @@ def digest(data: bytes) -> str:
     return blake2b(data, digest_size=12).hexdigest()
 
 
-def _is_beyond_the_first_format(named: NamedEvent) -> bool:
+def _is_beyond_the_first_format(named: Sequence[Any]) -> bool:
     """Whether Rung 0.2 would misread it: a rating, a retention, a memory or a newer kind."""
-    event = as_event(named)
+    event = Event(*named)
     if event.given and event.kind == EventKind.CHOICE:
         return "%" in event.given
     if event.given and event.kind == EventKind.PLACE:

@@ -1,6 +1,7 @@
 import random
 
 import numpy as np
+from msgspec.structs import replace
 
 from rung.scheduler import fitting
 from rung.scheduler.events import Context, Event, EventKind
@@ -39,7 +40,7 @@ def test_the_model_is_used_only_where_it_beats_fsrs_on_later_reviews():
 
 def test_no_feature_comes_from_the_future():
     histories, cutoff = simulated(50, lambda p: p), START + 120
-    changed = [[e._replace(passed=e.passed ^ (e.day >= cutoff)) for e in h] for h in histories]
+    changed = [[replace(e, passed=e.passed ^ (e.day >= cutoff)) for e in h] for h in histories]
     known = sum(event.day <= cutoff for history in histories for event in history[1:])
     before, after = (reviews_of(h, Fsrs())[0].features for h in (histories, changed))
     assert np.array_equal(before[:known], after[:known]) and not np.array_equal(before, after)

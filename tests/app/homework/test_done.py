@@ -86,7 +86,7 @@ def take_a_step(learner, rng):
             event = Event(0, now_ms, 0, 0, EventKind.ANSWER, today, Context.REVIEW, passed)
             with collection.database.writing():
                 merge = EventMerge(collection.database)
-                merge.add(IncomingEvents.of_rows([(stored.name, *event[1:])]))
+                merge.add(IncomingEvents.of_named([(stored.name, event)]))
                 merge.finish()
         case "undo":
             journal.undo()
