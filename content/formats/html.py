@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Callable
 
 from rung.content.formats import latex
 from rung.content.formats.html_frames import by_frame
@@ -34,9 +35,7 @@ def from_html(field: str) -> str:
     # Formulas are known by their words, and text alone needs no frame.
     if "<" not in field or _may_hold_a_formula(field):
         return from_shown(shown(field).html)
-    held: list[str] = []
-    text = _as_its_frame_shows(_holding_sounds(field.replace("\ue002", ""), held))
-    return _released(text, held) if held else text
+    return _with_sounds(_as_its_frame_shows, field.replace("\ue002", ""), [])
 
 
 def from_shown(field: str) -> str:
@@ -48,8 +47,7 @@ def from_shown(field: str) -> str:
     held: list[str] = []
     if _may_hold_a_formula(text):
         text = _holding_maths(_LATEX.sub(_latex, text), held)
-    text = _written(_holding_sounds(text, held))
-    return _released(text, held) if held else text
+    return _with_sounds(_written, text, held)
 
 
 def _may_hold_a_formula(field: str) -> bool:
@@ -69,15 +67,17 @@ def _written(text: str) -> str:
 _as_its_frame_shows = by_frame(lambda field: _written(shown(field).html))
 
 
-def _holding_sounds(text: str, held: list[str]) -> str:
-    if "[" not in text:
-        return text
-    return _SOUND.sub(lambda found: _hold(sound(html.unescape(found[1])), held), text)
-
-
-def _released(text: str, held: list[str]) -> str:
-    by_number = dict(enumerate(held))
-    return _HELD.sub(lambda mark: by_number.get(int(mark[1]), ""), text)
+def _with_sounds(convert: Callable[[str], str], text: str, held: list[str]) -> str:
+    """Converted with its sounds held too, and then with all that is held put back."""
+    if "[" in text:
+        pieces = _SOUND.split(text)
+        pieces[1::2] = [_hold(sound(html.unescape(name)), held) for name in pieces[1::2]]
+        text = "".join(pieces)
+    if not held:
+        return convert(text)
+    pieces = _HELD.split(convert(text))
+    pieces[1::2] = [held[n] if n < len(held) else "" for n in map(int, pieces[1::2])]
+    return "".join(pieces)
 
 
 def _hold(markdown: str, held: list[str]) -> str:

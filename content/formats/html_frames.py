@@ -11,14 +11,15 @@ from functools import lru_cache
 Frame = tuple[str, ...]
 
 TAG = re.compile(r"""<[^>=]*+(?:>|(?:="[^"]*+"|='[^']*+'|=|[^>=]++)*+>?)""")
-# The first part adds nothing but speed.
-_WORD = r"[a-zA-Z0-9]*+[^\W_]*+"
 # Each finds a part of the frame, and the text after it. Here a text is anything on one line.
 LINES = re.compile(rf"((?:{TAG.pattern}|\s)*+)([^<\n]*+)")
-# Here it is words that are the same in Markdown, wherever they stand.
+# What could be markup, every space but the usual one, and the marks that conversions use.
+_NOT_PLAIN = (
+    r"\\*`$~|_\]&<\0-\x1f\x85\xa0\u1680\u2000-\u200b\u2028\u2029\u202f\u205f\u3000\ue002\ufddc"
+)
+# Here it is plain from a letter to a letter or digit, and so is the same in Markdown anywhere.
 _PLAIN_WORDS = re.compile(
-    rf"((?:{TAG.pattern}|&#?\w*+;?|[^\w<&]++|[\d_])*+)"
-    rf"({_WORD}(?:[-,.:'’?/()]{{0,2}}+ ?(?=[^\W_]){_WORD})*+)"
+    rf"((?:{TAG.pattern}|&#?\w*+;?|[^\w<&]++|[\d_])*+)([^{_NOT_PLAIN}]*(?<=[^\W_])|)"
 )
 _LONGEST_FRAME = 500
 # What is raised or lowered changes its letters, and the text in the others is no prose.
@@ -42,7 +43,10 @@ def by_frame(convert: Callable[[str], str]) -> Callable[[str], str]:
             return convert(html)
         frame, texts = split(html, _PLAIN_WORDS)
         form = form_of(frame)
-        return convert(html) if form is None else form.format(*texts)
+        # Whether two spaces show as two depends on where they are.
+        if form is None or ("  " in html and "  " in "<".join(texts)):
+            return convert(html)
+        return form.format(*texts)
 
     return converted
 

@@ -79,7 +79,10 @@ def test_any_field_shows_its_own_text_and_no_stray_marks(field):
     assert "".join(shown.split()) == "".join(written.split())
 
 
-@given(st.lists(fields | st.sampled_from(["<", ">", "{0}", "\n", "<a b='>c'>"]), max_size=5))
+ODD = ["<", ">", "{0}", "\n", "<a b='>c'>", "a  b", "<code>a  b</code>", "a\u3000b", "a [b](c) d"]
+
+
+@given(st.lists(fields | st.sampled_from(ODD), max_size=5))
 def test_a_frame_that_is_filled_in_shows_what_the_whole_field_would(pieces):
     field = "".join(pieces)
     assert as_html(markdown_of(field)) == as_html(parsed_and_written(field))
@@ -87,6 +90,7 @@ def test_a_frame_that_is_filled_in_shows_what_the_whole_field_would(pieces):
 
 STYLED = ['<i style="display:none">gone</i>', "<style>b {display:none}</style>", "<sup>th</sup>"]
 STYLED += ['<p style="white-space:pre">a  b\n c</p>', "<details>more</details>", "&nbsp; a", "\xa0"]
+STYLED += ["[sound:a.mp3]", '<i style="display:none">[sound:b.mp3]</i>']
 
 
 @given(st.lists(fields | st.sampled_from(STYLED), max_size=5).map("".join))
