@@ -14,7 +14,7 @@ from rung.db.connection import LOCK_WAIT_SECONDS, Connection, DatabaseError, exp
 from rung.db.state import schema_revision
 
 SCHEMA_REVISION = "0005"
-_WRITING_CACHE_KB = 8_000
+_WRITING_CACHE_KB = 16_000
 
 
 class Database(Connection):

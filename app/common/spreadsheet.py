@@ -12,6 +12,7 @@ from rung.app.common.safe_text import spreadsheet_text, with_unix_lines
 
 DELIMITERS = ",;\t|"
 _MOST_BYTES_HELD = 2**22
+_CHARACTERS_AT_ONCE = 2**16
 
 
 class Verbatim(str):
@@ -32,7 +33,10 @@ def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[i
     """Each row that is not blank, with its first line and its cells stripped."""
     # A long text waits on the disk, and leaves its memory to whatever is made of the rows.
     with SpooledTemporaryFile(_MOST_BYTES_HELD, "w+", encoding="utf-8", newline="") as lines:
-        lines.write(with_unix_lines(text))
+        text = with_unix_lines(text)
+        # In pieces, or else it would be copied twice over on its way.
+        for start in range(0, len(text), _CHARACTERS_AT_ONCE):
+            lines.write(text[start : start + _CHARACTERS_AT_ONCE])
         lines.seek(0)
         del text
         reader = csv.reader(

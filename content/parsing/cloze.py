@@ -12,6 +12,8 @@ from rung.content.parsing.spans import Spans
 OPENING = re.compile(r"\{\{[cC](\d{1,3})::")
 _NEAR_OPENING = re.compile(r"\{\{ ?[cC] ?\d+ ?[:;][^}]*\}\}")
 _TOKEN = re.compile(r"\\::|\\.|::|[{}]", re.DOTALL)
+# The rest of the usual blank, which has no hint, brace or backslash.
+_PLAIN_REST = re.compile(r"([^\\:{}]*+)\}\}")
 _MAX_DEPTH = 5
 
 
@@ -60,24 +62,24 @@ class Cloze:
         return text_of(self._pieces)
 
     def _read(self, position: int, end: int, depth: int) -> list[str | _Deletion]:
-        if depth > _MAX_DEPTH:
-            raise Fault(self._line, f"clozes are nested more than {_MAX_DEPTH} deep")
         pieces: list[str | _Deletion] = []
         while opening := OPENING.search(self._text, position, end):
-            text_end, close = self._extent(opening, end)
-            if not self._text[opening.end() : text_end].strip():
+            if depth == _MAX_DEPTH:
+                raise Fault(self._line, f"clozes are nested more than {_MAX_DEPTH} deep")
+            start = opening.end()
+            plain = _PLAIN_REST.match(self._text, start, end)
+            text_end, close = (plain.end(1),) * 2 if plain else self._extent(opening, end)
+            text, hint = self._text[start:text_end], ""
+            if not text.strip():
                 raise Fault(self._line, f"the cloze {opening[0]}…}}}} hides nothing")
-            inside = self._read(opening.end(), text_end, depth + 1)
-            pieces += [
-                _literal(self._text[position : opening.start()]),
-                _Deletion(
-                    int(opening[1]),
-                    inside,
-                    _literal(self._text[text_end + 2 : close]),
-                    bool(self._spans and self._spans.at(opening.start()) == "maths"),
-                    _write(inside, None, blank=False),
-                ),
-            ]
+            inside: list[str | _Deletion] = [text]
+            if not plain:
+                inside = self._read(start, text_end, depth + 1)
+                text = _write(inside, None, blank=False)
+                hint = _literal(self._text[text_end + 2 : close])
+            in_maths = bool(self._spans and self._spans.at(opening.start()) == "maths")
+            pieces.append(_literal(self._text[position : opening.start()]))
+            pieces.append(_Deletion(int(opening[1]), inside, hint, in_maths, text))
             position = close + 2
         pieces.append(_literal(self._text[position:end]))
         return pieces

@@ -93,8 +93,8 @@ def card_text(
         raise RungError("a card needs both a question and an answer")
     reverse = reverse and kind == "recall"
     attributes = " reverse=true" if reverse else ""
-    if tags:
-        attributes += f' tags="{printable(" ".join(tags))}"'
+    written_tags, read_tags = _tags(tags)
+    attributes += written_tags
     if sibling:
         attributes += f" sibling={_quoted(sibling)}"
     back = _labelled(label, answer) if answer else ""
@@ -106,19 +106,19 @@ def card_text(
         back = "".join(_labelled("Hint", text) for text in map(_cleaned, hints) if text) + back
     inert = _inert(prompt)
     # Making text inert only ever adds to it, unless it has a fence.
-    is_answer_inert = len(back) == len(f"\n{label}: {answer}\n") or not back
+    is_answer_inert = len(back) == len(label) + len(answer) + len("\n: \n") or not back
     text = f"::: {{.{kind} #{identity}{attributes}}}\n{inert}\n{back}:::\n"
     # Reading it back is slow, and a card as simple as this reads as it was given.
     is_simple = not accepted and not hints and len(text) < MAX_CARD_CHARACTERS
     if is_simple and inert == prompt and is_answer_inert and _reads_as_written(text):
-        card = Card(
-            identity, identity, "recall", 1, prompt, tags=_tags_as_read(tags), sibling=sibling
-        )
         if kind == "recall":
-            card = replace(card, answer=answer)
+            card = Card(
+                identity, identity, "recall", 1, prompt, answer, tags=read_tags, sibling=sibling
+            )
             return text, [card, reversed_card(card)] if reverse else [card]
+        card = Card(identity, identity, "cloze", 1, prompt, why=answer, tags=read_tags)
         with suppress(Fault):
-            return text, cloze_cards(replace(card, kind="cloze", why=answer))
+            return text, cloze_cards(replace(card, sibling=sibling))
     document = read_document("card", text.encode())
     if not document.cards or any(card.note != identity for card in document.cards):
         raise RungError(document.problems[0].message if document.problems else "it holds a card")
@@ -131,8 +131,10 @@ def _reads_as_written(text: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _tags_as_read(tags: tuple[str, ...]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(words(printable(" ".join(tags)))))
+def _tags(tags: tuple[str, ...]) -> tuple[str, tuple[str, ...]]:
+    """Their attribute, and what it reads back as."""
+    text = printable(" ".join(tags))
+    return f' tags="{text}"' if tags else "", tuple(dict.fromkeys(words(text)))
 
 
 def write_card(
@@ -232,11 +234,11 @@ def _cleaned(text: str) -> str:
 
 def _inert(markdown: str) -> str:
     """The text, changed so that no line can end the card, start a part or become a script."""
-    if ":" not in markdown and "<!--" not in markdown and not could_hold_fence(markdown):
-        return markdown
-    lines = markdown.split("\n")
-    if could_hold_fence(markdown):
-        lines = list(map(_without_role, lines))
+    if not could_hold_fence(markdown):
+        if ":" not in markdown and "<!--" not in markdown:
+            return markdown
+        return "\n".join(map(_inert_line, markdown.split("\n")))
+    lines = list(map(_without_role, markdown.split("\n")))
     fences = FenceFinder(lines)
     written: list[str] = []
     while len(written) < len(lines):
@@ -247,7 +249,7 @@ def _inert(markdown: str) -> str:
         elif fence:
             written += fence.lines
         else:
-            written.append(f"  {line}" if _could_be_syntax(line) else line)
+            written.append(_inert_line(line))
     return "\n".join(written)
 
 
@@ -261,5 +263,6 @@ def _without_role(line: str) -> str:
     return line[: opening.start("info")] + ("" if language.lower() in ROLES else language)
 
 
-def _could_be_syntax(line: str) -> bool:
-    return bool(line.startswith((":::", "<!--")) or LABEL.match(line) or label_meant_by(line))
+def _inert_line(line: str) -> str:
+    could_be_syntax = line.startswith((":::", "<!--")) or LABEL.match(line) or label_meant_by(line)
+    return f"  {line}" if could_be_syntax else line
