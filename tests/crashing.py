@@ -20,7 +20,7 @@ from rung.app.collection.courses import add_course
 from rung.app.study.journal import Journal
 from rung.app.study.question_loader import QuestionLoader
 from rung.app.study.sitting import Sitting
-from rung.app.transfer import converting
+from rung.app.transfer import converting, importing
 from rung.app.transfer.importing import import_deck
 from rung.app.transfer.sync import sync
 from rung.content.formats.opening import open_deck
@@ -146,6 +146,8 @@ def main(job, root, kills):
     for trial in count():
         shutil.rmtree(folder, ignore_errors=True)
         shutil.copytree(template, folder)
+        # Every other import does without the write-ahead log, as a large one does.
+        importing._ENTRIES_IN_A_LARGE_DECK = len(NOTES) + trial % 2
         if not trial:
             started = time.monotonic()
             run(job, folder, None)
