@@ -33,16 +33,20 @@ def usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def map_in_forks(work: Callable[[Job], Result], jobs: Iterable[Job]) -> Iterator[Result]:
+def map_in_forks(
+    work: Callable[[Job], Result], jobs: Iterable[Job], *, are_many: bool = False
+) -> Iterator[Result]:
     """For work that keeps Python busy. It stays in this process unless forking is safe and pays.
 
     What `work` changes in memory may be lost, and it must not use a connection that is open.
+    With `are_many` it forks before any job is made, so that the forks hold no copy of the first.
     """
     jobs = iter(jobs)
-    first = list(islice(jobs, _FEWEST_JOBS_TO_FORK))
+    first = [] if are_many else list(islice(jobs, _FEWEST_JOBS_TO_FORK))
+    are_many = are_many or len(first) == _FEWEST_JOBS_TO_FORK
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     cores = usable_cores() if can_fork else 1
-    if cores == 1 or len(first) < _FEWEST_JOBS_TO_FORK:
+    if cores == 1 or not are_many:
         return map(work, chain(first, jobs))
     # Kept out of a launch, which seldom has work to share.
     from rung.app.common.forks import shared_with_forks  # noqa: PLC0415

@@ -4,6 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from msgspec import msgpack
@@ -63,10 +64,17 @@ class Converter:
         self._course_id, self._changed_ids = target.course_id, target.ids.changed
 
     def jobs(self) -> Iterator[list[Any]]:
+        """Once this returns, a fork can do any of them."""
+        entries = iter(self._deck.entries)
+        # A reader learns how to convert from the start of its file, such as a table's header.
+        first = list(islice(entries, 1))
+        return self._divided(chain(first, entries))
+
+    def _divided(self, entries: Iterable[Any]) -> Iterator[list[Any]]:
         """A job writes whole files, so the entries that are to share a file stay together."""
         group_of = self._deck.deck_of if self._merge.is_empty else self._deck_if_new
         groups: dict[object, list[Any]] = defaultdict(list)
-        for entry in self._deck.entries:
+        for entry in entries:
             key = group_of(entry)
             groups[key].append(entry)
             if len(groups[key]) == NOTES_IN_A_FILE:

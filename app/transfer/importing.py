@@ -84,7 +84,7 @@ def import_deck(
         history = ImportedHistory(collection, course_id)
         events, converter = EventMerge(collection.database), Converter(deck, target, merge, history)
         history.choose_scheduler(deck.gaps_days, events)
-        for part in map_in_forks(converter.convert, converter.jobs()):
+        for part in map_in_forks(converter.convert, converter.jobs(), are_many=is_large):
             progress(done, deck.size)
             done += part.entries
             merge.take(msgpack.decode(part.known, type=Known))

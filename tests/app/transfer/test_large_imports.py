@@ -1,6 +1,8 @@
-"""A large import does without the write-ahead log. Here every import counts as large."""
+"""A large import forks at once, and does without the write-ahead log."""
 
+import os
 import sqlite3
+import subprocess
 from contextlib import closing
 
 import pytest
@@ -11,12 +13,12 @@ from rung.app.transfer import importing
 from rung.content.formats.anki import open_anki
 from rung.content.formats.anki_package import Package
 from tests.anki_fixture import write_package
-from tests.support import write_files
+from tests.support import RUNG, write_files
 
 
 @pytest.fixture
 def modes(monkeypatch):
-    """The journal's mode near the end of each import."""
+    """The journal's mode near the end of each import, which here always counts as large."""
     seen, remember = [], importing.remember_origin
 
     def watch(collection, *rest):
@@ -57,6 +59,16 @@ def test_a_failure_takes_everything_back(rung, home, table, modes, monkeypatch):
     assert rung("import", table).status == 2
     assert (modes, mode_of(home)) == (["delete"], "wal")
     assert rung("cards", "course:w", "--json").json == []
+
+
+def test_forks_know_the_header_of_a_large_table(rung, home, tmp_path):
+    rows = "".join(f"q{n},a{n},b{n}\n" for n in range(importing._ENTRIES_IN_A_LARGE_DECK))
+    table = write_files(tmp_path, {"w.csv": f"Word,Sense,Use\n{rows}"}) / "w.csv"
+    # In a process of its own, since one with threads does not fork.
+    command = [*RUNG, "import", table, "--front", "Use"]
+    subprocess.run(command, env=os.environ | {"RUNG_HOME": str(home)}, check=True)
+    text = "".join(path.read_text() for path in (home / "imported/w").glob("*.md"))
+    assert text.count("\n*Word* · q") == text.count("}\nb") == importing._ENTRIES_IN_A_LARGE_DECK
 
 
 def test_the_work_of_reading_a_package_grows_in_step_with_it(tmp_path, monkeypatch):
