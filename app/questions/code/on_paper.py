@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rung.app.questions.code import feedback
 from rung.app.questions.code.exercise import Attempt, Exercise
 from rung.app.questions.code.question import CodeQuestion, TestedQuestion
-from rung.app.questions.code.suite import Suite
+from rung.app.questions.code.suite import Suite, floats_of
 from rung.app.questions.code.tested import TestedExercise
 from rung.app.questions.comparing.closeness import Closeness
 from rung.app.questions.comparing.noise import ANY_TINY_VALUE, Noise
@@ -32,6 +32,7 @@ class Task(Struct):
     # Many results are right, and the check that knows which is in the key.
     open_ended: bool
     noise: Noise = ANY_TINY_VALUE
+    slack: dict[float, float] = {}
 
     def __post_init__(self) -> None:
         self.card = self.card.upgraded()
@@ -71,9 +72,11 @@ def task_for(question: Question) -> Task:
     assert isinstance(question, CodeQuestion)
     suite = question.exercise.suite.narrowed(slice(1))
     example = msgpack.encode((suite.cases[0], _expected(suite) if suite.has_inputs else Outcome()))
-    return Task(
-        _shown(suite.card), example, bool(suite.card.script("check")), suite.closeness.noise
-    )
+    noise, slack = suite.closeness.noise, suite.closeness.slack
+    # The rest of it would give away the results of the hidden cases.
+    sizes = abs(floats_of(_expected(suite))).tolist()
+    slack = {size: slack[size] for size in sizes if size in slack}
+    return Task(_shown(suite.card), example, bool(suite.card.script("check")), noise, slack)
 
 
 def _shown(card: Card) -> Card:
@@ -124,7 +127,7 @@ class PaperExercise(Exercise):
 
     def __init__(self, task: Task, runner: Runner) -> None:
         case, expected = task.known()
-        closeness = Closeness(task.card.tolerance, task.noise)
+        closeness = Closeness(task.card.tolerance, task.noise, slack=task.slack)
         super().__init__(task.card, 0, runner, Suite(task.card, [case], [expected], 1, closeness))
         self._open_ended = task.open_ended
 

@@ -9,10 +9,11 @@ import numpy as np
 from msgspec import structs
 
 from rung.app.questions.code.custom_check import CustomCheck
-from rung.app.questions.code.suite import Suite, hold_job, inputs_of, solve_job
+from rung.app.questions.code.suite import Suite, floats_of, hold_job, inputs_of, solve_job
 from rung.app.questions.comparing import noise
 from rung.app.questions.comparing.closeness import Closeness, closeness_for
-from rung.app.questions.comparing.compare import Comparison, find_opaque, floats_in
+from rung.app.questions.comparing.compare import Comparison, find_opaque
+from rung.app.questions.comparing.slack import NUDGE_SEEDS, Slack, slack_from
 from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.runner import Runner, script_failed
 from rung.app.sandbox.worker.messages import (
@@ -26,6 +27,7 @@ from rung.app.sandbox.worker.messages import (
     Reply,
     outcomes_in,
 )
+from rung.app.sandbox.worker.nudging import may_hold_float32
 from rung.app.sandbox.worker.requests import DrawFurther, Enough, MakeCases, Solve
 from rung.app.sandbox.worker.values import Rows
 from rung.content.model.cards import Card
@@ -90,7 +92,8 @@ class Reference:
                 self._script.line,
                 'this script prints nothing, so name the variables that it sets: results="…"',
             )
-        return self._with_closeness(replace(suite, unreached=_unreached(watched, reply)))
+        suite = replace(suite, unreached=_unreached(watched, reply))
+        return self._with_closeness(suite, self._slack(cases, expected))
 
     def widened(self, core: Suite, count: int | None = None) -> Suite:
         """With further cases: `count` of them, or else as many as are wanted and quick to run.
@@ -108,7 +111,9 @@ class Reference:
         if self.check:
             objections = self.check.objections(drawn, outcomes, enough)
             flaws = [ours or theirs for ours, theirs in zip(flaws, objections, strict=False)]
-        unfair = self._on_a_knife_edge(drawn, outcomes, core.lenient_closeness)
+        slack = self._slack(core.cases + drawn[: len(outcomes)], core.expected + outcomes)
+        closeness = core.lenient_closeness._replace(slack=slack)
+        unfair = self._on_a_knife_edge(drawn, outcomes, closeness)
         kept = [at for at, flaw in enumerate(flaws) if not flaw and at not in unfair]
         if reply.failure:
             warnings.append(script_failed(self._script, reply.failure))
@@ -120,7 +125,7 @@ class Reference:
             further_tried=len(flaws),
             warnings=warnings + [flaw for flaw in flaws if flaw],
         )
-        return self._with_closeness(suite)
+        return self._with_closeness(suite, slack)
 
     @property
     def _is_sql(self) -> bool:
@@ -153,6 +158,7 @@ class Reference:
         watched: Sequence[str] = (),
         rounding: int = 0,
         backwards: bool = False,
+        nudge: int = 0,
     ) -> Reply:
         if not cases:
             return Reply()
@@ -160,7 +166,7 @@ class Reference:
         job.enough, job.rounding = enough, rounding
         # What a library caches while the processor rounds another way must not outlast the run.
         with self._runner.worker(*self._sources, alone=bool(rounding)) as worker:
-            worker.run(hold_job(self._card, cases, backwards))
+            worker.run(hold_job(self._card, cases, backwards, nudge))
             return worker.run(job)
 
     def _on_a_knife_edge(
@@ -239,15 +245,24 @@ class Reference:
         message = f"no case reaches {function}, so any answer would do for it: {advice}"
         return ScriptFailed(starter.line, message)
 
-    def _with_closeness(self, suite: Suite) -> Suite:
+    def _with_closeness(self, suite: Suite, slack: Slack) -> Suite:
         """With what its results show about how close an answer's floats must be."""
         tolerance = self._card.tolerance
         if self.check or (tolerance and (tolerance.absolute or not tolerance.relative)):
             return suite
-        floats = list(map(_floats_of, suite.expected))
+        floats = list(map(floats_of, suite.expected))
         samples = self._noise_samples(suite.cases, floats)
         closeness, undecided = closeness_for(tolerance, np.concatenate(floats), samples)
-        return replace(suite, closeness=closeness, undecided=undecided)
+        return replace(suite, closeness=closeness._replace(slack=slack), undecided=undecided)
+
+    def _slack(self, cases: list[Case], expected: list[Outcome]) -> Slack:
+        """An answer may work on float32s in another precision than the reference, or order."""
+        is_narrow = any(may_hold_float32(case.pickled) for case in cases)
+        if not is_narrow or self.check or self._card.tolerance:
+            return {}
+        reruns = [outcomes_in(self._run(cases, nudge=seed)) for seed in NUDGE_SEEDS]
+        by_case = zip(expected, *reruns, strict=False)
+        return slack_from([list(map(floats_of, outcomes)) for outcomes in by_case])
 
     def _noise_samples(self, cases: list[Case], floats: list[Any]) -> list[float]:
         suspects = [at for at, values in enumerate(floats) if noise.is_small(values).any()]
@@ -255,15 +270,11 @@ class Reference:
         for rounding in OTHER_ROUNDINGS:
             reply = self._run([cases[at] for at in suspects], _ENOUGH, rounding=rounding)
             for at, outcome in zip(suspects, outcomes_in(reply), strict=False):
-                values, rerun = floats[at], _floats_of(outcome)
+                values, rerun = floats[at], floats_of(outcome)
                 if len(values) == len(rerun):
                     with np.errstate(all="ignore"):
                         samples += values[noise.has_moved(values, rerun)].tolist()
         return samples
-
-
-def _floats_of(outcome: Outcome) -> Any:
-    return np.array(floats_in(outcome.value) + floats_in(outcome.arguments), float)
 
 
 def _unreached(watched: list[str], reply: Reply) -> list[str]:

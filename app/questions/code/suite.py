@@ -4,10 +4,13 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import fmean
+from typing import Any
 
+import numpy as np
 from msgspec import structs
 
 from rung.app.questions.comparing.closeness import Closeness
+from rung.app.questions.comparing.compare import floats_in
 from rung.app.questions.comparing.noise import NEAR_ZERO, Noise
 from rung.app.questions.credit import Passes
 from rung.app.sandbox.errors import ScriptFailed
@@ -102,9 +105,13 @@ class Suite:
         return self.closeness._replace(noise=Noise(0.0, largest, largest))
 
 
-def hold_job(card: Card, cases: list[Case], backwards: bool = False) -> Hold:
+def floats_of(outcome: Outcome) -> Any:
+    return np.array(floats_in(outcome.value) + floats_in(outcome.arguments), float)
+
+
+def hold_job(card: Card, cases: list[Case], backwards: bool = False, nudge: int = 0) -> Hold:
     pickled = [case.pickled for case in cases]
-    return Hold("", 0, _UNPACKING_SECONDS, pickled, card.language == "sql", backwards)
+    return Hold("", 0, _UNPACKING_SECONDS, pickled, card.language == "sql", backwards, nudge)
 
 
 def inputs_of(card: Card) -> Inputs:

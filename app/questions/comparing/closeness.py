@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rung.app.questions.comparing.noise import ANY_TINY_VALUE, NEAR_ZERO, Noise
+from rung.app.questions.comparing.slack import Slack
 from rung.app.sandbox.worker.values import Number
 from rung.content.model.cards import Tolerance
 
@@ -28,6 +29,8 @@ class Closeness(NamedTuple):
     noise: Noise = ANY_TINY_VALUE
     # The large floats are all whole hundredths, as money and timestamps are.
     in_cents: bool = False
+    # Only where the inputs hold float32s.
+    slack: Slack = {}
 
     def accepts(self, got: Number, expected: Number) -> bool:
         if not self.tolerance and _is_exact(got) and _is_exact(expected):
@@ -36,13 +39,19 @@ class Closeness(NamedTuple):
 
     def allowed(self, expected: Number) -> float:
         """How far from `expected` an answer may be."""
-        tolerance = self.tolerance
-        if isinstance(expected, bool) or tolerance == Tolerance():
+        if isinstance(expected, bool) or self.tolerance == Tolerance():
             return 0.0
         try:
             size = size_of(expected)
         except OverflowError:
             return 0.0
+        usual = self._usually_allowed(expected, size)
+        if self.slack and not _is_exact(expected):
+            return max(usual, self.slack.get(size, 0.0))
+        return usual
+
+    def _usually_allowed(self, expected: Number, size: float) -> float:
+        tolerance = self.tolerance
         stands_for_zero = not expected or (not _is_exact(expected) and self.noise.covers(size))
         if stands_for_zero and not (tolerance and tolerance.absolute):
             return self.noise.zero

@@ -107,6 +107,8 @@ class Hold(Job):
     sql: bool
     # With the rows of each SQL table in reverse, which must not change a result.
     backwards: bool = False
+    # Unless 0, the seed by which each float32 is moved a little.
+    nudge: int = 0
 
 
 class HoldTests(Hold):

@@ -17,6 +17,7 @@ from rung.app.sandbox.worker.convert import ArgumentEncoder, Encoder, clean
 from rung.app.sandbox.worker.freezing import frozen_source
 from rung.app.sandbox.worker.loading import Solution, arguments_of, load
 from rung.app.sandbox.worker.messages import Failure, Outcome, Outcomes
+from rung.app.sandbox.worker.nudging import nudged
 from rung.app.sandbox.worker.requests import AsQuery, Enough, Hold, RunCheck, Solve
 from rung.app.sandbox.worker.revive import revive, shaped_like
 from rung.app.sandbox.worker.scratch import remove_new_entries
@@ -48,7 +49,9 @@ class Solver:
     def hold(self, job: Hold) -> None:
         self._pickled = job.cases
         self._checksums = list(map(zlib.crc32, job.cases))
-        self._cases = [pickle.loads(case) for case in job.cases]
+        if job.nudge:
+            self._pickled = [nudged(pickle.loads(case), job.nudge) for case in job.cases]
+        self._cases = [pickle.loads(case) for case in self._pickled]
         if job.sql:
             self._cases = [sql.database_of(tables, job.backwards) for tables in self._cases]
 

@@ -1,7 +1,9 @@
+import msgspec
 import pytest
 
-from rung.app.questions.code.on_paper import Task
+from rung.app.questions.code.on_paper import PaperExercise, Task, task_for
 from rung.content.model.cards import Card
+from tests.support import code
 
 SQL = Task(Card(id="", note="", kind="code", line=0, prompt="", language="sql"), b"", False)
 
@@ -40,3 +42,12 @@ def test_checking_sql_runs_nothing(tmp_path):
     for statement in "ATTACH '{}' AS other", "VACUUM INTO '{}'":
         SQL.complaint_about(statement.format(tmp_path / "made.db"))
     assert not (tmp_path / "made.db").exists()
+
+
+def test_an_example_allows_for_float32_and_tells_nothing_of_the_hidden_cases(ask):
+    cases = "yield (rng.normal(100, 5, 50).astype('float32'),)"
+    question = ask(code("def f(x): return x - x.mean()", cases=cases))
+    task = msgspec.json.decode(msgspec.json.encode(task_for(question)), type=Task)
+    on_paper = PaperExercise(task, question.exercise.runner)
+    assert on_paper.attempt("def f(x): return x - x.mean(dtype=float)").passed
+    assert len(task.slack) == 50

@@ -203,3 +203,57 @@ def test_the_expected_table_does_not_show_the_query(ask):
     card = div(".code #s", "Q", fence("sql reference", query), fence("python cases", cases))
     headings = ask(card).exercise.example[-1].text.splitlines()[0]
     assert " ".join(headings.split()) == "k column 2 top column 4 the least"
+
+
+SINGLES = "for n in (5, 200): yield (rng.normal(20, 5, n).astype('float32'),)"
+IN_EITHER_PRECISION = {
+    "a mean near zero": "(x - 20).mean()",
+    "centred": "x - x.mean()",
+    "scaled": "(x - x.mean()) / x.std()",
+    "added one by one": "x - sum(x) / len(x)",
+    "parts of all sizes": "{'total': float(x.sum()), 'share': float((x[0] - x[1]) / x.sum())}",
+}
+
+
+@pytest.mark.parametrize("result", IN_EITHER_PRECISION.values(), ids=IN_EITHER_PRECISION)
+def test_float32_inputs_may_be_worked_on_in_either_precision(ask, result):
+    narrow = f"def f(x): return {result}"
+    wide = f"def f(x):\n    x = x.astype(float)\n    return {result}"
+    for reference, answer in (narrow, wide), (wide, narrow):
+        exercise = ask(code(reference, cases=SINGLES)).exercise
+        assert exercise.submit(answer).summary == "Right on all 250 cases."
+
+
+@pytest.mark.parametrize("held", ["list(x)", "pd.Series(x)", "np.ma.array(x)"])
+def test_float32_is_found_in_any_input(ask, held):
+    cases = f"import pandas as pd; x = rng.random(9, 'float32'); yield ({held},)"
+    reference = "import numpy as np\ndef f(x): return np.array(x) - np.mean(x)"
+    answer = reference.replace("np.mean(x)", "np.array(x, float).mean()")
+    assert ask(code(reference, cases=cases)).exercise.submit(answer).correct
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "cases"),
+    [
+        ("x.mean()", "x.mean() * 1.0001", SINGLES),
+        ("x - x.mean()", "(x - x.mean()).round(3)", SINGLES),
+        ("x.std()", "x.std(ddof=1)", "yield (rng.normal(20, 5, 2000).astype('f4'),)"),
+        ("x.std()", "x.std(ddof=1)", "yield (rng.normal(1e6, 1, 50).astype('f4'),)"),
+        ("x.sum(), x[0] / 1e6", "x.sum(), x[0] / 1.0001e6", SINGLES),
+        (
+            "x.sum(), (x > 2000).mean()",
+            "x.sum(), (x >= 2000).mean()",
+            "yield (1000 * rng.integers(1, 4, 50).astype('f4'),)",
+        ),
+        ("x[1].mean()", "x[1].mean() * 1.000005", "yield ((np.float32(1), rng.random(5)),)"),
+    ],
+    ids=["scaled", "rounded", "ddof", "far from zero", "small part", "threshold", "float64 part"],
+)
+def test_float32_inputs_excuse_nothing_but_rounding(ask, right, wrong, cases):
+    exercise = ask(code(f"def f(x): return {right}", cases=cases)).exercise
+    assert not exercise.submit(f"def f(x): return {wrong}").correct
+
+
+def test_a_tolerance_can_ask_for_more_than_float32_gives(ask):
+    card = code("def f(x): return x.sum(dtype=float)", cases=SINGLES, attributes="tolerance=1e-9")
+    assert not ask(card).exercise.submit("def f(x): return x.sum()").correct
