@@ -24,7 +24,8 @@ from rung.app.sandbox.errors import ScriptFailed
 from rung.app.sandbox.runner import Runner
 from rung.app.sandbox.worker.messages import OTHER_ROUNDINGS, Computed, Variant
 from rung.app.sandbox.worker.requests import MakeVariant, RunProgram
-from rung.app.sandbox.worker.values import Items, Pairs
+from rung.app.sandbox.worker.revive import revive
+from rung.app.sandbox.worker.values import Atom, Items, Pairs
 from rung.content.model.cards import Card, Choice
 from rung.content.parsing.placeholders import fill_code, fill_markdown, placeholders
 
@@ -241,8 +242,11 @@ def _printed(card: Card, seed: int, runner: Runner, variant: Variant) -> str:
 
 def _as_field(computed: Computed, field: str) -> str:
     """The value as this placeholder would show it."""
-    number, number_format = finite_number(computed.value), field.partition(":")[2]
-    if number is not None and number_format:
+    number, spec = finite_number(computed.value), field.partition(":")[2]
+    if number is not None and spec:
         with suppress(ValueError):
-            return format(number if isinstance(number, int) else float(number), number_format)
+            return format(number if isinstance(number, int) else float(number), spec)
+    if isinstance(computed.value, Atom) and computed.value.kind == "time" and spec:
+        with suppress(ValueError):
+            return format(revive(computed.value), spec)
     return computed.text

@@ -10,6 +10,7 @@ import numpy as np
 
 from rung.app.common.words import did_you_mean
 from rung.app.sandbox.worker.convert import clean
+from rung.app.sandbox.worker.numpy_times import NumpyTime, holds_times
 from rung.content.parsing.placeholders import TABLE_START, escaped
 
 _MAX_FIELD_CHARACTERS = 20_000
@@ -44,12 +45,18 @@ def as_python(value: Any) -> Any:
     if isinstance(value, np.float32 | np.float16):
         return float(str(value))
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
+        return _with_times(value) if holds_times(value.dtype) else value.tolist()
     if type(value) in (list, tuple, set):
         return type(value)(map(as_python, value))
     if type(value) is dict:
         return {as_python(key): as_python(item) for key, item in value.items()}
     return value
+
+
+def _with_times(value: Any) -> Any:
+    if isinstance(value, np.ndarray):
+        return list(map(as_python, value)) if value.ndim else as_python(value[()])
+    return tuple(map(as_python, value)) if value.dtype.names else NumpyTime(value)
 
 
 def argument_text(argument: Any) -> str:

@@ -12,6 +12,7 @@ from rung.app.sandbox.worker.convert import Encoder, clean
 from rung.app.sandbox.worker.display import as_python, field_text, value_text
 from rung.app.sandbox.worker.figure import FigureBuilder
 from rung.app.sandbox.worker.messages import Computed, Drawing, Reply, Variant
+from rung.app.sandbox.worker.numpy_times import NumpyTime
 from rung.app.sandbox.worker.requests import (
     Complete,
     Describe,
@@ -116,7 +117,10 @@ def _variant(job: MakeVariant) -> Variant:
 
 def _computed(value: Any, depth: int = 0) -> Computed:
     # model.predict([[x]]) gives an array of one.
-    value = value.item() if isinstance(value, np.ndarray) and value.size == 1 else value
+    if isinstance(value, np.ndarray) and value.size == 1:
+        value = as_python(np.asarray(value).reshape(()))
+    if isinstance(value, NumpyTime):
+        value = value.original
     computed = Computed(Encoder().encode(value), value_text(value))
     held = as_python(value.to_numpy() if hasattr(value, "iloc") else value)
     if depth < _DEEPEST_ANSWER and isinstance(value, Mapping):

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from rung.app.sandbox.worker.convert import as_numpy
+from rung.app.sandbox.worker.numpy_times import in_python_units
 from rung.app.sandbox.worker.values import (
     Array,
     Atom,
@@ -53,7 +54,7 @@ def shaped_like(got: Any, expected: Any) -> Any:
     if isinstance(expected, tuple) and len(got) == len(expected):
         return tuple(map(shaped_like, got, expected))
     if isinstance(expected, list | tuple):
-        return type(expected)(got.tolist() if hasattr(got, "tolist") else got)
+        return type(expected)(in_python_units(got).tolist() if hasattr(got, "tolist") else got)
     pd = _pandas()
     if isinstance(got, list | tuple | np.ndarray):
         return pd.Index(got) if isinstance(expected, pd.Index) else pd.array(got)

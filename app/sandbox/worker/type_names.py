@@ -8,6 +8,7 @@ import numpy as np
 
 from rung.app.sandbox.worker.convert import clean
 from rung.app.sandbox.worker.display import as_python
+from rung.app.sandbox.worker.numpy_times import in_python_units
 
 _MAX_DEPTH = 60
 
@@ -31,7 +32,7 @@ def _walk(thing: Any, path: str, depth: int) -> Iterator[tuple[str, str]]:
 def _name_of(thing: Any) -> str:
     if isinstance(thing, np.generic):
         # Whether a single number came through numpy is an accident of how it was worked out.
-        return type(thing.item()).__name__
+        return type(in_python_units(thing).item()).__name__
     if isinstance(thing, Iterator):
         return "iterator"
     dtype = getattr(thing, "dtype", None)

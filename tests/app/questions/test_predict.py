@@ -68,3 +68,41 @@ def test_an_answer_must_name_just_one_choice(ask, answer, message):
     choices = "Choices:\n- up {{ a:.1f }}\n- down {{ a:.1f }}"
     with pytest.raises(ScriptFailed, match=message):
         ask(predict(f"a = 0.25\nanswer = {answer}", "Change?", choices))
+
+
+DAYS = "import numpy as np\ndays = np.array(['2026-03-01', '2026-03-02'], 'M8[ns]')\n"
+
+
+@pytest.mark.parametrize(
+    ("value", "spec", "shown"),
+    [
+        ("days[0]", "", "2026-03-01 00:00:00"),
+        ("days[0]", ":%d %B", "01 March"),
+        ("days", ":%d", "[01, 02]"),
+        ("days.astype('M8[D]')", "", "[2026-03-01, 2026-03-02]"),
+        ("{'a': [days[0]]}", "", "{'a': [2026-03-01 00:00:00]}"),
+        ("np.rec.fromarrays([days[:1], [7]])", "", "[(2026-03-01 00:00:00, 7)]"),
+        ("np.array([days[0], 'NaT'], 'M8[ns]')", ":%d", "[01, NaT]"),
+        ("(days[1] - days[0]) / 16", "", "1:30:00"),
+        ("np.diff(days) * [2, 2.5]", "", "[2 days, 2 days 12:00:00]"),
+        ("np.timedelta64(3, 'M')", "", "3"),
+    ],
+)
+def test_numpy_times_show_as_times_whatever_their_unit(ask, value, spec, shown):
+    assert ask(predict(f"{DAYS}x, answer = {value}, 1", "{{ x" + spec + " }}")).prompt == shown
+
+
+@pytest.mark.parametrize("spec", ["", ":%d %B"])
+@pytest.mark.parametrize(("answer", "right"), [("b", "1"), ("days[1:]", "1"), ("days", "0 1")])
+def test_a_time_names_the_choice_that_shows_it(ask, answer, right, spec):
+    choices = "Choices:" + "".join(f"\n- {{{{ {name}{spec} }}}}" for name in "ab")
+    reference = f"{DAYS}a, b = days\nanswer = {answer}"
+    question = ask(predict(reference, "When?", choices, attributes="shuffle=false"))
+    assert question.grade(right).correct and not question.grade("0").correct
+    assert "177" not in question.solution()[0].text
+
+
+@pytest.mark.parametrize("answer", ["days[0]", "days[:1]", "days", "np.diff(days)"])
+def test_a_time_is_never_asked_for_as_its_nanoseconds(ask, answer):
+    with pytest.raises(ScriptFailed, match=r"but it is \[?(2026-03-01|1 day)"):
+        ask(predict(f"{DAYS}answer = {answer}"))

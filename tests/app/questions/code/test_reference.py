@@ -257,3 +257,17 @@ def test_float32_inputs_excuse_nothing_but_rounding(ask, right, wrong, cases):
 def test_a_tolerance_can_ask_for_more_than_float32_gives(ask):
     card = code("def f(x): return x.sum(dtype=float)", cases=SINGLES, attributes="tolerance=1e-9")
     assert not ask(card).exercise.submit("def f(x): return x.sum()").correct
+
+
+@pytest.mark.parametrize("unit", ["M8", "m8"])
+def test_a_check_gets_an_array_of_times_as_times(ask, unit):
+    check = fence("python check", "def check(got, expected, args): return got == expected")
+    cases = f"yield (rng.integers(9, size=2).astype('{unit}[s]'),)"
+    exercise = ask(code("def f(x): return x.tolist()", check, cases=cases)).exercise
+    assert exercise.submit(f"def f(x): return x.astype('{unit}[ns]')").correct
+
+
+def test_a_single_time_in_nanoseconds_has_pythons_type(ask):
+    cases = "yield (np.datetime64(int(rng.integers(99)), 's'),)"
+    exercise = ask(code("def f(x): return x.item()", cases=cases, attributes="types=true")).exercise
+    assert exercise.submit("def f(x): return x.astype('M8[ns]')").correct
