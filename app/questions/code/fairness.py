@@ -7,9 +7,9 @@ from contextlib import suppress
 
 from rung.app.common.errors import RungError
 from rung.app.questions.code import rules
-from rung.app.questions.code.base import BaseExercise
 from rung.app.questions.code.exercise import Exercise
 from rung.app.questions.code.judge import undecided_error
+from rung.app.questions.code.set_order import makes_a_set, with_sets_read
 from rung.app.questions.code.tested import TestedExercise
 from rung.app.questions.given_files import GivenFiles, data_paths_in
 from rung.app.sandbox.errors import CannotGrade, ScriptFailed
@@ -52,7 +52,7 @@ def flaws_of_tests(exercise: TestedExercise) -> Iterator[Fault]:
             yield Fault(script.line, message)
 
 
-def _flaws_of_any_shape(exercise: BaseExercise) -> Iterator[Fault]:
+def _flaws_of_any_shape(exercise: Exercise | TestedExercise) -> Iterator[Fault]:
     card = exercise.card
     if breach := rules.breach_in(exercise.solution, card):
         line = card.scripts_of("reference")[0].line + (breach.line or 0)
@@ -60,6 +60,22 @@ def _flaws_of_any_shape(exercise: BaseExercise) -> Iterator[Fault]:
     starter = card.script("starter")
     if starter and exercise.accepts(starter.source):
         yield Fault(starter.line, "the starter already passes")
+    if _hangs_on_set_order(exercise):
+        yield Fault(
+            card.scripts_of("reference")[0].line,
+            "the result depends on the order of a set, so a right answer may differ: "
+            "sort it, or return the set itself",
+        )
+
+
+def _hangs_on_set_order(exercise: Exercise | TestedExercise) -> bool:
+    def passes(backwards: bool) -> bool:
+        return exercise.attempt(with_sets_read(exercise.solution, backwards)).passed
+
+    if exercise.card.language == "sql" or not makes_a_set(exercise.solution):
+        return False
+    # If it fails either way, the order is not the reason.
+    return not passes(backwards=True) and passes(backwards=False)
 
 
 def _takes_inputs(exercise: TestedExercise) -> bool:

@@ -6,7 +6,19 @@ import pytest
 
 from rung.app.authoring import check, script_checks
 from rung.app.collection.verification import footer
-from tests.support import DOUBLE, burn, code, div, fence, lesson, predict, read, recall, write_files
+from tests.support import (
+    DOUBLE,
+    burn,
+    code,
+    div,
+    exercise,
+    fence,
+    lesson,
+    predict,
+    read,
+    recall,
+    write_files,
+)
 
 RANDOM = "n = int(rng.integers(100, 999))\n"
 TIED = div(
@@ -120,6 +132,55 @@ def test_a_planted_fault_is_found(problems, name):
 )
 def test_an_answer_that_is_one_of_several_shown_is_fair(problems, reference, prompt):
     assert problems(predict(reference, prompt)) == []
+
+
+WORDS = "yield (rng.choice(['ant', 'bee', 'cat', 'dog', 'eel'], 6).tolist(),)"
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "list(set(x))",
+        "[len(word) * word for word in {*x}]",
+        "' '.join(set(x) - {'ant'})",
+        "[*{word[0] for word in x}]",
+        "max(set(x), key=x.count)",
+        "print(*frozenset(x))",
+    ],
+)
+def test_a_result_that_hangs_on_a_sets_order_is_found(problems, result):
+    [problem] = problems(code(f"def f(x): return {result}", cases=WORDS))
+    assert "the order of a set" in problem
+
+
+ANY_ORDER = fence("python check", "def check(a, b, args): return sorted(a) == sorted(b)")
+
+
+@pytest.mark.parametrize(
+    ("result", "extra", "attributes"),
+    [
+        ("sorted(set(x))", "", 'forbid="lambda"'),
+        ("set(x)", "", ""),
+        ("{word: x.count(word) for word in set(x)}", "", ""),
+        ("sum(ord(word[0]) / 7 for word in set(x))", "", ""),
+        ("list(map(len, [set(x), set(x[1:])]))", "", ""),
+        ("list(set(x))", ANY_ORDER, ""),
+    ],
+)
+def test_a_set_whose_order_does_not_count_is_fair(problems, result, extra, attributes):
+    card = code(f"def f(x): return {result}", extra, cases=WORDS, attributes=attributes)
+    assert problems(card) == []
+
+
+def test_tests_that_hang_on_a_sets_order_are_found(problems):
+    tests = """
+    from solution import f
+    def test_three(): assert f([1, 2, 3, 1]) == [1, 2, 3]
+    def test_none(): assert f([]) == []
+    """
+    scripts = {"starter": "def f(x): ...", "reference": "def f(x): return list(set(x))"}
+    [problem] = problems(exercise("", tests=tests, **scripts))
+    assert "the order of a set" in problem
 
 
 def test_a_new_course_has_every_kind_and_no_problems(rung, tmp_path):
