@@ -14,6 +14,7 @@ from rung.app.questions.verdict import Detail, Verdict
 from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
 from rung.content.parsing.placeholders import fill_markdown
+from rung.content.parsing.spans import without_comments
 
 if TYPE_CHECKING:
     from rung.app.questions.given_files import GivenFiles
@@ -45,7 +46,7 @@ class Question(ABC):
 
     @cached_property
     def prompt(self) -> str:
-        return self.filled(self.card.prompt)
+        return self.side(self.card.prompt)
 
     @cached_property
     def hints(self) -> tuple[str, ...]:
@@ -57,6 +58,11 @@ class Question(ABC):
 
     def filled(self, markdown: str) -> str:
         return fill_markdown(markdown, self.values) if self.values else markdown
+
+    def side(self, markdown: str) -> str:
+        """A front or a back. A comment, or an empty value, must not leave it silently empty."""
+        text = self.filled(markdown)
+        return text if not markdown or without_comments(text).strip() else "(blank)"
 
     # Answering
 

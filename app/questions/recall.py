@@ -35,7 +35,7 @@ class RecallQuestion(Question):
     @property
     def back(self) -> str:
         # A cloze's answer is in its prompt, once that is revealed.
-        return "" if self.card.revealed else self.filled(self.card.answer or "")
+        return "" if self.card.revealed else self.side(self.card.answer or "")
 
     @property
     def filled_texts(self) -> list[str]:

@@ -34,6 +34,13 @@ def render_markdown(markdown: str, width: int, palette: Palette) -> Lines:
     return _cached_blocks(markdown, width, palette.without_pictures)
 
 
+def render_passage(markdown: str, width: int, palette: Palette) -> Lines:
+    """A part of a longer text. Unlike a card's side, it may rightly show as nothing."""
+    blocks = [] if is_plain_words(markdown) else parse(markdown).children
+    is_only_markup = any(block.meta.get("as_written") for block in blocks)
+    return [] if is_only_markup else render_markdown(markdown, width, palette)
+
+
 def _blocks(markdown: str, width: int, palette: Palette) -> Lines:
     if is_plain_words(markdown):
         return wrapped(Text(markdown.rstrip()), width) if markdown.strip() else []

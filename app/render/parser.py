@@ -5,7 +5,9 @@ from functools import cache
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
+from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from mdit_py_plugins.deflist import deflist_plugin
 
 from rung.content.parsing.spans import MATHS
@@ -22,7 +24,30 @@ def markdown_parser() -> MarkdownIt:
     parser.inline.ruler.before("html_inline", "comment_or_break", _comment_or_break)
     parser.block.ruler.before("table", "maths_block", _maths_block, {"alt": ["paragraph"]})
     parser.inline.ruler.before("link", "span", _span)
+    parser.core.ruler.push("as_written", _as_written)
     return parser.use(deflist_plugin)
+
+
+def _as_written(state: StateCore) -> None:
+    """Text that would show as nothing, such as "[c]: d" or "#", was not meant as markup."""
+    if state.inlineMode or any(map(_shows, state.tokens)):
+        return
+    source = _COMMENT_OR_BREAK.sub(lambda found: found["line_break"] or "", state.src).strip()
+    words = []
+    for line in source.splitlines():
+        words += [Token("hardbreak", "br", 0), Token("text", "", 0, content=line)]
+    if words:
+        state.tokens[:] = [
+            Token("paragraph_open", "p", 1, meta={"as_written": True}),
+            Token("inline", "", 0, children=words[1:]),
+            Token("paragraph_close", "p", -1),
+        ]
+
+
+def _shows(token: Token) -> bool:
+    if token.type == "inline":
+        return any(map(_shows, token.children or ()))
+    return token.type in ("image", "hr") or bool(token.content.strip())
 
 
 def _maths(state: StateInline, silent: bool) -> bool:

@@ -15,7 +15,7 @@ from rung.app.questions.verdict import Detail, Verdict
 from rung.app.render.code import listing, squeezed
 from rung.app.render.inline import badge, inline
 from rung.app.render.lines import Lines, literal, paragraph, side_by_side, stacked, wrapped
-from rung.app.render.markdown import render_markdown
+from rung.app.render.markdown import render_markdown, render_passage
 from rung.app.render.palette import Palette
 from rung.app.study.lesson import FINISH, Given, LessonPlayer
 from rung.app.views import question_text
@@ -43,7 +43,7 @@ def tone_of(box: str) -> str:
 
 def static_lines(block: Block, fill: Callable[[str], str], width: int, palette: Palette) -> Lines:
     if isinstance(block, Passage):
-        return render_markdown(fill(block.markdown), width, palette)
+        return render_passage(fill(block.markdown), width, palette)
     if isinstance(block, Columns):
         return _columns(block, fill, width, palette)
     assert isinstance(block, Label)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from rung.content.model.cards import Card
 from rung.content.model.problems import Fault
 from rung.content.parsing.placeholders import placeholders
-from rung.content.parsing.spans import Spans, code_in
+from rung.content.parsing.spans import Spans, code_in, without_comments
 
 _SWALLOWED_AS_MARKUP = re.compile(r"\w\*+\w[^*]*\*|__\w+__")
 _OWN_NUMBER = re.compile(r"(?:step |\()?(\d+)[.):] ", re.IGNORECASE)
@@ -15,6 +15,8 @@ _TIGHT_PLACEHOLDER = re.compile(r"\{\{ ?([^\W\d]\w*)(?::[^{}]*)?(?<! )\}\}|\{\{(
 
 
 def warnings_about(card: Card) -> list[Fault]:
+    if card.answer and "<!--" in card.answer and not without_comments(card.answer).strip():
+        return [Fault(card.line, "the answer is only a comment, so it shows as blank")]
     if card.steps or card.pairs:
         return [Fault(card.line, message) for message in _giveaways(card)]
     if not (card.accepted or card.choices or card.scripts):

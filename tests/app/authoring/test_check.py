@@ -60,6 +60,7 @@ PLANTED = {
     "undrawn": ("---\nexam: e\ndraw:\n- {query: x}\n---\n" + recall("x") + recall("y"), "#y"),
     "tight in a lesson": (lesson(fence("python setup", "a = 1"), "{{a}}"), "has spaces"),
     "empty box": (div(".choice #q", "Q", "Choices:\n- [x] a\n- [] b"), "with a space"),
+    "blank side": (div(".recall #a", "Q", "Answer: <!-- later -->"), "answer is only a comment"),
     "near cloze": (div(".cloze #z", "{{c1::a}} {{c2:b}}"), "is not a cloze"),
     "swallowed answer": (div(".type #t", "Q", "Answer: a*b*c"), "put it in backticks"),
     "link": (lesson("Text\n\n[x](nowhere.md)"), "deck.md:9: broken link: there is no file"),

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support import DOUBLE, code, div, fence, predict, recall
 
 
@@ -74,3 +76,13 @@ def test_suspending_in_plain_mode(study, rung):
     study(recall("a") + recall("b"))
     assert "Suspended." in rung("review", "--plain", input=":suspend\n\ny\n\n").out
     assert [card["suspended"] for card in rung("cards", "--json").json] == [True, False]
+
+
+@pytest.mark.parametrize(
+    ("side", "shown"),
+    [("[c]: d", "[c]: d"), ("{{ x }}<!-- x -->", "(blank)"), ("{{ x }}", "(blank)")],
+)
+def test_a_side_is_never_left_empty(study, rung, side, shown):
+    study(div(".recall #a", side, f"Answer: {side}", fence("python reference", "x = ''")))
+    out = rung("review", "--plain", input="\ny\n").out
+    assert f"course.\n{shown}\n" in out and f"Answer:\n{shown}\n" in out

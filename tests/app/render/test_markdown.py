@@ -1,8 +1,11 @@
+import html
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rung.app.render.code import squeezed
+from rung.app.render.html import as_html
 from rung.app.render.inline import plain_text
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import DARK, PLAIN
@@ -31,6 +34,28 @@ def shown(markdown, width=40, palette=DARK):
     ],
 )
 def test_markdown(markdown, expected):
+    assert shown(markdown) == expected
+
+
+@pytest.mark.parametrize(
+    "text", ["[c]: d", "[a]: b\n[c]: d", "#", ">", "-", "[]()", "~~~", "<br>", "&nbsp;", "> [c]: d"]
+)
+def test_text_that_would_show_as_nothing_shows_as_written(text):
+    assert shown(text) == shown(text, palette=PLAIN) == text
+    assert html.unescape(as_html(text).replace("<br />", "")) == text
+
+
+@pytest.mark.parametrize(
+    ("markdown", "expected"),
+    [
+        ("[c]\n\n[c]: d", "c"),
+        ("<!-- SECRET -->", ""),
+        ("# <!-- SECRET -->", "#"),
+        ("![](a.png)", "[image: a.png]"),
+        ("---", "─" * 40),
+    ],
+)
+def test_definitions_and_comments_stay_hidden(markdown, expected):
     assert shown(markdown) == expected
 
 
