@@ -20,6 +20,11 @@ def name_of(database: Database, number: int) -> str:
     return str(database.scalar(_NAME, number=number))
 
 
+def number_of(database: Database, name: str) -> int | None:
+    number: int | None = database.scalar(select(NUMBER_OF_NAME), name=name)
+    return number
+
+
 def numbers_for(database: Database, full_names: Sequence[str]) -> list[int]:
     """Their numbers, in the same order. A name that has none is given one."""
     # From values and not from a query, which could fail, so that SQLite need keep no old pages.

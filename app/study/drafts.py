@@ -6,8 +6,8 @@ import tempfile
 import weakref
 from pathlib import Path
 
+from rung.app.collection.draft_files import draft_file
 from rung.app.common.files import write_whole
-from rung.app.common.safe_text import safe_file_name
 from rung.content.model.cards import Card
 
 
@@ -29,7 +29,7 @@ class Draft:
 
     def __init__(self, home: Path, card_name: str, language: str) -> None:
         suffix = {"sql": ".sql", "python": ".py"}.get(language, ".txt")
-        self.path = home / "drafts" / (safe_file_name(card_name) + suffix)
+        self.path = draft_file(home, card_name, suffix)
         # The file as this object last read or wrote it.
         self._last_seen: bytes | None = None
 

@@ -11,6 +11,7 @@ import msgspec
 
 from rung.app.collection.bundled_copies import own_copy
 from rung.app.collection.collection import Collection
+from rung.app.collection.moved_cards import bring_drafts
 from rung.app.collection.reindex import index_tags
 from rung.app.common.errors import RungError
 from rung.app.study.journal import UNDO_WINDOW_MS, Journal, describe_undo
@@ -212,6 +213,7 @@ def undo_file_change(collection: Collection) -> str:
         # It would otherwise stand in the way of every earlier change.
         _forget_last(collection)
         raise RungError(f"Cannot undo {change.what}: {error}") from None
+    bring_drafts(collection)
     return f"Undid {change.what}."
 
 

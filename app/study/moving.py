@@ -13,7 +13,7 @@ from urllib.parse import quote
 from rung.app.collection.card_versions import uses_shared_files
 from rung.app.collection.collection import Collection, decode_card
 from rung.app.collection.courses import OWN_COURSE, own_course
-from rung.app.collection.moved_cards import move_histories
+from rung.app.collection.moved_cards import bring_drafts, move_histories
 from rung.app.common.bulk import in_bulk
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import printable, safe_file_name
@@ -101,6 +101,7 @@ class _Move:
         which = counted(sum(place.cards for place in places), "card")
         said = [f"Moved {which} to {deck.name}, in {deck.course}."]
         said += edits.save(f"the move of {which}", first=bring_history)
+        bring_drafts(collection)
         rule = rule_of(collection.database, deck.course)
         if any(rule_of(collection.database, other) != rule for other in others):
             said.append("That course has another scheduler, so their due dates may have changed.")

@@ -8,6 +8,7 @@ from rung.app.collection.collection import Collection, decode_card
 from rung.app.collection.courses import add_course
 from rung.app.common.errors import RungError
 from rung.app.study import file_edits
+from rung.app.study.drafts import Draft
 from rung.app.study.due_dates import days_typed, spread
 from rung.app.study.file_edits import undo_last
 from rung.app.study.journal import NOTHING_TO_UNDO, Journal
@@ -20,8 +21,10 @@ from rung.db.notes import DeckFile
 from rung.db.statistics import answers_by_day
 from rung.scheduler.queue import Limits
 from tests.support import (
+    DOUBLE,
     answer,
     caches_equal_a_replay,
+    code,
     div,
     lesson,
     predict,
@@ -346,3 +349,34 @@ def test_a_card_begun_after_an_undo_and_a_move_counts_too(collection, two_course
     move_cards(collection, numbers(collection, "a"), OTHER)
     Journal(collection).answer(*numbers(collection, "other/a"), True)
     assert len(collection.plan().new) == 2
+
+
+def draft_of(collection, name):
+    return Draft(collection.home, name, "python")
+
+
+def test_a_draft_follows_its_card_there_and_back(collection, two_courses, tmp_path):
+    write_files(two_courses[0], {"code.md": code(DOUBLE, name="double")})
+    add_course(collection, write_files(tmp_path / "third", {"t.md": recall("t")}))
+    collection.refresh()
+    draft_of(collection, "course/double").save("half done")
+    for deck in OTHER, DeckFile("third", "t", "t.md"):
+        move_cards(collection, numbers(collection, "double"), deck)
+        assert draft_of(collection, f"{deck.course}/double").read() == "half done"
+        undo_last(collection)
+        assert draft_of(collection, "course/double").read() == "half done"
+    assert len(list((collection.home / "drafts").iterdir())) == 1
+
+
+def test_a_draft_follows_a_move_on_another_device(collection, two_courses, clock, tmp_path):
+    write_files(two_courses[0], {"code.md": code(DOUBLE, name="double")})
+    collection.refresh()
+    with Collection(tmp_path / "second", clock, bundled=False) as second:
+        for root in two_courses:
+            add_course(second, root)
+        draft_of(second, "course/double").save("half done")
+        move_cards(collection, numbers(collection, "double"), OTHER)
+        sync(collection, tmp_path)
+        second.refresh()
+        sync(second, tmp_path)
+        assert draft_of(second, "other/double").read() == "half done"
