@@ -25,6 +25,7 @@ from rung.db.events import history_of
 from rung.scheduler.events import Context, Event, EventKind, Rating
 from rung.scheduler.queue import Plan
 from rung.scheduler.replay import after_one_more
+from rung.scheduler.schedule import Rule
 
 SUSPENDED = "Suspended. The browser finds it with is:suspended."
 _SCRIPTED_KINDS = [kind for kind in KINDS if way_of(kind).runs_scripts]
@@ -50,8 +51,6 @@ class ReviewTurn(Turn):
         self.question: Future[Question] = sitting.loader.start(
             self.card, self.seed, stored.location
         )
-        self._rule = rule_of(sitting.collection.database, stored.course)
-        self.ratings = self._rule.ratings
         self.last: Entry | None = None
         self._shown_at = time.monotonic()
         self.draft = Draft.of(self.card, sitting.collection.home, stored.name)
@@ -67,6 +66,14 @@ class ReviewTurn(Turn):
     @property
     def comes_back(self) -> bool:
         return bool(self.last and not self.last.event.passed)
+
+    @property
+    def ratings(self) -> tuple[Rating, ...]:
+        return self._rule.ratings
+
+    def reveal(self, written: str) -> None:
+        # The keys come next, and another window may have switched the scheduler.
+        self._rule = self._current_rule()
 
     def start_clock(self) -> None:
         self._shown_at = time.monotonic()
@@ -113,6 +120,14 @@ class ReviewTurn(Turn):
             return ""
         when = in_days(self.last.schedule.due_day - self._sitting.collection.today)
         return f"Again in this sitting, then {when}." if self.comes_back else f"Next review {when}."
+
+    @cached_property
+    def _rule(self) -> Rule:
+        """Not read until the card is shown, which may be long after it was prepared."""
+        return self._current_rule()
+
+    def _current_rule(self) -> Rule:
+        return rule_of(self._sitting.collection.database, self.stored.course)
 
     @cached_property
     def _history(self) -> list[Event]:

@@ -10,8 +10,11 @@ class Turn:
     draft: Draft | None = None
     # How sure the learner says they are, in percent.
     confidence: int | None = None
-    # Those that a learner who grades themselves can choose from.
-    ratings: tuple[Rating, ...] = (Rating.AGAIN, Rating.GOOD)
+
+    @property
+    def ratings(self) -> tuple[Rating, ...]:
+        """Those that a learner who grades themselves can choose from."""
+        return Rating.AGAIN, Rating.GOOD
 
     @property
     def comes_back(self) -> bool:

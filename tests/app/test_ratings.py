@@ -7,7 +7,7 @@ import pytest
 from rung.app.collection.choices import switch_scheduler
 from rung.db.events import newest_first
 from rung.scheduler.events import EventKind, Rating
-from tests.support import div, recall, write_files
+from tests.support import caches_equal_a_replay, div, recall, write_files
 
 
 @pytest.fixture
@@ -78,3 +78,33 @@ async def test_after_key_points_are_ticked_the_digits_rate(study, collection, re
         await learner.press("4")
     [card] = collection.cards()
     assert card.schedule.interval_days == 8
+
+
+async def test_the_keys_follow_a_switch_in_another_window(study, rung, review, ratings):
+    study("".join(map(recall, "abc")))
+    async with review() as learner:
+        await learner.sees("Front of a")
+        rung("scheduler", "course", "fsrs")
+        await learner.press("space")
+        await learner.sees("1 Again · 1d 2 Hard · 1d 3 Good · 2d 4 Easy · 8d")
+        await learner.press("4")
+        await learner.sees("Front of b")
+        rung("scheduler", "course", "ladder")
+        await learner.press("space", "2", "4")
+        assert "Knew it" in learner.screen and ratings() == [4]
+
+
+@pytest.mark.parametrize(("key", "passed"), [("1", False), ("2", True), ("4", True)])
+async def test_a_key_that_is_showing_at_a_switch_logs_what_it_says(
+    study, collection, rung, review, ratings, grades, key, passed
+):
+    study(recall("a"))
+    switch_scheduler(collection, "course", "fsrs")
+    async with review() as learner:
+        await learner.press("space")
+        await learner.sees("4 Easy")
+        rung("scheduler", "course", "ladder")
+        await learner.press(key)
+    [card] = collection.cards()
+    assert ratings() == [int(key)] and caches_equal_a_replay(collection)
+    assert grades() == [passed] and card.schedule.interval_days == 1
