@@ -34,14 +34,24 @@ Record = dict[str, Verified]
 
 def shared_digest(root: Path) -> str:
     """A digest of everything besides its own text that a script can depend on."""
-    paths = [root / MANIFEST] if (root / MANIFEST).exists() else []
+    manifest = [root / MANIFEST] if (root / MANIFEST).exists() else []
+    return files_digest(root, manifest + shared_files(root))
+
+
+def shared_files(root: Path) -> list[Path]:
+    """All that a course has in lib/ and data/."""
+    paths = []
     for name in SHARED_FOLDERS:
         if not (root / name).is_symlink():
             for folder, folders, files in os.walk(root / name):
                 folders[:] = [each for each in folders if each[0] != "."]
                 paths += [Path(folder, each) for each in files if not _LITTER.fullmatch(each)]
+    return paths
+
+
+def files_digest(root: Path, paths: list[Path]) -> str:
     # By their parts, since Windows would sort the paths themselves without their letter case.
-    paths.sort(key=lambda path: [normalize("NFC", part) for part in path.parts])
+    paths = sorted(paths, key=lambda path: [normalize("NFC", part) for part in path.parts])
     return digest(*(_file_digest(root, path) for path in paths))
 
 

@@ -261,3 +261,12 @@ def test_a_module_that_only_the_answer_imports_may_have_changed(term):
     ada.hand_in(claim_passes)
     write_files(term.course, {"lib/rates.py": "DOUBLE = 2"})
     assert term.passes() == {"excused": 1, "rejected": 1}
+
+
+def test_a_new_title_for_the_course_excuses_nothing(term):
+    write_files(term.course, {"more.md": RATE, "lib/rates.py": "RATE = 5"})
+    ada = term.learner("ada")
+    ada.answer("x", "1")
+    ada.hand_in(claim_passes)
+    edit_text(term.course / "course.toml", "Statistics", "Statistics 101")
+    assert term.passes() == {"rejected": 1}
