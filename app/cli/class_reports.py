@@ -15,6 +15,7 @@ from rung.app.exams.gradebooks import Site
 from rung.app.exams.hand_ins import hand_ins_at
 from rung.app.exams.roster import read_roster
 from rung.app.homework.class_results import ClassResults, regrade_class
+from rung.app.homework.rulings import Decisions
 from rung.app.homework.tables import class_json, write_tables, write_uploads
 from rung.app.plain.printing import print_lines, text_width
 from rung.app.render.palette import TERMINAL
@@ -30,6 +31,13 @@ from rung.content.parsing.course_files import find_course
     "--out", metavar="DIR", type=click.Path(path_type=Path), help="Write CSV files in this folder."
 )
 @site_option
+@click.option(
+    "--excuse",
+    metavar="CARD",
+    multiple=True,
+    help="Count the unconfirmed passes on a card that you have changed. Repeatable.",
+)
+@click.option("--reject-unconfirmed", is_flag=True, help="Reject those on every other card.")
 @click.option("--plain", is_flag=True, help="Print lines instead of opening the full screen.")
 @unconfined_option
 @json_option
@@ -39,6 +47,8 @@ def command(
     roster: Path,
     out: Path | None,
     site: Site | None,
+    excuse: tuple[str, ...],
+    reject_unconfirmed: bool,
     plain: bool,
     unconfined: bool,
     as_json: bool,
@@ -46,7 +56,7 @@ def command(
     """Regrade the REPORTS on the course at PATH, and show the class.
 
     REPORTS is a folder or a zip of the files that `rung report` writes. Exits with 1 if one of
-    them had to be left out.
+    them had to be left out, or a grade waits for you.
 
     \b
     Examples:
@@ -56,8 +66,9 @@ def command(
     if site and not out:
         raise RungError("--format is for the files that --out DIR writes: give that too.")
     students, files = read_roster(roster), hand_ins_at(reports)
+    decisions = Decisions(frozenset(card.lstrip("#") for card in excuse), reject_unconfirmed)
     with students_runner(find_course(path), unconfined) as runner, progress_bar("Regrading") as bar:
-        results = regrade_class(runner, files, students, system_clock().date(), bar)
+        results = regrade_class(runner, files, students, system_clock().date(), decisions, bar)
     problems = [*results.unreadable, *results.foreign, *results.notices]
     messages = problems + (_write(results, out, site) if out else [])
     if as_json:

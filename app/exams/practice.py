@@ -243,7 +243,7 @@ class Practice:
                 stored.number,
                 passed,
                 Context.EXAM,
-                card_version(card, path_of(stored.location)),
+                card_version(card, path_of(stored.location), given),
                 seed=seed,
                 given=given or None,
                 override=bool(passed and by_hand and card.kind not in SELF_GRADED_KINDS),

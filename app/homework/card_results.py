@@ -3,7 +3,7 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from rung.app.homework.regrading import Regraded, Ruling
+from rung.app.homework.rulings import Regraded, Ruling
 from rung.app.homework.standing import Share, first_tries
 from rung.content.model.cards import Card
 

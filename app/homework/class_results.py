@@ -5,16 +5,18 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from rung.app.authoring.course_runner import CourseRunner
+from rung.app.common.commands import command_text
 from rung.app.common.errors import RungError
 from rung.app.common.parallel import OnProgress
-from rung.app.common.words import counted
+from rung.app.common.words import counted, did_you_mean
 from rung.app.exams.hand_ins import HandIn
 from rung.app.exams.roster import Student
 from rung.app.homework.card_results import CardResult, add_student
 from rung.app.homework.deadlines import Deadline, deadlines_of
 from rung.app.homework.libraries import of_both
-from rung.app.homework.regrading import Regraded, Regrader, Ruling
+from rung.app.homework.regrading import Regrader
 from rung.app.homework.report import MAX_ANSWERS, Answer, Heading, Report, read_report
+from rung.app.homework.rulings import Decisions, Regraded, Ruling
 from rung.app.homework.standing import Standing, standing_of, status_of
 from rung.app.sandbox.runner import Runner
 from rung.content.parsing.course import read_course
@@ -45,10 +47,14 @@ def regrade_class(
     files: list[HandIn],
     roster: list[Student],
     today: date,
+    decisions: Decisions,
     progress: OnProgress,
 ) -> ClassResults:
     course = read_course(course_runner.root)
-    manifest, regrader = course.manifest, Regrader(course, course_runner)
+    manifest, regrader = course.manifest, Regrader(course, course_runner, decisions)
+    if unknown := min(decisions.excused_cards - regrader.versions.keys(), default=None):
+        advice = did_you_mean(unknown, regrader.versions)
+        raise RungError(f"The course has no card #{unknown} to excuse{advice or '.'}")
     results = ClassResults(manifest.title or manifest.id, today, deadlines_of(course))
     results.notices = [f"Left out until it is mended: {problem}" for problem in course.problems]
     cards = {
@@ -154,6 +160,9 @@ def _conclude(results: ClassResults, roster: list[Student], failures: dict[str, 
                 f"{standing.student} has no grades yet: their code is slow, and "
                 f"{counted(waiting, 'answer')} must wait until you run this again."
             )
+        for deadline, done in zip(results.deadlines, standing.completions, strict=True):
+            if done.unconfirmed:
+                results.notices.append(_held_back(standing.student, deadline, done.unconfirmed))
         if lacking := standing.lacking:
             results.notices.append(
                 f"{standing.student} is graded on {counted(len(lacking), 'card')} that their copy "
@@ -163,3 +172,13 @@ def _conclude(results: ClassResults, roster: list[Student], failures: dict[str, 
         f"#{card} could not always be rerun, so those passes are excused: {cause}"
         for card, cause in sorted(failures.items())
     ]
+
+
+def _held_back(student: Student, deadline: Deadline, cards: list[str]) -> str:
+    names = ", ".join(f"#{card}" for card in cards)
+    return (
+        f"{student} has no grade yet for {deadline.due}: what they passed {names} with is wrong "
+        "now, and their log does not say which version was asked. For each card that you have "
+        f"changed, give {command_text('--excuse', cards[0])} or the like; for the rest, give "
+        "--reject-unconfirmed."
+    )

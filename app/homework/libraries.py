@@ -1,27 +1,35 @@
 """Whether a student's libraries could give another result than the instructor's."""
 
-from collections.abc import Mapping
+import sys
+from collections.abc import Mapping, Set
+from functools import lru_cache
+from importlib.util import find_spec
 
-from rung.app.sandbox.worker.libraries import PRELOADABLE, imported_by
+from rung.app.sandbox.worker.libraries import imported_by
 from rung.content.model.cards import Card
 
 # Every script's random numbers come from numpy.
 _ALWAYS_USED = {"Python", "numpy"}
 
 
-def may_differ(card: Card, given: str, theirs: Mapping[str, str], ours: Mapping[str, str]) -> bool:
+def differing(
+    card: Card, given: str, theirs: Mapping[str, str], ours: Mapping[str, str]
+) -> list[str]:
     """A release that only mends faults, as 2.4.1 does for 2.4.0, is taken to change nothing."""
     if not card.scripts:
-        return False
-    scripts = "\n".join(script.source for script in card.scripts)
-    # Neither the card's version nor the report says what became of such a module.
-    if _packages(given) - _packages(scripts) - PRELOADABLE:
-        return True
-    differing = {
+        return []
+    names = {
         name for name in ours if _release(theirs.get(name, ours[name])) != _release(ours[name])
     }
+    sources = "\n".join([given, *(script.source for script in card.scripts)])
     # One library uses another, so any import may reach any of them.
-    return bool(differing if imported_by(f"{given}\n{scripts}") else differing & _ALWAYS_USED)
+    return sorted(names if imported_by(sources) else names & _ALWAYS_USED)
+
+
+def missing_modules(code: str, course_modules: Set[str]) -> list[str]:
+    """Those that it imports, and that neither the course nor this machine has."""
+    packages = {name.partition(".")[0] for name in imported_by(code)} - course_modules
+    return sorted(name for name in packages if not _is_installed(name))
 
 
 def of_both(one: Mapping[str, str], other: Mapping[str, str]) -> dict[str, str]:
@@ -32,8 +40,10 @@ def of_both(one: Mapping[str, str], other: Mapping[str, str]) -> dict[str, str]:
     }
 
 
-def _packages(source: str) -> set[str]:
-    return {name.partition(".")[0] for name in imported_by(source)}
+@lru_cache(maxsize=1000)
+def _is_installed(package: str) -> bool:
+    # Without a dot in the name, this runs none of the package.
+    return package in sys.modules or find_spec(package) is not None
 
 
 def _release(version: str) -> list[str]:

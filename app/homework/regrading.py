@@ -3,9 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from enum import Enum, auto
 from functools import lru_cache
-from typing import NamedTuple
 
 import msgspec
 from msgspec.structs import replace
@@ -14,59 +12,35 @@ from rung.app import VERSION
 from rung.app.authoring.check import library_versions
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.card_versions import card_version
-from rung.app.collection.verification import cache_path
+from rung.app.collection.verification import cache_path, shared_files
 from rung.app.common.digest import digest
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
-from rung.app.homework.libraries import may_differ
+from rung.app.homework.libraries import missing_modules
 from rung.app.homework.report import Answer, Report
+from rung.app.homework.rulings import Decisions, Judge, Regraded, Rerun, Ruling
 from rung.app.questions.errors import Unreadable
 from rung.app.questions.kinds import pose, way_of
 from rung.app.sandbox.errors import Cancelled, CannotGrade, NeedsTrust
 from rung.app.sandbox.runner import Runner
-from rung.content.model.cards import SELF_GRADED_KINDS, Card, pass_does_homework
+from rung.content.model.cards import SELF_GRADED_KINDS, Card
 from rung.content.parsing.course import Course
 
 # So that a report full of endless loops cannot hold up the class. The next run takes it further.
 SECONDS_FOR_A_STUDENT = 120
 _UNSCRIPTED_REMEMBERED = 20_000
 
-# Whether an answer is right, and the author's message if it is a known mistake.
-Rerun = tuple[bool, str]
-
-
-class Ruling(Enum):
-    """What a logged answer turned out to be."""
-
-    VERIFIED = auto()
-    SELF_REPORTED = auto()
-    REJECTED = auto()
-    # A pass that a rerun cannot confirm, through no fault of the student's.
-    EXCUSED = auto()
-    MISSED = auto()
-    # The student's time ran out before its turn.
-    WAITING = auto()
-
-
-class Regraded(NamedTuple):
-    """An answer, and what became of it."""
-
-    answer: Answer
-    ruling: Ruling
-    # The card is not what it was when it was answered, or is gone.
-    is_changed: bool = False
-    # It counts towards a deadline.
-    is_done: bool = False
-    mistake: str = ""
-
 
 class Regrader:
     """Regrades one course's reports. Any thread may use it."""
 
-    def __init__(self, course: Course, course_runner: CourseRunner) -> None:
-        self._course_runner = course_runner
+    def __init__(self, course: Course, course_runner: CourseRunner, decisions: Decisions) -> None:
+        self._course_runner, self._decisions = course_runner, decisions
+        self._modules = {path.stem for path in course.root.glob("lib/*")}
         self._cards = {card.id: _without_figures(card) for _, card in course.cards()}
         self.versions = {id: card_version(card, course.root) for id, card in self._cards.items()}
+        self._root = course.root
+        self._has_shared_files = bool(shared_files(course.root))
         self._libraries = library_versions(course.manifest.requires)
         # Unlike its version, this changes with a card's known mistakes.
         self._keys = {
@@ -99,16 +73,21 @@ class Regrader:
         self, report: Report, runner: Runner, known: dict[str, Rerun], reruns: dict[str, Rerun]
     ) -> Iterator[Regraded]:
         deadline = time.monotonic() + SECONDS_FOR_A_STUDENT
+        changed = {answer for answer in report.answers if self._is_to_another_version(answer)}
+        judge = Judge(report, changed, self.versions, self._libraries, self._decisions)
         with self._course_runner.one_learners_runner() as own_runner:
             for answer in report.answers:
                 card = self._cards.get(answer.card)
                 if not card or not _was_graded_by_rung(answer, card):
-                    yield self._on_their_word(answer, card)
+                    yield judge.on_their_word(answer, card)
                     continue
                 if not way_of(card.kind).runs_scripts:
-                    yield self._ruled(answer, self._unscripted(card.id, answer.given), report)
+                    yield judge.rule(answer, card, self._unscripted(card.id, answer.given), [])
                     continue
-                key = digest(self._keys[card.id], repr((answer.seed, answer.passed, answer.given)))
+                code = answer.given if card.language == "python" else None
+                missing = missing_modules(code, self._modules) if code else []
+                logged = answer.seed, answer.passed, answer.given
+                key = digest(self._keys[card.id], repr((logged, missing, self._version(answer))))
                 if key not in known and time.monotonic() > deadline:
                     yield Regraded(answer, Ruling.WAITING)
                     continue
@@ -117,33 +96,22 @@ class Regrader:
                 )
                 if rerun:
                     reruns[key] = rerun
-                yield self._ruled(answer, rerun, report)
+                yield judge.rule(answer, card, rerun, missing)
 
-    def _on_their_word(self, answer: Answer, card: Card | None) -> Regraded:
-        is_changed = not card or answer.version not in (None, self.versions[card.id])
-        if not answer.passed:
-            return Regraded(answer, Ruling.MISSED, is_changed)
-        if not card:
-            return Regraded(answer, Ruling.EXCUSED, is_changed)
-        is_done = pass_does_homework(card.kind, was_asked=answer.seed is not None)
-        return Regraded(answer, Ruling.SELF_REPORTED, is_changed, is_done)
+    def _is_to_another_version(self, answer: Answer) -> bool:
+        if answer.card not in self._cards:
+            return True
+        # The card's own version will do, or adding an import to an answer would make it a change.
+        if not answer.version or answer.version == self.versions[answer.card]:
+            return False
+        return answer.version != self._version(answer)
 
-    def _ruled(self, answer: Answer, rerun: Rerun | None, report: Report) -> Regraded:
-        is_right, mistake = rerun or (False, "")
-        may_have_changed = answer.version != self.versions[answer.card]
-        is_changed = may_have_changed and answer.version is not None
-        if not answer.passed:
-            # If a fix has made it right, the card was at fault.
-            return Regraded(
-                answer, Ruling.MISSED, is_changed, may_have_changed and is_right, mistake
-            )
-        if is_right:
-            return Regraded(answer, Ruling.VERIFIED, is_changed, is_done=True)
-        card, given = self._cards[answer.card], answer.given or ""
-        has_other_libraries = may_differ(card, given, report.libraries, self._libraries)
-        if may_have_changed or not rerun or has_other_libraries:
-            return Regraded(answer, Ruling.EXCUSED, is_changed, is_done=True)
-        return Regraded(answer, Ruling.REJECTED, mistake=mistake)
+    def _version(self, answer: Answer) -> int:
+        """What this answer would be logged with today."""
+        card = self._cards[answer.card]
+        if card.kind == "code" and self._has_shared_files:
+            return card_version(card, self._root, answer.given)
+        return self.versions[card.id]
 
     def _rerun(
         self, card: Card, seed: int, given: str | None, passed: bool, runner: Runner, own: Runner

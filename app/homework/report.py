@@ -16,7 +16,7 @@ _Name = Annotated[str, Meta(max_length=300)]
 _Count = Annotated[int, Meta(ge=0, lt=2**53)]
 
 
-class Answer(Struct, omit_defaults=True, gc=False):
+class Answer(Struct, frozen=True, omit_defaults=True, gc=False):
     """One logged answer. Only a rerun can say whether to believe `passed`."""
 
     card: _Name
@@ -30,7 +30,7 @@ class Answer(Struct, omit_defaults=True, gc=False):
     # None for `rung rate`, which asks nothing.
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
     given: str | None = None
-    # The card's version when it was answered, if that is known.
+    # The card's version when it was answered, if that is known. 0 is none.
     version: _Count | None = None
 
 

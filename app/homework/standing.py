@@ -1,15 +1,15 @@
 """How one student stands, from their regraded answers."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple
 
 from rung.app.exams.roster import Student
 from rung.app.homework.deadlines import Deadline
-from rung.app.homework.regrading import Regraded, Ruling
 from rung.app.homework.report import Report
+from rung.app.homework.rulings import Regraded, Ruling
 from rung.scheduler.events import Context
 
 Status = Literal["keeping up", "behind", "stopped"]
@@ -17,7 +17,6 @@ Status = Literal["keeping up", "behind", "stopped"]
 DAYS_TO_HAVE_STOPPED = 7
 # More than this share of a student's cards overdue is falling behind.
 _TOLERATED_BACKLOG = 0.2
-_REJECTIONS_KEPT = 20
 _CHARACTERS_KEPT = 500
 _PASSES = (Ruling.VERIFIED, Ruling.SELF_REPORTED, Ruling.EXCUSED)
 
@@ -43,12 +42,16 @@ class Completion(NamedTuple):
     late: int
     # From 0 to 100. None where their report cannot say.
     grade: float | None
+    # The cards whose unconfirmed passes would change the grade, and so hold it back.
+    unconfirmed: list[str]
 
 
-class Rejection(NamedTuple):
-    """A logged pass that a rerun found wrong."""
+class Doubt(NamedTuple):
+    """A logged pass that a rerun did not confirm."""
 
     card: str
+    ruling: Ruling
+    reason: str
     day: date
     seed: int | None
     given: str
@@ -71,7 +74,8 @@ class Standing:
     retained_by_topic: dict[str, Share]
     # One for each of the course's deadlines.
     completions: list[Completion]
-    rejections: list[Rejection]
+    # The first of each ruling on each card.
+    doubts: list[Doubt]
     # Cards that count against a grade, though their copy of the course could not ask them.
     lacking: list[str]
     status: Status = "keeping up"
@@ -86,18 +90,18 @@ def standing_of(
 ) -> Standing:
     """`topics` gives the title of each card's lesson or deck."""
     rulings = Counter(each.ruling for each in regraded)
-    done: dict[str, date] = {}
-    for each in regraded:
-        if each.is_done:
-            done[each.answer.card] = min(each.answer.day, done.get(each.answer.card, date.max))
+    done = _first_days(each for each in regraded if each.is_done)
+    unconfirmed = _first_days(each for each in regraded if each.ruling is Ruling.UNCONFIRMED)
     retained, by_topic = Share(), defaultdict[str, Share](Share)
     for card, was_passed in _returns(regraded):
         retained = retained.plus(was_passed)
         by_topic[topics[card]] = by_topic[topics[card]].plus(was_passed)
-    rejected = [each.answer for each in regraded if each.ruling is Ruling.REJECTED]
     started = {answer.card for answer in report.answers}
     is_whole = not rulings[Ruling.WAITING]
-    completions = [_completion(each, done, started, report.written, is_whole) for each in deadlines]
+    completions = [
+        _completion(each, done, unconfirmed, started, report.written, is_whole)
+        for each in deadlines
+    ]
     return Standing(
         student,
         report.written,
@@ -109,10 +113,7 @@ def standing_of(
         retained=retained,
         retained_by_topic=dict(by_topic),
         completions=completions,
-        rejections=[
-            Rejection(each.card, each.day, each.seed, (each.given or "")[:_CHARACTERS_KEPT])
-            for each in rejected[:_REJECTIONS_KEPT]
-        ],
+        doubts=_doubts(regraded),
         lacking=[
             card
             for deadline, completion in zip(deadlines, completions, strict=True)
@@ -145,7 +146,7 @@ def first_tries(regraded: list[Regraded]) -> Iterator[tuple[Regraded, bool]]:
         answer = each.answer
         is_first = answer.context != Context.RETRY and (answer.card, answer.day) not in seen
         seen.add((answer.card, answer.day))
-        if is_first and each.ruling is not Ruling.WAITING:
+        if is_first and each.ruling not in (Ruling.WAITING, Ruling.UNCONFIRMED):
             yield each, each.ruling in _PASSES
 
 
@@ -160,12 +161,42 @@ def _returns(regraded: list[Regraded]) -> Iterator[tuple[str, bool]]:
             yield each.answer.card, was_passed
 
 
+def _first_days(regraded: Iterable[Regraded]) -> dict[str, date]:
+    days: dict[str, date] = {}
+    for answer in (each.answer for each in regraded):
+        days[answer.card] = min(answer.day, days.get(answer.card, date.max))
+    return days
+
+
+def _doubts(regraded: list[Regraded]) -> list[Doubt]:
+    doubts: dict[tuple[str, Ruling], Doubt] = {}
+    for each in regraded:
+        answer = each.answer
+        if each.reason and (answer.card, each.ruling) not in doubts:
+            given = (answer.given or "")[:_CHARACTERS_KEPT]
+            doubts[answer.card, each.ruling] = Doubt(
+                answer.card, each.ruling, each.reason, answer.day, answer.seed, given
+            )
+    return list(doubts.values())
+
+
 def _completion(
-    deadline: Deadline, done: dict[str, date], started: set[str], written: date, is_whole: bool
+    deadline: Deadline,
+    done: dict[str, date],
+    unconfirmed: dict[str, date],
+    started: set[str],
+    written: date,
+    is_whole: bool,
 ) -> Completion:
     days = [done[card] for card in deadline.cards if card in done]
     in_time = sum(day <= deadline.due for day in days)
     # An earlier week's report says nothing about this work, and that is not a 0.
     says_nothing = written < deadline.due and started.isdisjoint(deadline.cards)
-    grade = round(100 * in_time / len(deadline.cards), 1) if is_whole and not says_nothing else None
-    return Completion(in_time, len(days) - in_time, grade)
+    held_by = [
+        card
+        for card in deadline.cards
+        if unconfirmed.get(card, date.max) <= deadline.due < done.get(card, date.max)
+    ]
+    is_known = is_whole and not says_nothing and not held_by
+    grade = round(100 * in_time / len(deadline.cards), 1) if is_known else None
+    return Completion(in_time, len(days) - in_time, grade, held_by)

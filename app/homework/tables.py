@@ -9,10 +9,16 @@ from rung.app.common.words import tally
 from rung.app.exams.gradebooks import Site, write_upload
 from rung.app.homework.card_results import COMMONEST, CardResult
 from rung.app.homework.class_results import ClassResults
-from rung.app.homework.regrading import Ruling
+from rung.app.homework.rulings import Ruling
 from rung.app.homework.standing import Standing
 
-_PASSES = (Ruling.VERIFIED, Ruling.SELF_REPORTED, Ruling.REJECTED, Ruling.EXCUSED)
+_PASSES = (
+    Ruling.VERIFIED,
+    Ruling.SELF_REPORTED,
+    Ruling.REJECTED,
+    Ruling.EXCUSED,
+    Ruling.UNCONFIRMED,
+)
 _FULL_MARKS = 100
 
 
@@ -24,6 +30,10 @@ def class_json(results: ClassResults) -> dict[str, Any]:
             "homework": [
                 {"due": str(deadline.due), **done._asdict()}
                 for deadline, done in zip(results.deadlines, standing.completions, strict=True)
+            ],
+            "doubts": [
+                each._asdict() | {"ruling": each.ruling.name.lower(), "day": str(each.day)}
+                for each in standing.doubts
             ],
         }
         for standing in results.standings

@@ -1,5 +1,6 @@
 """Runs code for one course, once that is known to be safe and possible."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cached_property
@@ -140,11 +141,12 @@ class Runner:
         while pending:
             seen.add(module := pending.pop())
             own = self.course / "lib" / module.partition(".")[0]
-            if own.with_suffix(".py").exists():
+            # Unlike a Path's method, this takes a name that is too long for a file.
+            if os.path.exists(own.with_suffix(".py")):
                 with suppress(Fault):
                     source = read_course_file(self.course, own.with_suffix(".py"))
                     pending |= imported_by(source.decode(errors="replace")) - seen
-            elif not own.exists():
+            elif not os.path.exists(own):
                 libraries.add(module)
         return self._libraries.setdefault(wanted, libraries)
 

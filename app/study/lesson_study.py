@@ -49,7 +49,7 @@ class LessonStudy(LessonPlayer):
             self._number(card),
             given.passed,
             Context.LESSON,
-            card_version(card, self.root),
+            card_version(card, self.root, given.text),
             seed=given.seed,
             given=given.text or None,
             **details,

@@ -93,7 +93,7 @@ class ReviewTurn(Turn):
                 self.stored.number,
                 passed,
                 context,
-                card_version(self.card, path_of(self.stored.location)),
+                card_version(self.card, path_of(self.stored.location), given),
                 seed=self.seed,
                 given=given,
                 taken_ms=taken_ms,

@@ -1,6 +1,6 @@
 """A class's results as lines: its students, its cards and its deadlines."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 from statistics import median
@@ -10,8 +10,8 @@ from rich.text import Text
 from rung.app.common.words import counted
 from rung.app.homework.card_results import COMMONEST, CardResult
 from rung.app.homework.class_results import ClassResults
-from rung.app.homework.regrading import Ruling
-from rung.app.homework.standing import Completion, Share, Standing
+from rung.app.homework.rulings import Ruling
+from rung.app.homework.standing import Completion, Doubt, Share, Standing
 from rung.app.render.lines import Lines, indented, literal, paragraph, stacked
 from rung.app.render.markdown import render_markdown
 from rung.app.render.palette import Palette
@@ -28,10 +28,12 @@ STUDENT_COLUMNS = (
     ("Retains", 7),
     ("Grade", 5),
     ("Rejected", 8),
+    ("Excused", 7),
 )
 CARD_COLUMNS = (("Students", 8), ("Pass rate", 9))
 DEADLINE_COLUMNS = (("Cards", 5), ("All done", 8), ("Median", 6), ("No grade", 8))
 _WEAKEST_SHOWN = 10
+_DOUBTS = "Passes that a rerun did not confirm"
 
 
 def headline(results: ClassResults, width: int, palette: Palette) -> Lines:
@@ -71,6 +73,7 @@ def student_row(standing: Standing, results: ClassResults, width: int, palette: 
     pairs = zip(results.deadlines, standing.completions, strict=True)
     grades = [done.grade for each, done in pairs if each.due <= results.today]
     rejected = standing.rulings[Ruling.REJECTED]
+    excused = standing.rulings[Ruling.EXCUSED]
     cells: list[str | Text] = [
         Text(standing.status, colours[standing.status]),
         _day(standing.last_studied) if standing.last_studied else "never",
@@ -78,6 +81,7 @@ def student_row(standing: Standing, results: ClassResults, width: int, palette: 
         _percent(standing.retained),
         _grade(grades[-1]) if grades else "",
         Text(f"{rejected:,}", palette.bad if rejected else palette.muted),
+        Text(f"{excused:,}", palette.warning if excused else palette.muted),
     ]
     return row(str(standing.student), cells, STUDENT_COLUMNS, width)
 
@@ -102,7 +106,8 @@ def student_lines(standing: Standing, results: ClassResults, width: int, palette
     found = standing.rulings
     passes = (
         f"{found[Ruling.VERIFIED]:,} verified, {found[Ruling.SELF_REPORTED]:,} self-reported, "
-        f"{found[Ruling.REJECTED]:,} rejected and {found[Ruling.EXCUSED]:,} excused."
+        f"{found[Ruling.REJECTED]:,} rejected, {found[Ruling.EXCUSED]:,} excused and "
+        f"{found[Ruling.UNCONFIRMED]:,} unconfirmed."
     )
     if standing.changed:
         passes += f" {counted(standing.changed, 'answer')} went to cards that have changed since."
@@ -118,17 +123,17 @@ def student_lines(standing: Standing, results: ClassResults, width: int, palette
         row(topic, [f"{_percent(share)} of {share.whole:,}"], [("", 14)], width)
         for topic, share in sorted(standing.retained_by_topic.items(), key=lambda p: p[1].rate or 0)
     ]
-    rejections = (
-        paragraph(f"#{each.card} on {each.day}, seed {each.seed}", width, palette.muted)
+    doubts = (
+        paragraph(f"{_ruled(each)} ({each.day}, seed {each.seed})", width, palette.muted)
         + indented(paragraph(each.given, width - 2), "  ")
-        for each in standing.rejections
+        for each in standing.doubts
     )
     return stacked(
         paragraph(str(standing.student), width, "bold") + paragraph(summary, width),
         titled("Passes", paragraph(passes, width), palette),
         titled("Homework", homework, palette),
         titled("Passed again on a later day", retained, palette),
-        titled("Logged as right, and wrong on a rerun", stacked(*rejections), palette),
+        titled(_DOUBTS, stacked(*doubts), palette),
     )
 
 
@@ -192,8 +197,24 @@ def class_lines(results: ClassResults, width: int, palette: Palette) -> Lines:
             for name, columns, rows in tables
             if rows
         ),
+        _doubt_lines(results, width, palette),
         missing_lines(results, width, palette),
     )
+
+
+def _doubt_lines(results: ClassResults, width: int, palette: Palette) -> Lines:
+    students = defaultdict(list)
+    for standing in results.standings:
+        for doubt in standing.doubts:
+            students[_ruled(doubt)].append(str(standing.student))
+    lines = []
+    for ruled, names in sorted(students.items()):
+        lines += paragraph(f"{ruled}: {'; '.join(names)}", width)
+    return titled(_DOUBTS, lines, palette)
+
+
+def _ruled(doubt: Doubt) -> str:
+    return f"#{doubt.card} is {doubt.ruling.name.lower()}, as {doubt.reason}"
 
 
 def _completion_row(name: str, done: Completion, cards: int, width: int) -> Text:

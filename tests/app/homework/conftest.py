@@ -82,15 +82,20 @@ class Term:
     def run(self, *options):
         return self.rung("class", self.course, self.reports, "--roster", self.roster, *options)
 
-    def results(self):
-        return self.run("--json").json
+    def results(self, *options):
+        return self.run("--json", *options).json
 
-    def passes(self):
-        [student] = self.results()["students"]
+    def grade(self, *options):
+        """The one student's, for the first deadline."""
+        [student] = self.results(*options)["students"]
+        return student["homework"][0]["grade"]
+
+    def passes(self, *options):
+        [student] = self.results(*options)["students"]
         return {k: student[k] for k in PASSES if student[k]}
 
 
-PASSES = ("verified", "self_reported", "rejected", "excused", "changed")
+PASSES = ("verified", "self_reported", "rejected", "excused", "unconfirmed", "changed")
 
 
 @pytest.fixture

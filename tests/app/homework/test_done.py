@@ -12,6 +12,7 @@ from rung.app.exams.hand_ins import HandIn
 from rung.app.homework.deadlines import deadlines_of
 from rung.app.homework.regrading import Regrader
 from rung.app.homework.report import Report, read_report
+from rung.app.homework.rulings import Decisions
 from rung.app.questions.kinds import pose
 from rung.app.study.journal import Journal
 from rung.app.study.moving import move_cards
@@ -44,7 +45,7 @@ def left_in_class(learner):
     report = read_report(HandIn(learner.hand_in()), Report)
     course_runner = CourseRunner(learner.course, learner.term.folder / "home", trust=True)
     with closing(course_runner.workers):
-        regrader = Regrader(course, course_runner)
+        regrader = Regrader(course, course_runner, Decisions())
         regraded, _ = regrader.regrade(learner.name, report, course_runner.runner())
     done = {each.answer.card for each in regraded if each.is_done}
     return sorted(id for each in deadlines_of(course) for id in each.cards if id not in done)
@@ -74,7 +75,8 @@ def take_a_step(learner, rng):
         case "answer" | "override" as step:
             card, seed, given = decode_card(stored.body), rng.randrange(3), None
             if card.kind in ("type", "choice"):
-                given = pose(card, seed, None).response_from(["Lima" if passed else "Quito"])
+                question = pose(card, seed, None)
+                given = question.as_given(question.response_from(["Lima" if passed else "Quito"]))
             context = rng.choice([Context.REVIEW, Context.RETRY, Context.LESSON, Context.EXAM])
             entry = journal.answer(stored.number, passed, context, seed=seed, given=given)
             if step == "override" and not passed:

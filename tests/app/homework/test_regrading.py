@@ -225,7 +225,7 @@ def test_a_pass_that_was_logged_without_a_version_is_never_rejected(term):
     for course in term.course, ada.course:
         write_files(course, {"lib/rates.py": "RATE = 66"})
     ada.hand_in()
-    assert term.passes() == {"excused": 1}
+    assert term.passes() == {"unconfirmed": 1}
 
 
 def test_other_libraries_on_either_device_excuse_a_pass(term):
@@ -260,7 +260,7 @@ def test_a_module_that_only_the_answer_imports_may_have_changed(term):
     ada.answer("c", f"import math, scipy.stats\n{WRONG_SIGN}")
     ada.hand_in(claim_passes)
     write_files(term.course, {"lib/rates.py": "DOUBLE = 2"})
-    assert term.passes() == {"excused": 1, "rejected": 1}
+    assert term.passes() == {"excused": 1, "rejected": 1, "changed": 1}
 
 
 def test_a_new_title_for_the_course_excuses_nothing(term):
