@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, exists, func, select
 
-from rung.content.model.cards import KINDS, pass_does_homework
+from rung.content.model.cards import SELF_GRADED_KINDS
 from rung.db.cards import COURSE_ORDER, EVERY_CARD, IS_IN_USE, IS_STUDIED, OWN_SCHEDULE
 from rung.db.database import Database
 from rung.db.rows import LISTED, as_list
@@ -17,7 +17,7 @@ from rung.db.search import matching, seen_in_future
 from rung.db.study_files import is_released, study_files
 from rung.db.tables import cards, courses, events, files, schedules, tallies
 from rung.scheduler.days import Day
-from rung.scheduler.events import Context, EventKind
+from rung.scheduler.events import COPIED, Context, EventKind
 from rung.scheduler.pace import paced_today
 from rung.scheduler.queue import (
     SHARED,
@@ -194,8 +194,9 @@ def homework_left(database: Database, today: Day) -> list[Candidate]:
     )
     # As in a report, a pass that was imported from another tool does not count.
     is_a_pass = events.c.passed & (events.c.sequence != 0)
-    need_no_asking = [kind for kind in KINDS if pass_does_homework(kind, was_asked=False)]
-    counts = events.c.seed.is_not(None) | cards.c.kind.in_(need_no_asking)
+    # A rating with no version does not say what its card was, so that is taken to be as it is now.
+    has_no_version = func.coalesce(events.c.target_sequence, COPIED) == COPIED
+    counts = events.c.seed.is_not(None) | (has_no_version & cards.c.kind.in_(SELF_GRADED_KINDS))
     is_done = exists().where(events.c.card == cards.c.card, is_a_pass, counts, ~is_undone)
     query = _ANY.select_from(EVERY_CARD).where(_HAS_DEADLINE, is_released(today), ~is_done)
     return _read(database, query.order_by(*COURSE_ORDER))

@@ -3,10 +3,14 @@
 import click
 
 from rung.app.cli.common import json_option, open_collection, print_result, schedule_json
+from rung.app.collection.card_versions import card_version
+from rung.app.collection.collection import decode_card
 from rung.app.common.commands import command_text
 from rung.app.common.errors import RungError
 from rung.app.common.words import counted
 from rung.app.study.journal import Journal
+from rung.content.model.cards import seed_of_rating
+from rung.content.parsing.course_files import path_of
 from rung.db.choices import rule_of
 from rung.scheduler.events import Rating
 
@@ -38,7 +42,14 @@ def command(card: str, rating: str, as_json: bool) -> None:
                 f"{stored.course} uses a ladder, which knows only pass and miss. "
                 f"For Hard and Easy, run: rung scheduler {command_text(stored.course)} fsrs"
             )
-        _, schedule = Journal(collection).answer(stored.number, chosen.passed, rating=chosen.logged)
+        rated = decode_card(stored.body)
+        _, schedule = Journal(collection).answer(
+            stored.number,
+            chosen.passed,
+            card_version=card_version(rated, path_of(stored.location)),
+            seed=seed_of_rating(rated.kind),
+            rating=chosen.logged,
+        )
     result = schedule_json(schedule)
     message = f"{stored.name}: due {result['due']}, a gap of {counted(result['interval'], 'day')}."
     print_result(as_json, {"id": stored.name, **result}, message)

@@ -27,7 +27,7 @@ class Answer(Struct, frozen=True, omit_defaults=True, gc=False):
     # In a review, a lesson or a practice test, or as another try at a card that was just missed.
     context: Context = Context.REVIEW
     override: bool = False
-    # None for `rung rate`, which asks nothing.
+    # None for `rung rate` on a card that Rung grades, which does no homework.
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
     given: str | None = None
     # The card's version when it was answered, if that is known. 0 is none.

@@ -14,6 +14,7 @@ from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.exams.hand_ins import MAX_HAND_IN_BYTES, HandIn
 from rung.app.homework.report import MAX_ANSWERS, Answer, Heading, Report, read_report
+from rung.content.model.cards import CardKind, seed_of_rating
 from rung.content.parsing.course import read_course
 from rung.content.parsing.course_files import path_of
 from rung.db.courses import CourseRow
@@ -27,6 +28,7 @@ def write_report(collection: Collection, row: CourseRow, student: str, out: Path
     _require_room(out)
     course, today = read_course(path_of(row.location)), collection.today
     versions = {card.id: card_version(card, course.root) for _, card in course.cards()}
+    kinds = {card.id: card.kind for _, card in course.cards()}
     schedules = [stored.schedule for stored in collection.cards(f'course:"{row.id}"')]
     report = Report(
         rung="report",
@@ -37,7 +39,7 @@ def write_report(collection: Collection, row: CourseRow, student: str, out: Path
         cards=versions,
         libraries=library_versions(course.manifest.requires),
         overdue=sum((each.due_day or today) < today for each in schedules if not each.suspended),
-        answers=sorted(_answers(collection, row), key=lambda each: each.time),
+        answers=sorted(_answers(collection, row, kinds, versions), key=lambda each: each.time),
     )
     data = msgspec.json.encode(report)
     if len(data) > MAX_HAND_IN_BYTES or len(report.answers) > MAX_ANSWERS:
@@ -55,7 +57,9 @@ def _require_room(out: Path) -> None:
             raise RungError(f"{out} is there already and is no report: give a new name.") from None
 
 
-def _answers(collection: Collection, row: CourseRow) -> Iterator[Answer]:
+def _answers(
+    collection: Collection, row: CourseRow, kinds: dict[str, CardKind], versions: dict[str, int]
+) -> Iterator[Answer]:
     histories: dict[str, list[Event]] = defaultdict(list)
     for name, event in events_of_course(collection.database, row.id):
         histories[name.partition("/")[2]].append(event)
@@ -64,6 +68,10 @@ def _answers(collection: Collection, row: CourseRow) -> Iterator[Answer]:
             # Answers that came with an imported deck were not given here.
             if event.kind != EventKind.ANSWER or event.passed is None or not event.sequence:
                 continue
+            seed, version = event.seed, event.card_version or None
+            if seed is None and version is None and card in kinds:
+                # As on the home screen, such a rating goes by the card as it is in this copy.
+                seed, version = seed_of_rating(kinds[card]), versions[card]
             yield Answer(
                 card,
                 date.fromordinal(event.day),
@@ -71,7 +79,7 @@ def _answers(collection: Collection, row: CourseRow) -> Iterator[Answer]:
                 bool(event.passed),
                 Context(event.context or Context.REVIEW),
                 bool(event.override),
-                event.seed,
+                seed,
                 event.given,
-                event.card_version,
+                version,
             )

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from rung.app.homework.libraries import differing
 from rung.app.homework.report import Answer, Report
-from rung.content.model.cards import Card, pass_does_homework
+from rung.content.model.cards import Card
 
 # Whether an answer is right, and the author's message if it is a known mistake.
 Rerun = tuple[bool, str]
@@ -75,8 +75,7 @@ class Judge:
             return Regraded(answer, Ruling.MISSED, is_changed)
         if not card:
             return Regraded(answer, Ruling.EXCUSED, is_changed)
-        is_done = pass_does_homework(card.kind, was_asked=answer.seed is not None)
-        return Regraded(answer, Ruling.SELF_REPORTED, is_changed, is_done)
+        return Regraded(answer, Ruling.SELF_REPORTED, is_changed, is_done=answer.seed is not None)
 
     def rule(self, answer: Answer, card: Card, rerun: Rerun | None, missing: list[str]) -> Regraded:
         """`rerun` is None if the card's scripts failed. `missing` are modules that it imports."""

@@ -16,9 +16,12 @@ SELF_GRADED_KINDS: tuple[CardKind, ...] = ("recall", "cloze")
 Shape = Literal["function", "script", "driver", "tests", "query"]
 
 
-def pass_does_homework(kind: CardKind, was_asked: bool) -> bool:
-    """`rung rate` asks nothing, so it cannot do the homework on a card that Rung would grade."""
-    return was_asked or kind in SELF_GRADED_KINDS
+def seed_of_rating(kind: CardKind) -> int | None:
+    """Only a pass with a seed does homework, whatever its card becomes later.
+
+    `rung rate` asks nothing, so it is given one only where the learner would grade a review too.
+    """
+    return 0 if kind in SELF_GRADED_KINDS else None
 
 
 class Tolerance(Struct, frozen=True):

@@ -21,7 +21,7 @@ from rung.db.event_merge import EventMerge, IncomingEvents
 from rung.db.names import name_of
 from rung.db.notes import DeckFile
 from rung.scheduler.events import Context, Event, EventKind
-from tests.support import deck, div, lesson, recall, write_files
+from tests.support import deck, div, edit_text, lesson, recall, write_files
 
 HOMEWORK = DeckFile("stats", "One", "one.md")
 ELSEWHERE = DeckFile("my-cards", "cards", "cards.md")
@@ -40,10 +40,11 @@ def left_at_home(learner):
     return sorted(name_of(collection.database, each.card).partition("/")[2] for each in left)
 
 
-def left_in_class(learner):
-    course = read_course(learner.course)
+def left_in_class(learner, root=None):
+    root = root or learner.course
+    course = read_course(root)
     report = read_report(HandIn(learner.hand_in()), Report)
-    course_runner = CourseRunner(learner.course, learner.term.folder / "home", trust=True)
+    course_runner = CourseRunner(root, learner.term.folder / "home", trust=True)
     with closing(course_runner.workers):
         regrader = Regrader(course, course_runner, Decisions())
         regraded, _ = regrader.regrade(learner.name, report, course_runner.runner())
@@ -58,6 +59,30 @@ def test_rating_does_only_the_homework_that_the_learner_would_grade(term):
     assert left_at_home(ada) == left_in_class(ada) == ["c", "later", "p", "t"]
     ada.answer("t", "Lima")
     assert left_at_home(ada) == left_in_class(ada) == ["c", "later", "p"]
+
+
+RECALLED, TYPED = (div(f".{kind} #k", "Peru?", "Answer: Lima") for kind in ("recall", "type"))
+
+
+@pytest.mark.parametrize("is_from_before_versions", [False, True])
+@pytest.mark.parametrize(("old", "new"), [(RECALLED, TYPED), (TYPED, RECALLED)], ids=["to", "from"])
+def test_a_rating_outlasts_a_change_of_kind(
+    term, rung, monkeypatch, old, new, is_from_before_versions
+):
+    write_files(term.course, {"k.md": f"---\ndue: 2026-03-03\n---\n{old}"})
+    ada = term.learner("ada")
+    if is_from_before_versions:
+        Journal(ada.collection).answer(ada.collection.card_named("stats/k").number, True)
+    else:
+        with monkeypatch.context() as patch:
+            patch.setenv("RUNG_HOME", str(ada.collection.home))
+            assert rung("rate", "stats/k", "pass").status == 0
+    edit_text(term.course / "k.md", old, new)
+    assert left_at_home(ada) == left_in_class(ada, term.course)
+    assert ("k" in left_at_home(ada)) == (old == TYPED)
+    edit_text(ada.course / "k.md", old, new)
+    assert left_at_home(ada) == left_in_class(ada, term.course)
+    assert ("k" in left_at_home(ada)) == ((new if is_from_before_versions else old) == TYPED)
 
 
 def test_a_card_that_is_never_scheduled_is_nobodys_homework(term):
