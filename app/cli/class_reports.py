@@ -65,12 +65,13 @@ def command(
     """
     if site and not out:
         raise RungError("--format is for the files that --out DIR writes: give that too.")
-    students, files = read_roster(roster), hand_ins_at(reports)
+    students, about_roster = read_roster(roster)
+    files = hand_ins_at(reports)
     decisions = Decisions(frozenset(card.lstrip("#") for card in excuse), reject_unconfirmed)
     with students_runner(find_course(path), unconfined) as runner, progress_bar("Regrading") as bar:
         results = regrade_class(runner, files, students, system_clock().date(), decisions, bar)
     problems = [*results.unreadable, *results.foreign, *results.notices]
-    messages = problems + (_write(results, out, site) if out else [])
+    messages = about_roster + problems + (_write(results, out, site) if out else [])
     if as_json:
         emit(class_json(results))
     elif plain or out or not has_full_terminal():

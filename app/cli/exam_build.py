@@ -52,13 +52,13 @@ def command(
 
     Run it again to add papers for new rows of the roster. Every other paper stays as it is.
     """
-    students = read_roster(roster)
+    students, about_roster = read_roster(roster)
     with (
         closing(CourseRunner(find_course(path), home_folder(), trust)) as course_runner,
         progress_bar("Building") as progress,
     ):
         seats, warnings = build_exam(course_runner, exam, students, out, progress, make_ups)
-    for warning in warnings:
+    for warning in about_roster + warnings:
         warn([warning])
     lines = [f"Wrote {counted(len(seats), 'paper')} in {out / 'papers'}."]
     for seat in seats:

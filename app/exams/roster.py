@@ -7,17 +7,20 @@ import re
 import unicodedata
 from itertools import islice
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec import Struct
 
 from rung.app.common.errors import RungError
 from rung.app.common.spreadsheet import DELIMITERS, read_text, rows_of
 from rung.app.common.workbooks import WORKBOOK_SUFFIXES, read_workbook
+from rung.app.exams.summary_rows import is_numbered, is_summary, may_be_summary
 
 _TITLE_ROWS = 20
+_MOST_NAMED = 5
 _MANGLED_NUMBER = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
-# Rows of a Canvas export that are not students begin with one of these.
-_NOT_STUDENTS = ("points possible", "manual posting", "muted")
+# Rows of a Canvas export that are not students have a cell that begins with one of these.
+_NOT_STUDENTS = re.compile(r"(points possible|manual posting|muted)\b", re.IGNORECASE)
 # The dummy that Canvas adds to a course when its teacher uses Student View.
 _CANVAS_DUMMY = ("Student, Test", "Test Student")
 # The first of these that a roster has is its column of ids. "id number" is Moodle's.
@@ -43,13 +46,21 @@ class Student(Struct, frozen=True, omit_defaults=True):
         return f"{self.name} ({self.id})" if self.name else self.id
 
 
-def read_roster(path: Path) -> list[Student]:
+class Roster(NamedTuple):
+    """A class, and what its instructor should know about how it was read."""
+
+    students: list[Student]
+    warnings: list[str]
+
+
+def read_roster(path: Path) -> Roster:
     is_workbook = path.suffix.lower() in WORKBOOK_SUFFIXES
     text = "" if is_workbook else read_text(path)
     try:
-        return _students(unicodedata.normalize("NFC", _sheet_as_csv(path) if is_workbook else text))
+        roster = _roster(unicodedata.normalize("NFC", _sheet_as_csv(path) if is_workbook else text))
     except RungError as error:
         raise RungError(f"{path}: {error}") from None
+    return Roster(roster.students, [f"{path}: {warning}" for warning in roster.warnings])
 
 
 def _sheet_as_csv(path: Path) -> str:
@@ -76,14 +87,25 @@ def _has_header(text: str) -> bool:
     return True
 
 
-def _students(text: str) -> list[Student]:
+def _roster(text: str) -> Roster:
     delimiter, header_line, header = _header(text)
     from_canvas = "sis user id" in header or {"student", "sis login id"} <= set(header)
     lines: dict[str, int] = {}
-    students = []
+    students: list[Student] = []
+    warnings: list[str] = []
+    # The closing rows, so far, that may not be students.
+    doubtful: list[str] = []
+    ids_are_numbered = False
     for line, cells in rows_of(text, delimiter):
         row = dict(zip(header, cells, strict=False))
         if line <= header_line or list(map(_heading, cells)) == header:
+            continue
+        identity, first = _identity(row, header), next(filter(None, cells))[:40]
+        if is_summary(cells, identity, ids_are_numbered):
+            warnings.append(
+                f'line {line}, "{first}", is left out, as a row that sums up the class. If it is '
+                "a student, give their full name or their email."
+            )
             continue
         is_lone_cell = len(cells) == 1 and len(header) > 1
         if is_lone_cell and not re.fullmatch(r"[\w@.+-]+", cells[0]):
@@ -94,8 +116,8 @@ def _students(text: str) -> list[Student]:
             )
         if any("\n" in cell and delimiter in cell.partition("\n")[2] for cell in cells):
             raise RungError(f"line {line} runs on into the next row; is a quote left open?")
-        if not (identity := _identity(row, header)):
-            if not any(cell.casefold().startswith(_NOT_STUDENTS) for cell in cells):
+        if not identity:
+            if not any(map(_NOT_STUDENTS.match, cells)):
                 raise RungError(f"line {line} has no id.")
             from_canvas = True
             continue
@@ -107,10 +129,14 @@ def _students(text: str) -> list[Student]:
             raise RungError(f'line {line}: the id "{identity}" is also on line {lines[identity]}.')
         student = _student(identity, row, from_canvas, _minutes(row.get("minutes", ""), line))
         if not (from_canvas and student.name in _CANVAS_DUMMY and not student.sis_id):
+            is_doubtful = may_be_summary(cells, identity, ids_are_numbered or bool(doubtful))
+            doubtful = [*doubtful[:_MOST_NAMED], f'line {line}, "{first}"'] if is_doubtful else []
+            ids_are_numbered = is_numbered(identity) and (ids_are_numbered or not students)
             students.append(student)
     if not students:
         raise RungError("there are no students below the header.")
-    return students
+    warnings += [f"{row}, is taken as a student. Remove it if it is not one." for row in doubtful]
+    return Roster(students, warnings)
 
 
 def _identity(row: dict[str, str], header: list[str]) -> str:
