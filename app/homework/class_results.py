@@ -177,8 +177,7 @@ def _conclude(results: ClassResults, roster: list[Student], failures: dict[str, 
 def _held_back(student: Student, deadline: Deadline, cards: list[str]) -> str:
     names = ", ".join(f"#{card}" for card in cards)
     return (
-        f"{student} has no grade yet for {deadline.due}: what they passed {names} with is wrong "
-        "now, and their log does not say which version was asked. For each card that you have "
-        f"changed, give {command_text('--excuse', cards[0])} or the like; for the rest, give "
-        "--reject-unconfirmed."
+        f"{student} has no grade yet for {deadline.due}: a pass on {names} is wrong now, and the "
+        "log does not say which version was asked. If you have changed the card, give "
+        f"{command_text('--excuse', cards[0])}; if not, give --reject-unconfirmed."
     )

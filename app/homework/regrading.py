@@ -12,7 +12,7 @@ from rung.app import VERSION
 from rung.app.authoring.check import library_versions
 from rung.app.authoring.course_runner import CourseRunner
 from rung.app.collection.card_versions import card_version
-from rung.app.collection.verification import cache_path, shared_files
+from rung.app.collection.verification import cache_path
 from rung.app.common.digest import digest
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
@@ -40,7 +40,6 @@ class Regrader:
         self._cards = {card.id: _without_figures(card) for _, card in course.cards()}
         self.versions = {id: card_version(card, course.root) for id, card in self._cards.items()}
         self._root = course.root
-        self._has_shared_files = bool(shared_files(course.root))
         self._libraries = library_versions(course.manifest.requires)
         # Unlike its version, this changes with a card's known mistakes.
         self._keys = {
@@ -101,17 +100,15 @@ class Regrader:
     def _is_to_another_version(self, answer: Answer) -> bool:
         if answer.card not in self._cards:
             return True
-        # The card's own version will do, or adding an import to an answer would make it a change.
-        if not answer.version or answer.version == self.versions[answer.card]:
-            return False
-        return answer.version != self._version(answer)
+        return bool(answer.version) and answer.version != self._version(answer)
 
     def _version(self, answer: Answer) -> int:
-        """What this answer would be logged with today."""
-        card = self._cards[answer.card]
-        if card.kind == "code" and self._has_shared_files:
-            return card_version(card, self._root, answer.given)
-        return self.versions[card.id]
+        """The version that this answer has if nothing has changed."""
+        card, own = self._cards[answer.card], self.versions[answer.card]
+        # The card's own will do, or else adding an import to a logged answer would excuse it.
+        if card.kind != "code" or answer.version == own:
+            return own
+        return card_version(card, self._root, answer.given)
 
     def _rerun(
         self, card: Card, seed: int, given: str | None, passed: bool, runner: Runner, own: Runner

@@ -1,8 +1,17 @@
 """What a pass earns when a rerun does not confirm it, and what the instructor is shown."""
 
+from datetime import date
+
 import pytest
 
+from rung.app.cli.instructor import students_runner
+from rung.app.exams.hand_ins import HandIn
+from rung.app.exams.roster import read_roster
+from rung.app.homework.class_results import regrade_class
+from rung.app.homework.rulings import Decisions
 from rung.app.study.journal import Journal
+from rung.app.tui.class_screen import ClassScreen
+from tests.pilot import running
 from tests.support import DOUBLE, edit_text, write_files
 
 WRONG = "def f(x): return 0"
@@ -93,3 +102,25 @@ def test_an_excused_pass_is_shown_with_its_student_and_its_reason(term):
     assert "#p is excused, as they had another release of numpy: =Ada (ada)" in printed
     doubts = term.results()["students"][0]["doubts"]
     assert [(each["card"], each["given"]) for each in doubts] == [("t", "Lima"), ("p", "1")]
+
+
+def test_an_import_that_is_edited_into_an_answer_is_no_change(term):
+    write_files(term.course, {"lib/rates.py": "TWO = 2"})
+    ada = term.learner("ada")
+    ada.answer("c", WRONG)
+    edited = {"given": f"import rates\n{WRONG}", "passed": True}
+    ada.hand_in(lambda report: report["answers"][0].update(edited))
+    assert term.passes() == {"rejected": 1}
+
+
+async def test_the_screen_shows_what_holds_a_grade_back(term, collection, loader):
+    ada = term.learner("ada")
+    pass_without_a_version(ada, "Quito")
+    files, roster = [HandIn(ada.hand_in())], read_roster(term.roster).students
+    with students_runner(term.course, unconfined=False) as runner:
+        results = regrade_class(runner, files, roster, date.max, Decisions(), lambda *_: None)
+    screen = ClassScreen(results)
+    async with running(collection, loader, lambda app: app.push_screen(screen)) as instructor:
+        await instructor.sees("Problems: 1", "Rejected Excused")
+        await instructor.press("enter")
+        await instructor.sees("1 unconfirmed", "#t is unconfirmed", "Quito")
