@@ -6,7 +6,7 @@ from rung.db.database import Database
 from rung.db.events import IN_ORDER
 from rung.db.names import NUMBER_OF_NAME
 from rung.db.tables import events, names
-from rung.scheduler.events import EventKind
+from rung.scheduler.events import Event, EventKind, in_force
 from rung.scheduler.holidays import LONGEST_DAYS, Holiday
 from rung.scheduler.rules import rule_from
 from rung.scheduler.schedule import Rule
@@ -15,6 +15,7 @@ from rung.scheduler.schedule import Rule
 PAUSE = "#pause"
 SCHEDULER = "/##scheduler"
 
+_EVENTS = IN_ORDER.where(events.c.card == NUMBER_OF_NAME)
 _CHOICES = IN_ORDER.with_only_columns(events.c.day, events.c.given).where(
     events.c.card == NUMBER_OF_NAME, events.c.kind == EventKind.CHOICE
 )
@@ -22,7 +23,8 @@ _CHOICES = IN_ORDER.with_only_columns(events.c.day, events.c.given).where(
 
 def chosen_scheduler(database: Database, course_id: str) -> str | None:
     """The latest choice for a course, as the log holds it."""
-    choices = database.rows(_CHOICES, name=course_id + SCHEDULER)
+    logged = [Event(*row) for row in database.rows(_EVENTS, name=course_id + SCHEDULER)]
+    choices = [event for event in in_force(logged) if event.kind == EventKind.CHOICE]
     return choices[-1].given if choices else None
 
 

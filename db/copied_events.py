@@ -1,14 +1,18 @@
 """Giving a card's history to the name that it has in another course."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
 from rung.db.database import Database
 from rung.db.event_merge import EventMerge, IncomingEvents
-from rung.db.events import histories_of
+from rung.db.events import histories_of, last_sequence
 from rung.db.names import numbers_for
-from rung.scheduler.events import COPIED, Event
+from rung.scheduler.days import Day
+from rung.scheduler.events import COPIED, Event, EventKind
+
+# The `given` of an undo which says that its target was never this card's.
+_WITHDRAWN = "withdrawn"
 
 
 def of_other_cards(database: Database, new_names: Mapping[int, str]) -> set[int]:
@@ -29,9 +33,9 @@ def copy_histories(database: Database, new_names: Mapping[int, str]) -> None:
     The old name keeps its events, for an undo and for a device where the card has not moved.
     """
     copies = [
-        (new_names[event.card], _copy_of(event))
+        (new_names[event.card], copy_of(event))
         for history in histories_of(database, new_names)
-        for event in history
+        for event in _without_withdrawn(history)
     ]
     merge = EventMerge(database)
     merge.add(IncomingEvents.of_named(copies))
@@ -39,11 +43,30 @@ def copy_histories(database: Database, new_names: Mapping[int, str]) -> None:
     database.has_logged |= bool(merge.added)
 
 
+def withdrawals(
+    database: Database, named: Iterable[tuple[str, Event]], now_ms: int, day: Day
+) -> list[tuple[str, Event]]:
+    """An undo for each of these events, whose name is another card's. Call it while writing."""
+    undo = Event(0, now_ms, database.writer, 0, EventKind.UNDO, day, given=_WITHDRAWN)
+    return [
+        (name, replace(undo, sequence=n, target_device=e.device, target_sequence=e.sequence))
+        for n, (name, e) in enumerate(named, last_sequence(database) + 1)
+    ]
+
+
+def _without_withdrawn(history: list[Event]) -> list[Event]:
+    """A withdrawal must not follow a card that had moved, whose own those events are."""
+    undos = [e for e in history if e.kind == EventKind.UNDO and e.given == _WITHDRAWN]
+    gone = {(e.device, e.sequence) for e in undos}
+    gone.update((e.target_device or 0, e.target_sequence or 0) for e in undos)
+    return [event for event in history if (event.device, event.sequence) not in gone]
+
+
 def _identity(event: Event) -> tuple[int, int, int]:
     return event.time_ms, event.device, event.sequence
 
 
-def _copy_of(event: Event) -> Event:
+def copy_of(event: Event) -> Event:
     """The statistics go on counting the original, so an answer's copy gives them nothing."""
     if event.passed is None:
         return event

@@ -185,3 +185,10 @@ def _searchable(card: Card) -> str:
             [text, *card.points, *card.decoys, *(choice.text for choice in card.choices)]
         )
     return folded(unmarked(text))
+
+
+def mark_as_unread(database: Database, course: CourseRow) -> None:
+    """Its files are then indexed anew, as if each had changed."""
+    database.execute(
+        files.update().where(files.c.course == course.number).values(stamp="", digest="")
+    )

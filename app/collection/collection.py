@@ -240,6 +240,10 @@ class Collection:
         """A small piece of interface state, such as the place in a lesson."""
         return read_state(self.database, key)
 
+    def rename_interface_state(self, new_keys: dict[str, str]) -> None:
+        moved = {new: self.interface_state(old) or "" for old, new in new_keys.items()}
+        self.save_interface_state(dict.fromkeys(new_keys, "") | moved)
+
     def save_interface_state(self, values: dict[str, str]) -> None:
         with self.database.writing():
             save_state(self.database, values)

@@ -128,11 +128,16 @@ def overlap_with(collection: Collection, known: CourseRow, new: Course) -> Overl
     before = indexed_sides(collection, known)
     for lesson in lessons_of(collection.database, known):
         before[f"#{lesson.outline.id}"] = Sides(lesson.outline.title, "")
-    after = sides_by_id(card for _, card in new.cards() if card.review)
-    for document in new.documents:
+    return overlap(before, sides_of(new))
+
+
+def sides_of(course: Course) -> dict[str, Sides]:
+    """Its cards and lessons, as `overlap` compares them."""
+    sides = sides_by_id(card for _, card in course.cards() if card.review)
+    for document in course.documents:
         if document.lesson:
-            after[f"#{document.lesson.id}"] = Sides(document.lesson.outline.title, "")
-    return overlap(before, after)
+            sides[f"#{document.lesson.id}"] = Sides(document.lesson.outline.title, "")
+    return sides
 
 
 def _earlier_version(

@@ -27,6 +27,12 @@ def share_guids(collection: Collection, sources: Iterable[str], course_id: str) 
         _add(collection, course_id, anki_origins(collection, source))
 
 
+def rename_guids(collection: Collection, new_ids: dict[str, str]) -> None:
+    collection.rename_interface_state(
+        {f"anki {old}": f"anki {new}" for old, new in new_ids.items()}
+    )
+
+
 def write_guids(collection: Collection, course_id: str, root: Path) -> None:
     """Add what the database knows to the course's own copy."""
     stored, path = collection.interface_state(f"anki {course_id}"), root / GUIDS

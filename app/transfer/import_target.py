@@ -118,6 +118,11 @@ def remember_origin(collection: Collection, target: Target, source: Path) -> Non
     collection.save_interface_state({f"origins {target.course_id}": json.dumps(origins)})
 
 
+def rename_origins(collection: Collection, new_ids: dict[str, str]) -> None:
+    keys = {f"origins {old}": f"origins {new}" for old, new in new_ids.items()}
+    collection.rename_interface_state(keys)
+
+
 def _origins(collection: Collection, course_id: str) -> dict[str, str]:
     origins: dict[str, str] = json.loads(collection.interface_state(f"origins {course_id}") or "{}")
     return origins

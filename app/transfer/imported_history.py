@@ -44,7 +44,7 @@ class ImportedHistory:
         self._day_start = collection.settings.day_start
         self._rule = rule_of(collection.database, course_id)
         self._logged = logged_cards(collection.database, course_id)
-        self._course_bits = _hash(course_id) % 2**20 << _TIME_BITS
+        self._course_bits = _course_bits(course_id)
         self._day_of_hour = cache(self._day_throughout)
         self._difficulty_for = cache(Fsrs().difficulty_for)
         self._database = collection.database
@@ -187,6 +187,16 @@ _RESULTS: dict[int, tuple[Any, int | None]] = {
     sign * each: (int(each.passed), each.logged) for each in Rating for sign in (1, -1)
 }
 _GOOD = _RESULTS[Rating.GOOD]
+
+
+def as_imported_into(course_id: str, event: Event) -> Event:
+    """With the identity that an import into that course gives it, so that none is doubled."""
+    is_a_review = not event.sequence and event.device % _END_OF_TIME_MS == event.time_ms
+    return replace(event, device=_course_bits(course_id) | event.time_ms) if is_a_review else event
+
+
+def _course_bits(course_id: str) -> int:
+    return _hash(course_id) % 2**20 << _TIME_BITS
 
 
 def _long_gaps(gaps_days: Mapping[int, int]) -> int:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -24,7 +25,9 @@ from rung.app.transfer.sync_batches import (
     read_batch,
     write_batch,
 )
-from rung.app.transfer.sync_cards import CourseNews, sync_cards
+from rung.app.transfer.sync_cards import CardSync, CourseNews
+from rung.app.transfer.sync_namesakes import Namesake
+from rung.app.transfer.sync_revisions import Beginnings
 from rung.db import syncing
 from rung.db.database import Database
 from rung.db.event_merge import EventMerge, IncomingEvents
@@ -81,6 +84,13 @@ class _NeedsConsentError(Exception):
         self.doubtful = doubtful
 
 
+class _NamesakesError(Exception):
+    """The signal to roll a sync back, before one deck's events are mixed with another's."""
+
+    def __init__(self, namesakes: list[Namesake]) -> None:
+        self.namesakes = namesakes
+
+
 @in_bulk()
 def sync(
     collection: Collection, folder: Path, may_merge: Callable[[TwoHistories], bool] | None = None
@@ -93,33 +103,49 @@ def sync(
         raise RungError(f"There is no folder {folder}. If it is on a drive, is that plugged in?")
     key = f"synced with {digest(os.fsencode(folder.resolve()))}"
     digests = batches_in(folder)
+    # Made only once there is consent, since it takes in the folder's pieces.
+    cards = cache(lambda: CardSync(collection, folder))
     agreed: set[Path] = set()
+    are_parted = False
+
+    def require_one_deck_to_an_id() -> None:
+        if not are_parted and (namesakes := cards().decks.namesakes()):
+            raise _NamesakesError(namesakes)
+
     received = None
     while received is None:
         try:
-            received = _receive(collection, key, digests, agreed)
+            received = _receive(collection, key, digests, agreed, require_one_deck_to_an_id)
         except _NeedsConsentError as stop:
             # Asked outside the transaction, so that no other Rung waits for the answer.
             _require_consent(TwoHistories.of(collection.database, stop.doubtful), may_merge)
             agreed.update(stop.doubtful)
+        except _NamesakesError as stop:
+            cards().part(stop.namesakes, digests)
+            are_parted = True
     show_in_settings(collection)
     start_those_with_history(collection)
-    sent = _send(collection.database, folder, received)
+    # Before the events, since a batch says which decks its writer had.
+    courses, unread = cards().run()
+    sent = _send(collection.database, folder, received, cards().decks.beginnings)
     now = _LastSync(received.batches, *received.extent)
-    # The sync is done. Without this note, as on a full disk, the next one only reads more.
+    # The sync is done. Without these notes, as on a full disk, the next one only reads more.
     with suppress(RungError):
         collection.save_interface_state({key: msgspec.json.encode(now).decode()})
-    # Only now, since cards too must wait for consent.
-    courses, unread = sync_cards(collection, folder)
+        cards().decks.save()
     if received.added or any(news.received for news in courses):
         follow_moves(collection)
     return Synced(received.added, sent, received.unread + unread, courses)
 
 
 def _receive(
-    collection: Collection, key: str, digests: dict[Path, str], agreed: set[Path]
+    collection: Collection,
+    key: str,
+    digests: dict[Path, str],
+    agreed: set[Path],
+    check: Callable[[], None],
 ) -> _Received:
-    """One transaction, which is rolled back if a batch needs consent that it does not have."""
+    """One transaction. It is rolled back if a batch lacks consent, or if `check` then raises."""
     database = collection.database
     with database.writing():
         last = msgspec.json.decode(collection.interface_state(key) or "{}", type=_LastSync)
@@ -142,6 +168,7 @@ def _receive(
             origins[path] = batch.origins
         if doubtful := [path for path in lineage.doubtful(origins) if path not in agreed]:
             raise _NeedsConsentError(doubtful)
+        check()
         merge.finish()
         lineage.take_on(origins)
         database.has_logged |= bool(merge.added)
@@ -161,7 +188,7 @@ def _require_consent(
         raise RungError("Nothing was synced.")
 
 
-def _send(database: Database, folder: Path, received: _Received) -> int:
+def _send(database: Database, folder: Path, received: _Received, beginnings: Beginnings) -> int:
     """Write whatever the folder lacks, whoever made it, so a lost or damaged batch is made good."""
     unshared, sent = received.unshared, 0
     if unshared is not None and not unshared:
@@ -169,7 +196,7 @@ def _send(database: Database, folder: Path, received: _Received) -> int:
     with closing(syncing.events_since(database, received.since)) as recent:
         missing = (event for event in recent if unshared is None or identity(event) in unshared)
         for events in batches(missing, EVENTS_IN_A_BATCH):
-            received.batches.add(write_batch(folder, events, received.origins))
+            received.batches.add(write_batch(folder, events, received.origins, beginnings))
             sent += len(events)
     return sent
 

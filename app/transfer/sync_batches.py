@@ -24,6 +24,8 @@ class Batch(msgspec.Struct, tag_field="format", tag=2):
     events: list[NamedEvent]
     # Whose history this is: see `Lineage`. Rung 0.2 neither writes nor reads it.
     origins: set[int] | None = None
+    # Which decks its writer had: see `Decks`. Nor does Rung 0.2 write this.
+    beginnings: frozenset[str] = frozenset()
 
 
 class _FirstFormat(msgspec.Struct, tag_field="format", tag=1):
@@ -31,6 +33,7 @@ class _FirstFormat(msgspec.Struct, tag_field="format", tag=1):
 
     events: list[UnratedEvent]
     origins: set[int] | None = None
+    beginnings: frozenset[str] = frozenset()
 
 
 _DECODER = msgspec.json.Decoder(Batch | _FirstFormat)
@@ -51,24 +54,27 @@ def read_batch(path: Path) -> Batch | None:
     except (OSError, EOFError, zlib.error, msgspec.MsgspecError):
         return None
     if isinstance(batch, _FirstFormat):
-        return Batch([(*event, None) for event in batch.events], batch.origins)
+        return Batch([(*event, None) for event in batch.events], batch.origins, batch.beginnings)
     return batch
 
 
-def write_batch(folder: Path, events: list[NamedEvent], origins: set[int]) -> str:
+def write_batch(
+    folder: Path, events: list[NamedEvent], origins: set[int], beginnings: frozenset[str]
+) -> str:
     """Returns the new batch's digest. It is in the oldest format that can hold its events."""
-    batch: Batch | _FirstFormat = Batch(events, origins)
+    batch: Batch | _FirstFormat = Batch(events, origins, beginnings)
     if not any(map(_is_beyond_the_first_format, events)):
-        batch = _FirstFormat([event[:-1] for event in events], origins)
+        batch = _FirstFormat([event[:-1] for event in events], origins, beginnings)
     data = gzip.compress(msgspec.json.encode(batch), compresslevel=3)
     write_whole(folder / f"{uuid4().hex}.rung-events", data)
     return digest(data)
 
 
-def identity(event: NamedEvent) -> int:
+def identity(event: Sequence[Any]) -> int:
     """The events table's key, as one number, which takes a fraction of a tuple's memory."""
     name, time_ms, device, sequence = event[:4]
-    return ((hash(name) << 62 | time_ms) << 62 | device) << 62 | sequence
+    key: int = ((hash(name) << 62 | time_ms) << 62 | device) << 62 | sequence
+    return key
 
 
 def digest(data: bytes) -> str:

@@ -16,6 +16,8 @@ from rung.app.transfer.anki_guids import read_guids, write_guids
 from rung.app.transfer.file_changes import changing
 from rung.app.transfer.sync_course import CourseFolder, is_marked_as
 from rung.app.transfer.sync_merge import Files, Version, is_text
+from rung.app.transfer.sync_namesakes import Decks, Namesake
+from rung.app.transfer.sync_parting import part
 from rung.app.transfer.sync_revisions import History
 from rung.app.transfer.sync_store import SharedPieces, Store
 from rung.db.courses import CourseRow, all_courses, save_course
@@ -25,6 +27,7 @@ from rung.db.notes import cards_made_by
 # that they have been told of.
 _CHOSEN, _TOLD = "carried courses", "courses not carried"
 _STILL_ARRIVING = "Some of its files have not arrived whole yet. The next sync tries again."
+_CONTESTED = "The folder has two different decks with this id. First sync a device that has one."
 
 
 class CourseNews(msgspec.Struct):
@@ -47,19 +50,7 @@ def carry(collection: Collection, name: str) -> None:
     _add_to(collection, _CHOSEN, course.location)
 
 
-def sync_cards(collection: Collection, folder: Path) -> tuple[list[CourseNews], list[str]]:
-    """The news of each course that has any, and the files that could not be read."""
-    sync = _CardSync(collection, folder)
-    try:
-        sync.run()
-    finally:
-        collection.refresh()
-    sync.count_arrivals()
-    unread = sync.shared.unread + [str(sync.shared.path_of(name)) for name in sync.history.unread]
-    return [news for news in sync.news if news != CourseNews(news.id)], unread
-
-
-class _CardSync:
+class CardSync:
     """One sync of every carried course. One that cannot be synced does not hold up the rest."""
 
     def __init__(self, collection: Collection, folder: Path) -> None:
@@ -68,16 +59,34 @@ class _CardSync:
         self._store, self.shared = Store(self._home), SharedPieces(folder)
         self.shared.copy_to(self._store)
         self.history = History(self._store)
+        self.decks = Decks(collection, self._store, self.history)
+        # What to say of each course that has just been given a new id.
+        self._renamed: dict[str, str] = {}
         self.news: list[CourseNews] = []
         # For each course that was received, the ids of the notes that were added and changed.
         self._arrivals: list[tuple[CourseNews, Iterable[str], Iterable[str]]] = []
 
-    def run(self) -> None:
+    def part(self, namesakes: list[Namesake], batches: Iterable[Path]) -> None:
+        self._renamed = part(self._collection, self.decks, self.history, namesakes, batches)
+
+    def run(self) -> tuple[list[CourseNews], list[str]]:
+        """The news of each course that has any, and the files that could not be read."""
+        try:
+            self._sync_all()
+        finally:
+            self._collection.refresh()
+        self._count_arrivals()
+        unread = self.shared.unread + [str(self.shared.path_of(n)) for n in self.history.unread]
+        return [news for news in self.news if news != CourseNews(news.id)], unread
+
+    def _sync_all(self) -> None:
         rows = {row.id: row for row in all_courses(self._collection.database)}
         offered = self.history.courses() | self.history.incomplete
         for course_id in [*rows, *sorted(offered - rows.keys())]:
             row, news = rows.get(course_id), CourseNews(course_id)
             self.news.append(news)
+            if course_id in self._renamed:
+                news.notes.append(self._renamed[course_id])
             try:
                 if not row or (row.studying and self._is_carried(row)):
                     self._sync(news, Path(row.location) if row else self._new_root(course_id), row)
@@ -90,9 +99,12 @@ class _CardSync:
     def _sync(self, news: CourseNews, root: Path, row: CourseRow | None) -> None:
         if not root.is_dir() and not root.is_relative_to(self._home):
             raise RungError(f"{root} is missing.")
+        if not row and self.decks.is_contested(news.id):
+            raise RungError(_CONTESTED)
         write_guids(self._collection, news.id, root)
         course = CourseFolder(news.id, root, self._store, self.history)
         news.sent = course.record_changes()
+        self.decks.claim(news.id, self.history.beginnings[course.revision])
         course.send_media(self.shared)
         news.notes += [
             f"{name} is not carried: it is a link, is too large, or has a name such as a:b."
@@ -108,6 +120,7 @@ class _CardSync:
             return
         if root.is_dir():
             course.arrive_at(latest)
+            self.decks.claim(news.id, self.history.beginnings[latest])
             news.notes += notes
         if news.received or not row:
             read_guids(self._collection, news.id, root)
@@ -147,7 +160,7 @@ class _CardSync:
         self._arrivals.append((news, new.keys() - old.keys(), changed))
         return True
 
-    def count_arrivals(self) -> None:
+    def _count_arrivals(self) -> None:
         """Once they are in the index, which knows how many cards each note makes."""
         for news, added, changed in self._arrivals:
             news.added = self._cards_made_by(news.id, added)

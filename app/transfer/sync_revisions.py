@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import reduce
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
@@ -16,6 +17,8 @@ from rung.content.formats.merging import is_inside
 from rung.content.parsing.manifest import id_fault
 
 _DIGEST = re.compile("[0-9a-f]{64}")
+# First revisions. A course has one for each device that had its files before syncing them.
+Beginnings = frozenset[str]
 
 
 class Revision(msgspec.Struct, tag_field="format", tag=1):
@@ -29,6 +32,13 @@ class Revision(msgspec.Struct, tag_field="format", tag=1):
     notes: list[str] = []
 
 
+class Strand(NamedTuple):
+    """A part of a course's history that has no revision in common with the rest."""
+
+    beginnings: Beginnings
+    latest: str
+
+
 def can_travel(name: str) -> bool:
     """Whether a file of this name is part of a course, and inside it on any system."""
     return name in RECORDS or (is_inside(name) and name.isprintable())
@@ -40,6 +50,8 @@ class History:
     def __init__(self, store: Store) -> None:
         self._store = store
         self.revisions: dict[str, Revision] = {}
+        # By revision, those that it descends from.
+        self.beginnings: dict[str, Beginnings] = {"": Beginnings()}
         # Those that make no sense to this Rung.
         self.unread: list[str] = []
         # The courses that have a revision which is still waiting for a text or a parent.
@@ -67,17 +79,37 @@ class History:
         changes |= {name: digest for name, digest in files.items() if before.get(name) != digest}
         revision = Revision(course, parents, changes, sorted(notes))
         digest = self._store.add(msgspec.json.encode(revision, order="sorted"), REVISION)
-        self.revisions[digest] = revision
+        self._keep(digest, revision)
         return digest
 
     def latest(self, course: str) -> str:
         """The revision that has every change to the course. It is made if there is none."""
-        own = {digest for digest, revision in self.revisions.items() if revision.course == course}
-        return self._merge_all(own)
+        return self._merge_all(self._of(course))
+
+    def latest_from(self, course: str, beginnings: Beginnings) -> str:
+        """Likewise, of the revisions that descend from these and from no others."""
+        return self._merge_all({d for d in self._of(course) if self.beginnings[d] <= beginnings})
+
+    def strands(self, course: str, without: Beginnings) -> list[Strand]:
+        """The course's revisions that descend from none of `without`, in unconnected groups."""
+        groups: list[Beginnings] = []
+        for joined in {self.beginnings[digest] for digest in self._of(course)}:
+            if joined.isdisjoint(without):
+                linked = [group for group in groups if group & joined]
+                groups = [group for group in groups if not group & joined] + [joined.union(*linked)]
+        return [Strand(group, self.latest_from(course, group)) for group in sorted(groups, key=min)]
 
     def notes_between(self, earlier: str, later: str) -> list[str]:
         new = self._lineage(later) - self._lineage(earlier)
         return sorted({note for digest in new for note in self.revisions[digest].notes})
+
+    def _of(self, course: str) -> set[str]:
+        return {digest for digest, revision in self.revisions.items() if revision.course == course}
+
+    def _keep(self, digest: str, revision: Revision) -> None:
+        self.revisions[digest] = revision
+        inherited = Beginnings().union(*(self.beginnings[parent] for parent in revision.parents))
+        self.beginnings[digest] = inherited or Beginnings([digest])
 
     def _merge_all(self, revisions: set[str]) -> str:
         """`revisions` must include the parents of each."""
@@ -126,7 +158,7 @@ class History:
         while candidates:
             digest = candidates.pop()
             if digest in waiting and self._is_whole(waiting[digest]):
-                self.revisions[digest] = waiting.pop(digest)
+                self._keep(digest, waiting.pop(digest))
                 candidates += children[digest]
         self.incomplete = {revision.course for revision in waiting.values()}
 

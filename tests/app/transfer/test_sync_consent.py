@@ -1,7 +1,5 @@
 """A sync asks before it makes one learner of two histories, and at no other time."""
 
-import gzip
-import json
 import shutil
 
 import pytest
@@ -10,6 +8,7 @@ from rung.app.collection.collection import Collection
 from rung.app.study.journal import Journal
 from rung.app.transfer.sync import sync
 from tests.anki_fixture import write_package
+from tests.app.transfer.devices import Device, as_rung_0_2_left_them
 from tests.benchmarks.timing import Terminal
 from tests.crashing import events_of
 from tests.support import RUNG, TESTS, FakeClock, sqlite_of
@@ -18,14 +17,7 @@ from tests.systems import needs_posix
 CARD = "regression/residual-sum"
 
 
-class Device:
-    def __init__(self, rung, monkeypatch, home):
-        self._rung, self._monkeypatch, self.home = rung, monkeypatch, home
-
-    def __call__(self, *arguments):
-        self._monkeypatch.setenv("RUNG_HOME", str(self.home))
-        return self._rung(*arguments)
-
+class Learner(Device):
     def answer(self, days=1):
         clock = FakeClock()
         with Collection(self.home, clock) as collection:
@@ -40,23 +32,12 @@ class Device:
 
 @pytest.fixture
 def devices(rung, monkeypatch, tmp_path):
-    return [Device(rung, monkeypatch, tmp_path / name) for name in ("home", "laptop", "stranger")]
+    return [Learner(rung, monkeypatch, tmp_path / name) for name in ("home", "laptop", "stranger")]
 
 
 @pytest.fixture
 def shared(tmp_path):
     return tmp_path / "shared"
-
-
-def as_rung_0_2_left_them(folder, *devices):
-    """It wrote no ratings, and no origins in a batch or in the database."""
-    for device in devices:
-        with Collection(device.home) as collection:
-            sqlite_of(collection).execute("DELETE FROM state WHERE key = 'origins'")
-    for path in folder.glob("*.rung-events"):
-        events = json.loads(gzip.decompress(path.read_bytes()))["events"]
-        events = [event[:16] for event in events]
-        path.write_bytes(gzip.compress(json.dumps({"format": 1, "events": events}).encode()))
 
 
 def assert_refused(device, folder):
