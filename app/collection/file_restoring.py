@@ -118,7 +118,16 @@ def _as_synced(path: Path, stored: Path | None, files: FileList) -> object:
     if not now or now.get("at") == then.get("at"):
         return None
     outdated = {name: saved.digest for name, saved in files.items()}
-    return now | {"outdated": now.get("outdated", {}) | outdated}
+    # A sync needs the text to see what is edited from now on, and may never have had this one.
+    texts = [
+        (path.parent / name).read_bytes().decode(errors="replace")
+        for name in files
+        if name.lower().endswith(".md")
+    ]
+    return now | {
+        "outdated": now.get("outdated", {}) | outdated,
+        "outdated_texts": now.get("outdated_texts", []) + texts,
+    }
 
 
 def _holds(path: Path, saved: SavedFile) -> bool:

@@ -103,6 +103,7 @@ class CardSync:
             raise RungError(_CONTESTED)
         write_guids(self._collection, news.id, root)
         course = CourseFolder(news.id, root, self._store, self.history)
+        last_synced = course.revision
         news.sent = course.record_changes()
         self.decks.claim(news.id, self.history.beginnings[course.revision])
         course.send_media(self.shared)
@@ -113,7 +114,7 @@ class CardSync:
         latest = self.history.latest(news.id)
         # Before any change here, so that a full folder cannot swallow the news of one.
         self.shared.copy_from(self._store)
-        notes = self.history.notes_between(course.revision, latest) if course.revision else []
+        notes = self.history.notes_between(last_synced, latest) if course.revision else []
         wanted = self.history.files(latest)
         if wanted != course.files and not self._receive(news, course, latest, wanted):
             news.notes.append(_STILL_ARRIVING)

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 from collections.abc import Iterator
+from hashlib import sha256
 from pathlib import Path
 from secrets import token_hex
 from typing import NamedTuple
@@ -22,6 +23,8 @@ from rung.app.transfer.sync_merge import Files, is_text, merge_files
 from rung.app.transfer.sync_revisions import History, can_travel
 from rung.app.transfer.sync_store import MAX_MEDIA_BYTES, TEXT, SharedPieces, Store
 from rung.content.parsing.course_files import MAX_FILE_BYTES
+
+_EMPTY = sha256(b"").hexdigest()
 
 
 class _Seen(NamedTuple):
@@ -43,6 +46,7 @@ class _Marker(msgspec.Struct):
     seen: dict[str, _Seen] = {}
     # The digests of files that a restore has put back from before that revision.
     outdated: Files = {}
+    outdated_texts: list[str] = []
 
 
 def is_marked_as(root: Path, course: str) -> bool:
@@ -87,23 +91,14 @@ class CourseFolder:
                     own[name] = before.get(name, "")
         # Nor is a picture that a power cut has left empty.
         emptied = [name for name, seen in marker.seen.items() if not (seen.size or is_text(name))]
-        # Nor is the older text that a restore has put back.
-        outdated = [name for name, digest in marker.outdated.items() if own.get(name) == digest]
-        own |= {name: before[name] for name in self.left_out + emptied + outdated if name in before}
+        own |= {name: before[name] for name in self.left_out + emptied if name in before}
         # Nor is a folder that has given way to a link.
         links = tuple(f"{name}/" for name in self.left_out)
         own |= {name: digest for name, digest in before.items() if name.startswith(links)}
         own = {name: digest for name, digest in own.items() if digest}
-        # An edit to that older text is merged in, or the cards that it lacks would be deleted.
-        edited = {
-            name: digest
-            for name, digest in marker.outdated.items()
-            if name in own and name not in outdated and digest + TEXT in self._store.sizes
-        }
-        if edited:
-            own, _ = merge_files(self._store, before | edited, own, before)
+        own, notes = self._with_later_changes(own, before)
         if is_changed := own != before:
-            marker.at = history.add(marker.course, [marker.at] if marker.at else [], own)
+            marker.at = history.add(marker.course, [marker.at] if marker.at else [], own, notes)
         if self.files:
             self._save_marker()
         return is_changed
@@ -152,12 +147,26 @@ class CourseFolder:
         changes.apply()
 
     def arrive_at(self, revision: str) -> None:
-        self._marker.at, self._marker.towards, self._marker.outdated = revision, "", {}
+        self._marker.at, self._marker.towards = revision, ""
+        self._marker.outdated, self._marker.outdated_texts = {}, []
         self._save_marker()
 
     def keep_copies(self, names: list[str], folder: Path) -> None:
         for name in names:
             write_whole(folder / local_name(name), self._path(name).read_bytes(), durable=False)
+
+    def _with_later_changes(self, own: Files, synced: Files) -> tuple[Files, list[str]]:
+        """Merge in what a restored file lacks for being older, which is no deletion."""
+        for text in self._marker.outdated_texts:
+            self._store.add(text.encode(), TEXT)
+        restored = {
+            name: digest
+            for name, digest in self._marker.outdated.items()
+            # Where the file's loss was synced, the restore takes that back.
+            if synced.get(name, _EMPTY) != _EMPTY
+            and (not is_text(name) or digest + TEXT in self._store.sizes)
+        }
+        return merge_files(self._store, synced | restored, own, synced) if restored else (own, [])
 
     def _path(self, name: str) -> Path:
         return self.root / local_name(name)

@@ -348,3 +348,38 @@ def test_nor_does_one_that_is_added_to_before_that_sync(rung, home, tmp_path):
     rung("sync", shared)
     text = (home / MY_CARDS).read_text()
     assert (text.count("Cuba"), text.count("Chile")) == (1, 1)
+
+
+@pytest.mark.parametrize("edit", ["added to", "renamed"])
+@pytest.mark.parametrize("was_synced_before", [True, False])
+def test_nor_does_a_version_that_was_never_synced(rung, home, tmp_path, was_synced_before, edit):
+    jot(home)
+    if was_synced_before:
+        rung("sync", tmp_path / "shared")
+    jot(home, "Capital of Mali?")
+    rung("rate", CARD, "pass")
+    jot(home, "Capital of Cuba?")
+    rung("sync", tmp_path / "shared")
+    (home / MY_CARDS).unlink()
+    rung("restore")
+    assert "Cuba" not in jot(home, "Capital of Chile?")
+    if edit == "renamed":
+        (home / MY_CARDS).rename(home / "my-cards/capitals.md")
+    rung("sync", tmp_path / "shared")
+    text = "".join(path.read_text() for path in home.glob("my-cards/*.md"))
+    assert [text.count(country) for country in ("Mali", "Cuba", "Chile")] == [1, 1, 1]
+
+
+@pytest.mark.parametrize("is_edited", [True, False])
+@pytest.mark.parametrize("lose", [lambda path: path.unlink(), lambda path: path.write_text("")])
+def test_nor_does_one_whose_loss_was_synced(rung, home, tmp_path, lose, is_edited):
+    wanted = jot(home)
+    rung("sync", tmp_path / "shared")
+    rung("rate", CARD, "pass")
+    lose(home / MY_CARDS)
+    rung("sync", tmp_path / "shared")
+    rung("restore")
+    if is_edited:
+        wanted = jot(home, "Capital of Chile?")
+    rung("sync", tmp_path / "shared")
+    assert (home / MY_CARDS).read_text() == wanted
