@@ -122,7 +122,7 @@ def _as_synced(path: Path, stored: Path | None, files: FileList) -> object:
     texts = [
         (path.parent / name).read_bytes().decode(errors="replace")
         for name in files
-        if name.lower().endswith(".md")
+        if name.lower().endswith((".md", RECORD))
     ]
     return now | {
         "outdated": now.get("outdated", {}) | outdated,

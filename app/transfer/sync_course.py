@@ -19,9 +19,11 @@ from rung.app.common.files import write_whole
 from rung.app.common.safe_text import local_name
 from rung.app.common.side_files import read_side_file
 from rung.app.transfer.file_changes import FileChanges
-from rung.app.transfer.sync_merge import Files, is_text, merge_files
+from rung.app.transfer.sync_merge import Files, is_merged, is_text, merge_files
+from rung.app.transfer.sync_records import record_in
 from rung.app.transfer.sync_revisions import History, can_travel
 from rung.app.transfer.sync_store import MAX_MEDIA_BYTES, TEXT, SharedPieces, Store
+from rung.content.formats.import_record import RECORD
 from rung.content.parsing.course_files import MAX_FILE_BYTES
 
 _EMPTY = sha256(b"").hexdigest()
@@ -92,6 +94,9 @@ class CourseFolder:
         # Nor is a picture that a power cut has left empty.
         emptied = [name for name, seen in marker.seen.items() if not (seen.size or is_text(name))]
         own |= {name: before[name] for name in self.left_out + emptied if name in before}
+        # Nor is a record of imports that is lost, or is damaged and so was not stored.
+        if own and own.get(RECORD, "") + TEXT not in self._store.sizes:
+            own[RECORD] = before.get(RECORD, "")
         # Nor is a folder that has given way to a link.
         links = tuple(f"{name}/" for name in self.left_out)
         own |= {name: digest for name, digest in before.items() if name.startswith(links)}
@@ -105,7 +110,7 @@ class CourseFolder:
 
     def send_media(self, shared: SharedPieces) -> None:
         for name, seen in self._marker.seen.items():
-            if not is_text(name):
+            if not is_merged(name):
                 shared.send_media(seen.digest, seen.size, self.root, local_name(name))
 
     def stage(self, wanted: Files, shared: SharedPieces, changes: FileChanges) -> bool:
@@ -130,7 +135,7 @@ class CourseFolder:
                 has_all = False
                 continue
             # Syncing thousands of small files is slow, and an empty one is fetched again.
-            changes.move_in(local_name(name), new, durable=is_text(name))
+            changes.move_in(local_name(name), new, durable=is_merged(name))
         return has_all
 
     def apply(self, revision: str, changes: FileChanges) -> None:
@@ -164,7 +169,7 @@ class CourseFolder:
             for name, digest in self._marker.outdated.items()
             # Where the file's loss was synced, the restore takes that back.
             if synced.get(name, _EMPTY) != _EMPTY
-            and (not is_text(name) or digest + TEXT in self._store.sizes)
+            and (not is_merged(name) or digest + TEXT in self._store.sizes)
         }
         return merge_files(self._store, synced | restored, own, synced) if restored else (own, [])
 
@@ -181,16 +186,18 @@ class CourseFolder:
                 yield name, seen
                 continue
             size = entry.stat(follow_symlinks=False).st_size
-            limit = MAX_FILE_BYTES if is_text(name) else MAX_MEDIA_BYTES
+            limit = MAX_FILE_BYTES if is_merged(name) else MAX_MEDIA_BYTES
             if not entry.is_file(follow_symlinks=False) or size > limit or not can_travel(name):
                 self.left_out.append(name)
             elif is_text(name):
                 yield name, _Seen(self._store.add(_read_text(Path(entry.path)), TEXT), size, stamp)
+            elif name == RECORD and record_in(data := Path(entry.path).read_bytes()) is not None:
+                yield name, _Seen(self._store.add(data, TEXT), size, stamp)
             else:
                 yield name, _Seen(digest_of(Path(entry.path)), size, stamp)
 
     def _is_stored(self, name: str, seen: _Seen) -> bool:
-        return not is_text(name) or seen.digest + TEXT in self._store.sizes
+        return not is_merged(name) or seen.digest + TEXT in self._store.sizes
 
     def _save_marker(self) -> None:
         if self._marker != self._saved:

@@ -8,11 +8,14 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
+import msgspec
+
 from rung.app.collection.line_merge import merge_lines
 from rung.app.common.digest import digest
 from rung.app.transfer.anki_guids import GUIDS
+from rung.app.transfer.sync_records import imported_cards, merge_records, record_in
 from rung.app.transfer.sync_store import TEXT, Store
-from rung.content.formats.import_record import RECORD
+from rung.content.formats.import_record import RECORD, Record, digest_of
 from rung.content.model.problems import Fault
 from rung.content.parsing.attributes import read_attributes, with_id, with_value
 from rung.content.parsing.course_files import SHARED_FOLDERS
@@ -20,7 +23,7 @@ from rung.content.parsing.options import words
 from rung.content.parsing.scan import divs_in, scan
 
 CONFLICT_TAG = "conflict"
-# The hidden files that travel. Where two devices have changed one, either version will do.
+# The hidden files that travel.
 RECORDS = (RECORD, GUIDS)
 # By each file's name in its course, its digest.
 Files = dict[str, str]
@@ -35,6 +38,11 @@ class PlacedCard(NamedTuple):
     # Its first line, with its kind and tags.
     opening: str
     body: str
+
+    @property
+    def digest(self) -> str:
+        """As the record of imports has it."""
+        return digest_of(f"{self.opening}\n{self.body}")
 
 
 class Version:
@@ -70,8 +78,17 @@ class Version:
 
 
 def is_text(name: str) -> bool:
-    """Whether a file may hold cards. Every version of such a file is kept, to merge from."""
+    """Whether a file may hold cards."""
     return name.lower().endswith(".md") and name.partition("/")[0] not in SHARED_FOLDERS
+
+
+def is_merged(name: str) -> bool:
+    """Whether a file is merged by its content. Every version of one is kept, to merge from."""
+    return is_text(name) or name == RECORD
+
+
+def read_record(store: Store, files: Files) -> Record:
+    return (RECORD in files and record_in(store.read(files[RECORD] + TEXT))) or {}
 
 
 def merge_files(store: Store, base: Files, ours: Files, theirs: Files) -> tuple[Files, list[str]]:
@@ -79,10 +96,14 @@ def merge_files(store: Store, base: Files, ours: Files, theirs: Files) -> tuple[
     names = sorted(base.keys() | ours.keys() | theirs.keys())
     changed = [name for name in names if not base.get(name) == ours.get(name) == theirs.get(name)]
     texts = list(filter(is_text, changed))
-    merge = _Merge(store, *(Version(store, files, texts) for files in (base, ours, theirs)))
+    versions = [Version(store, files, texts) for files in (base, ours, theirs)]
+    records = [read_record(store, each.files) if RECORD in changed else {} for each in versions]
+    merge = _Merge(store, versions, records)
     for name in changed:
         if is_text(name):
             merge.merge_text(name)
+        elif name == RECORD and name in ours and name in theirs:
+            merge.merge_record()
         else:
             merge.merge_whole_file(name)
     return {name: digest for name, digest in (base | merge.files).items() if digest}, merge.notes
@@ -91,8 +112,13 @@ def merge_files(store: Store, base: Files, ours: Files, theirs: Files) -> tuple[
 class _Merge:
     """One merge. Its cards are settled first, since a card may have moved between files."""
 
-    def __init__(self, store: Store, base: Version, ours: Version, theirs: Version) -> None:
-        self._store, self._versions = store, (base, ours, theirs)
+    def __init__(self, store: Store, versions: list[Version], records: list[Record]) -> None:
+        """Each list has the base's, ours and theirs."""
+        self._store, self._versions, self._records = store, versions, records
+        _, ours, theirs = versions
+        before, *since = map(imported_cards, records)
+        # The cards that each side has imported since the base.
+        self._imported = [cards - before for cards in since]
         self.files: Files = {}
         self.notes: list[str] = []
         # By file, and then by id.
@@ -106,10 +132,23 @@ class _Merge:
     def merge_whole_file(self, name: str) -> None:
         kept, *others = _kept(*(version.files.get(name, "") for version in self._versions))
         self.files[name] = kept
+        # Each device adds the guids that it knows at its next sync, so either version will do.
         if others and name not in RECORDS:
             copy = _name_for_a_copy(name, others[0])
             self.files[copy] = others[0]
             self.notes.append(f"{name} was changed on two devices. One version is now {copy}.")
+
+    def merge_record(self) -> None:
+        cards = {identity: c for file in self._cards.values() for identity, c in file.items()}
+        base, ours, theirs = self._records
+        merged = merge_records(
+            base, ours, theirs, lambda i: cards[i].digest if i in cards else None
+        )
+        for side, record in zip(self._versions[1:], (ours, theirs), strict=True):
+            if record == merged:
+                self.files[RECORD] = side.files[RECORD]
+                return
+        self.files[RECORD] = self._store.add(msgspec.json.encode(merged), TEXT)
 
     def merge_text(self, name: str) -> None:
         cards = self._cards.get(name, {})
@@ -130,6 +169,10 @@ class _Merge:
 
     def _merge_card(self, identity: str) -> Iterator[tuple[str, PlacedCard]]:
         base, ours, theirs = (version.cards.get(identity) for version in self._versions)
+        for card, imported_there in zip((theirs, ours), self._imported, strict=True):
+            # Both have imported this text, so what the other side has instead is a change to it.
+            if card and ours != theirs and (identity, card.digest) in imported_there:
+                base = card._replace(file=(base or card).file)
         if not ours or not theirs:
             if (card := ours or theirs) and card != base:
                 yield identity, card

@@ -10,10 +10,11 @@ import msgspec
 from rung.app.collection.collection import Collection
 from rung.app.collection.courses import OWN_COURSE, is_the_learners, overlap_with, sides_of
 from rung.app.transfer.anki_guids import anki_origins
-from rung.app.transfer.sync_merge import is_text
+from rung.app.transfer.sync_merge import is_text, read_record
+from rung.app.transfer.sync_records import imported_cards
 from rung.app.transfer.sync_revisions import Beginnings, History, Strand
 from rung.app.transfer.sync_store import TEXT, Store
-from rung.content.formats.import_record import RECORD
+from rung.content.formats.import_record import RECORD, recorded_decks
 from rung.content.model.likeness import Overlap, overlap
 from rung.content.parsing.course import Course
 from rung.content.parsing.document import read_document
@@ -118,6 +119,12 @@ class Decks:
         return (strand for strand in strands if RECORD in self._history.files(strand.latest))
 
     def _is_version_of(self, row: CourseRow, strand: Strand) -> bool:
+        # The records know a deck however much it has been edited, and are quick to compare.
+        ours = imported_cards(recorded_decks(Path(row.location)))
+        theirs = imported_cards(read_record(self._store, self._history.files(strand.latest)))
+        same = len(ours & theirs)
+        if same and _is_one_deck(Overlap(len(ours), len(theirs), same, same)):
+            return True
         self._collection.refresh()
         shared = overlap_with(self._collection, row, self._read(row.id, strand))
         if anki_origins(self._collection, row.id).notes:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import msgspec
 
 from rung.app.common.errors import RungError
-from rung.app.transfer.sync_merge import RECORDS, Files, is_text, merge_files
+from rung.app.transfer.sync_merge import RECORDS, Files, is_merged, merge_files
 from rung.app.transfer.sync_store import REVISION, TEXT, Store
 from rung.content.formats.merging import is_inside
 from rung.content.parsing.manifest import id_fault
@@ -170,5 +170,5 @@ class History:
         return has_parents and all(
             digest + TEXT in self._store.sizes
             for name, digest in revision.changes.items()
-            if digest and is_text(name)
+            if digest and is_merged(name)
         )

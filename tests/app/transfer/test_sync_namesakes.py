@@ -4,16 +4,13 @@ import shutil
 
 import pytest
 
-from rung.app.collection.collection import Collection, decode_card
-from rung.app.collection.statistics import gather
+from rung.app.collection.collection import Collection
 from rung.app.study.moving import move_cards
 from rung.app.transfer import sync_parting
 from rung.db.choices import chosen_scheduler
-from rung.db.events import history_of
 from rung.db.notes import DeckFile
-from rung.scheduler.events import in_force
 from tests.anki_fixture import write_package
-from tests.app.transfer.devices import Device, as_rung_0_2_left_them
+from tests.app.transfer.devices import Importer, as_rung_0_2_left_them, backs
 from tests.crashing import events_of
 from tests.support import edit_text, recall, write_files
 
@@ -21,56 +18,12 @@ SPANISH = "dog,perro\ncat,gato\nhouse,casa\n"
 FRENCH = "dog,chien\ncat,chat\nbread,pain\n"
 
 
-class Learner(Device):
-    def take(self, table, *options):
-        folder = self.home.with_name(f"{self.home.name}-{min(backs(table))}")
-        result = self("import", write_files(folder, {"cards.csv": table}) / "cards.csv", *options)
-        assert result.status == 0, result.err
-
-    def sync(self, folder=None):
-        result = self("sync", folder or self.home.with_name("shared"), "--yes")
-        assert result.status == 0, result.err
-        return result.err
-
-    def cards(self):
-        with Collection(self.home, bundled=False) as collection:
-            own = collection.cards("-course:tour -course:regression")
-            return {decode_card(card.body).answer: card for card in own}
-
-    def miss(self, *backs):
-        for back in backs:
-            assert self("rate", self.cards()[back].name, "miss").status == 0
-
-    def misses(self):
-        """For each card that has a schedule, how many events that comes from."""
-        begun = {back: card.number for back, card in self.cards().items() if card.schedule.due_day}
-        with Collection(self.home) as collection:
-            return {
-                back: len(in_force(history_of(collection.database, number)))
-                for back, number in begun.items()
-            }
-
-    def courses(self):
-        courses = {}
-        for back, card in self.cards().items():
-            courses.setdefault(card.course, set()).add(back)
-        return courses
-
-    def answers(self):
-        with Collection(self.home, bundled=False) as collection:
-            return sum(gather(collection).answers_by_day.values())
-
-
-def backs(table):
-    return {row.partition(",")[2] for row in table.splitlines()}
-
-
 APART = {"cards": backs(SPANISH), "cards-2": backs(FRENCH)}
 
 
 @pytest.fixture
 def devices(rung, monkeypatch, tmp_path):
-    return [Learner(rung, monkeypatch, tmp_path / name) for name in "abc"]
+    return [Importer(rung, monkeypatch, tmp_path / name) for name in "abc"]
 
 
 @pytest.fixture
