@@ -1,7 +1,7 @@
 """A learner's collection: their courses, today's plan and their cards."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, TypeVar
@@ -125,9 +125,12 @@ class Collection:
         """Differs whenever anything read from the collection might, whoever changed it."""
         return self.today, self.database.version, list(self.missing)
 
-    def refresh(self) -> None:
-        """Read again whichever course files have changed."""
-        self.missing = [course for course in self.courses() if not self._refresh(course)]
+    def refresh(self, just_indexed: Container[tuple[int, str]] = ()) -> None:
+        """Read again whichever course files have changed.
+
+        `just_indexed` are files that need not be looked at, by their course's number and name.
+        """
+        self.missing = [c for c in self.courses() if not self._refresh(c, just_indexed)]
 
     def stamps(self) -> dict[str, dict[str, str]]:
         """By location, each course's files' stamps in the index. A missing one has none."""
@@ -259,7 +262,7 @@ class Collection:
             named |= ids
         return named
 
-    def _refresh(self, course: CourseRow) -> bool:
+    def _refresh(self, course: CourseRow, just_indexed: Container[tuple[int, str]]) -> bool:
         """False if the course cannot be found, in which case nothing is dropped."""
         paths, stamps = course_stamps(course.location)
         if not paths:
@@ -268,7 +271,8 @@ class Collection:
             # Keeps the parser out of a launch at which no file has changed.
             from rung.app.collection.reindex import reindex  # noqa: PLC0415
 
-            reindex(self.database, course, paths, stamps)
+            unread = {n: s for n, s in stamps.items() if (course.number, n) not in just_indexed}
+            reindex(self.database, course, paths, unread)
         return True
 
     def _day_of(self, moment: datetime) -> Day:

@@ -49,7 +49,7 @@ class _Read(NamedTuple):
 def reindex(
     database: Database, course: CourseRow, paths: dict[str, str], stamps: dict[str, str]
 ) -> None:
-    """`paths` and `stamps` are by the name of each file that is on disk."""
+    """By their names, `paths` has each file that is on disk, and `stamps` those to look at."""
     with in_bulk(), database.writing():
         indexed = indexed_files(database, course)
         gone = indexed.keys() - paths.keys()
@@ -96,8 +96,11 @@ class NewFileIndexer:
         self._database, self._course = database, course
         self._indexed = indexed_files(database, course)
         self._added: list[int] = []
+        # For `Collection.refresh`.
+        self.files: set[tuple[int, str]] = set()
 
     def add(self, name: str, file: NewRows) -> None:
+        self.files.add((self._course.number, name))
         details = {"path": name, "stamp": UNSETTLED, "digest": file.digest, "role": "deck"}
         new = _Read(name, details | {"deck": deck_name(name, file.title)}, file.rows)
         if number := _store(self._database, self._course, new, self._indexed.get(name)):

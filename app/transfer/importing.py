@@ -107,7 +107,7 @@ def import_deck(
         skipped += merge.skipped
         history.choose_scheduler(gaps_days, events)
         events.finish()
-        collection.refresh()
+        collection.refresh(just_indexed=indexer.files)
         _pass_histories_on(collection, course_id, merge.former_ids)
         if merge.skipped:
             # The course may lack some of the deck's cards.
