@@ -2,17 +2,16 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from tempfile import SpooledTemporaryFile
 
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.common.safe_text import spreadsheet_text, with_unix_lines
 
 DELIMITERS = ",;\t|"
-_MOST_BYTES_HELD = 2**22
-_CHARACTERS_AT_ONCE = 2**16
+_LINE = re.compile(r".+\n?|\n")
 
 
 class Verbatim(str):
@@ -29,29 +28,32 @@ def read_text(path: Path) -> str:
     return text
 
 
-def rows_of(text: str, delimiter: str, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+def read_lines(path: Path) -> Iterator[str]:
+    """Of a file that `read_text` has accepted, for one that is too long to keep in memory."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        yield from file
+
+
+def lines_of(text: str) -> Iterator[str]:
+    return (line[0] for line in _LINE.finditer(with_unix_lines(text)))
+
+
+def rows_of(
+    lines: Iterator[str], delimiter: str, strict: bool = False
+) -> Iterator[tuple[int, list[str]]]:
     """Each row that is not blank, with its first line and its cells stripped."""
-    # A long text waits on the disk, and leaves its memory to whatever is made of the rows.
-    with SpooledTemporaryFile(_MOST_BYTES_HELD, "w+", encoding="utf-8", newline="") as lines:
-        text = with_unix_lines(text)
-        # In pieces, or else it would be copied twice over on its way.
-        for start in range(0, len(text), _CHARACTERS_AT_ONCE):
-            lines.write(text[start : start + _CHARACTERS_AT_ONCE])
-        lines.seek(0)
-        del text
-        reader = csv.reader(
-            lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict
-        )
-        line = 1
-        try:
-            for row in reader:
-                cells = list(map(str.strip, row))
-                if any(cells):
-                    yield line, cells
-                line = reader.line_num + 1
-        except csv.Error as error:
-            advice = "is a quote left open, or not doubled?"
-            raise RungError(f"line {line}: {error}; {advice}") from None
+    reader = csv.reader(
+        lines, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict
+    )
+    line = 1
+    try:
+        for row in reader:
+            cells = list(map(str.strip, row))
+            if any(cells):
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise RungError(f"line {line}: {error}; is a quote left open, or not doubled?") from None
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:

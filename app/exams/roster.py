@@ -12,7 +12,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from rung.app.common.errors import RungError
-from rung.app.common.spreadsheet import DELIMITERS, read_text, rows_of
+from rung.app.common.spreadsheet import DELIMITERS, lines_of, read_text, rows_of
 from rung.app.common.workbooks import WORKBOOK_SUFFIXES, read_workbook
 from rung.app.exams.summary_rows import is_numbered, is_summary, may_be_summary
 
@@ -96,7 +96,7 @@ def _roster(text: str) -> Roster:
     # The closing rows, so far, that may not be students.
     doubtful: list[str] = []
     ids_are_numbered = False
-    for line, cells in rows_of(text, delimiter):
+    for line, cells in rows_of(lines_of(text), delimiter):
         row = dict(zip(header, cells, strict=False))
         if line <= header_line or list(map(_heading, cells)) == header:
             continue
@@ -161,7 +161,7 @@ def _header(text: str) -> tuple[str, int, list[str]]:
     """The first row with a heading for ids, by whichever separator gives it most columns."""
     found = []
     for delimiter in DELIMITERS:
-        for line, cells in islice(rows_of(text, delimiter), _TITLE_ROWS):
+        for line, cells in islice(rows_of(lines_of(text), delimiter), _TITLE_ROWS):
             header = [_heading(cell) for cell in cells]
             if heading := _id_heading(header):
                 # A title row may well say "Email", for the teacher's.

@@ -8,7 +8,7 @@ from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from msgspec import msgpack
-from msgspec.structs import replace
+from msgspec.structs import force_setattr
 
 from rung.app.collection.reindex import NewRows
 from rung.app.common.bulk import batches
@@ -26,8 +26,8 @@ from rung.db.event_merge import IncomingEvents
 
 # Small files keep the next launch after an edit quick. A job has as many entries.
 NOTES_IN_A_FILE = 1000
-# One in the course, and not on the web.
-_PICTURE = re.compile(r"(?<!\\)!\[[^\[\]]*\]\(([^():\[\s]+)\)")
+# One in the course, and not on the web. With the lookbehind first, a search is far slower.
+_PICTURE = re.compile(r"!(?<!\\!)\[[^\[\]]*\]\(([^():\[\s]+)\)")
 
 
 class NewFile(NamedTuple):
@@ -141,7 +141,9 @@ class Converter:
         cards, line = [], head.count("\n") + 1
         for note in notes:
             for card in job.cards[note.id]:
-                cards.append(replace(card, line=line))
+                # Nothing else holds these cards, and a copy of each would be slow.
+                force_setattr(card, "line", line)
+                cards.append(card)
             line += note.text.count("\n") + 1
         return NewFile(deck, data, digests, NewRows.of(self._course_id, title, data, cards))
 
@@ -179,7 +181,7 @@ class _Job:
             self.to_be_read.add(identity)
         self.cards[identity] = cards
         self.written.append(WrittenNote(identity, note.where, note.deck, text, digest_of(text)))
-        if "![" in text:
+        if "!" in text:
             self.pictures.update(_PICTURE.findall(text))
         if isinstance(note, Note) and note.progress:
             self._note_progress(identity, note.where, note.progress)

@@ -13,6 +13,8 @@ from rung.app.common.side_files import read_side_file
 RECORD = ".imported.json"
 Record = dict[str, dict[str, str]]
 _SPACE_AT_AN_END = re.compile(r"\n(?<=[^\S\n]\n)")
+# Copying one is quicker than making one.
+_HASHER = blake2b(digest_size=8)
 
 
 def recorded_decks(root: Path) -> Record:
@@ -42,4 +44,6 @@ def digest_of(note: str) -> str:
     """Spaces at the ends of lines do not count, since many editors remove them."""
     if _SPACE_AT_AN_END.search(note):
         note = "\n".join(map(str.rstrip, note.split("\n")))
-    return blake2b(note.strip().encode(), digest_size=8).hexdigest()
+    hasher = _HASHER.copy()
+    hasher.update(note.strip().encode())
+    return hasher.hexdigest()

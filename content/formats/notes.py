@@ -27,6 +27,8 @@ _BLOCK_START = re.compile(r"(?:#+|[-+]|(\d+)[.)])(?= |$)|>|[-=][-= ]*$|\[(?=.*\]
 _SUFFIX = re.compile(r"(?<=[^/])\.[A-Za-z0-9]{1,5}\Z")
 _SPECIAL = re.compile(r"[\\*`$~|_\]&<\n]")
 _SPECIAL_START = re.compile(r"\s*(?:[-+#>=:\[]|\d+[.)])")
+# Copying one is quicker than making one.
+_ID_HASHER = blake2b(digest_size=6)
 
 
 class Progress(Struct, frozen=True, gc=False):
@@ -186,15 +188,17 @@ class Ids:
         self._seen: dict[str, int] = {}
 
     def of(self, key: str) -> str:
-        key = unicodedata.normalize("NFC", key)
-        digest = blake2b(key.encode(errors="replace"), digest_size=6).hexdigest()
+        hasher = _ID_HASHER.copy()
+        hasher.update(unicodedata.normalize("NFC", key).encode("utf-8", "replace"))
+        digest = hasher.hexdigest()
         times = self._seen[digest] = self._seen.get(digest, 0) + 1
         return digest if times == 1 else f"{digest}-again{times}"
 
 
 def from_plain(text: str) -> str:
     """Markdown that shows as this text, line breaks included."""
-    if not _SPECIAL.search(text) and not _SPECIAL_START.match(text):
+    could_start_a_block = not text[:1].isalpha() and _SPECIAL_START.match(text)
+    if not could_start_a_block and not _SPECIAL.search(text):
         return text.strip()
 
     paragraphs = re.split(r"\n\s*\n", text.strip()) if "\n" in text else [text]

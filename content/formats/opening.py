@@ -1,13 +1,13 @@
 """Opens a file or folder of another tool with the reader that it needs."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from rung.app.common.errors import RungError
-from rung.app.common.spreadsheet import read_text
+from rung.app.common.spreadsheet import read_lines, read_text
 from rung.app.common.workbooks import WORKBOOK_SUFFIXES, read_workbook
 from rung.content.formats.notes import Deck, copy_pictures, media_path
 from rung.content.formats.tables import TableOptions, read_sheets, read_table
@@ -52,17 +52,17 @@ def _read_table(path: Path, suffix: str, options: TableOptions) -> Deck:
         with _naming(path):
             deck = read_sheets(read_workbook(path), options)
     else:
-        deck = _from_text(path, lambda text: read_table(text, options, suffix == ".txt"))
+        deck = _from_text(path, options, is_txt=suffix == ".txt")
     deck.copy_media = partial(_bring_pictures, path.parent)
     return deck
 
 
-def _from_text(path: Path, read: Callable[[str], Deck]) -> Deck:
+def _from_text(path: Path, options: TableOptions, is_txt: bool) -> Deck:
     if path.stat().st_size > MAX_TEXT_BYTES:
         raise RungError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MB.")
     text = read_text(path)
     with _naming(path):
-        deck = read(text)
+        deck = read_table(text, read_lines(path), options, is_txt)
     unread = deck.entries
 
     def entries() -> Iterator[Any]:

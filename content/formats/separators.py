@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rung.app.common.commands import command_text
 from rung.app.common.errors import RungError
-from rung.app.common.spreadsheet import DELIMITERS, rows_of
+from rung.app.common.spreadsheet import DELIMITERS, lines_of, rows_of
 from rung.content.formats.table_columns import SAMPLE_ROWS, is_header
 
 # A row's first line, and its cells.
@@ -95,7 +95,7 @@ def is_csv(text: str, separator: str) -> bool:
     if '""' in text:
         return True
     try:
-        rows = rows_of(text, separator, strict=True)
+        rows = rows_of(lines_of(text), separator, strict=True)
         first = [cells for _, cells in islice(rows, SAMPLE_ROWS)]
         widths = Counter(map(len, chain(first, (cells for _, cells in rows))))
     except RungError:
@@ -148,7 +148,7 @@ def _fit(text: str, separator: str) -> _Fit:
     sample = text[: 10 * _SAMPLE_CHARACTERS]
     rows: list[list[str]] = []
     with suppress(RungError):
-        rows += (cells for _, cells in islice(rows_of(sample, separator), SAMPLE_ROWS))
+        rows += (cells for _, cells in islice(rows_of(lines_of(sample), separator), SAMPLE_ROWS))
     widths = Counter(len(cells) for cells in rows if len(cells) > 1)
     usable = [len(cells) > 1 or "{{c" in cells[0] for cells in rows]
     titles = [*usable[:_TITLE_ROWS], True].index(True)

@@ -46,10 +46,17 @@ class TableOptions(NamedTuple):
     html: bool | None = None
 
 
-def read_table(text: str, options: TableOptions, is_txt: bool = False) -> Deck:
-    """A .txt file with no `#` lines may be Quizlet's, or from an Anki too old to write them."""
+def read_table(text: str, lines: Iterator[str], options: TableOptions, is_txt: bool) -> Deck:
+    """`lines` gives the text again, so that it need not be kept while its rows are converted.
+
+    A .txt file with no `#` lines may be Quizlet's, or from an Anki too old to write them.
+    """
     text = with_unix_lines(text)
-    text, directives = _split_off_directives(text if text.endswith("\n") else text + "\n")
+    text = text if text.endswith("\n") else text + "\n"
+    head, directives = _directives_in(text)
+    # Blank lines in its place keep the line numbers true.
+    blanks = "\n" * head.count("\n")
+    text, lines = text.replace(head, blanks, 1), chain(blanks, islice(lines, len(blanks), None))
     deck = Deck(size=text.count("\n"), id_of=itemgetter(0), deck_of=itemgetter(3))
     is_bare_txt = is_txt and not directives
     if not directives and not options.card_separator:
@@ -74,7 +81,7 @@ def read_table(text: str, options: TableOptions, is_txt: bool = False) -> Deck:
     if between_cards != "\n" or (may_be_unquoted and not separators.is_csv(text, separator)):
         rows = separators.unquoted_rows(text, separator, between_cards)
     else:
-        rows = rows_of(text, separator, strict=True)
+        rows = rows_of(lines, separator, strict=True)
     if may_be_unquoted and not options.card_separator:
         rows = separators.with_whole_sides(list(rows), deck.remarks)
     headings = [name.strip() for name in directives.get("columns", "").split(separator)]
@@ -106,16 +113,15 @@ def read_sheets(sheets: list[Sheet], options: TableOptions) -> Deck:
     return deck
 
 
-def _split_off_directives(text: str) -> tuple[str, dict[str, str]]:
-    """Anki's `#` lines, and any comments among them. Blank lines keep the line numbers true."""
+def _directives_in(text: str) -> tuple[str, dict[str, str]]:
+    """Anki's `#` lines with any comments among them, and what they say."""
     directives, position = {}, 0
     while (above := _COMMENTS.match(text, position)) and (
         found := _DIRECTIVE.match(text, above.end())
     ):
         directives[(found[1] or "separator").lower()] = found[2] or found[3] or ""
         position = found.end()
-    head = text[:position]
-    return text.replace(head, "\n" * head.count("\n"), 1), directives
+    return text[:position], directives
 
 
 # A row's id, line, cells and deck.

@@ -10,8 +10,6 @@ from functools import lru_cache
 from pathlib import Path
 from secrets import token_hex
 
-from msgspec.structs import replace
-
 from rung.app.common.errors import RungError
 from rung.app.common.files import write_whole
 from rung.app.common.safe_text import printable, with_unix_lines
@@ -116,9 +114,11 @@ def card_text(
                 identity, identity, "recall", 1, prompt, answer, tags=read_tags, sibling=sibling
             )
             return text, [card, reversed_card(card)] if reverse else [card]
-        card = Card(identity, identity, "cloze", 1, prompt, why=answer, tags=read_tags)
+        card = Card(
+            identity, identity, "cloze", 1, prompt, why=answer, tags=read_tags, sibling=sibling
+        )
         with suppress(Fault):
-            return text, cloze_cards(replace(card, sibling=sibling))
+            return text, cloze_cards(card)
     document = read_document("card", text.encode())
     if not document.cards or any(card.note != identity for card in document.cards):
         raise RungError(document.problems[0].message if document.problems else "it holds a card")
