@@ -72,6 +72,8 @@ class EventMerge:
         self._stale: set[int] | None = set()
 
     def add(self, incoming: IncomingEvents) -> None:
+        if not incoming.names:
+            return
         numbers = numbers_for(self._database, incoming.names)
         if incoming.changes_a_choice:
             self._stale = None

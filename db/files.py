@@ -143,6 +143,8 @@ def add_file(database: Database, course: CourseRow, details: dict[str, Any], row
     rows.cards.renumber("card", numbers)
     rows.cards.renumber("note", numbers)
     rows.cards.renumber("sibling", numbers)
+    # sqlite3 binds these at once, but first looks for an adapter for each bytes object.
+    rows.texts.change("body", bytearray)
     parts = (rows.cards, _ADD_CARDS), (rows.texts, _ADD_TEXTS), (rows.problems, _ADD_PROBLEMS)
     for part, statement in parts:
         part.renumber("file", [file])

@@ -1,6 +1,6 @@
 """Handing SQLite very many values at once: rows to insert, or a list to look up."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from math import nan
 from typing import Any, NamedTuple
 
@@ -61,9 +61,12 @@ class Rows(NamedTuple):
 
     def renumber(self, column: str, numbers: Sequence[int]) -> None:
         """Replace each value in a column by the number at that place in `numbers`."""
+        self.change(column, numbers.__getitem__)
+
+    def change(self, column: str, change: Callable[[Any], Any]) -> None:
         if self.values:
             cells = slice(self.columns.index(column), None, len(self.columns))
-            self.values[cells] = [numbers[place] for place in self.values[cells]]
+            self.values[cells] = map(change, self.values[cells])
 
     def insert(self, database: Connection, statement: Insert) -> int:
         """Returns how many were added."""

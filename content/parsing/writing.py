@@ -229,7 +229,9 @@ def _quoted(value: str) -> str:
 
 
 def _cleaned(text: str) -> str:
-    return "" if text.isspace() else printable(text).replace("\u2028", " ").strip("\n")
+    if text.isspace():
+        return ""
+    return text if text.isprintable() else printable(text).replace("\u2028", " ").strip("\n")
 
 
 def _inert(markdown: str) -> str:
