@@ -7,6 +7,8 @@ from itertools import chain, islice
 from operator import itemgetter
 from typing import NamedTuple
 
+from msgspec import msgpack
+
 from rung.app.common.errors import RungError
 from rung.app.common.safe_text import with_unix_lines
 from rung.app.common.spreadsheet import rows_of
@@ -124,8 +126,8 @@ def _directives_in(text: str) -> tuple[str, dict[str, str]]:
     return text[:position], directives
 
 
-# A row's id, line, cells and deck.
-_Entry = tuple[str, int, list[str], str]
+# A row's id, line, cells and deck. Packed, the cells are quicker to keep and to hand to a fork.
+_Entry = tuple[str, int, bytes, str]
 
 
 class _Layout(NamedTuple):
@@ -170,12 +172,14 @@ class _Table:
             guid = cells[special["guid"]] if "guid" in special else ""
             # As written, so that a better conversion never parts a card from its history.
             identity = ids.of(guid or "\n".join([cells[n] for n, _ in fronts]))
-            yield identity, line, cells, cells[special["deck"]] if "deck" in special else deck
+            own_deck = cells[special["deck"]] if "deck" in special else deck
+            yield identity, line, msgpack.encode(cells), own_deck
 
     def notes(self, entries: list[_Entry]) -> Iterator[Note]:
         kind, tags = (self._directives.get(key, "") for key in ("notetype", "tags"))
         convert = from_html if self._is_html else from_plain
-        for identity, line, cells, deck in entries:
+        for identity, line, packed, deck in entries:
+            cells = msgpack.decode(packed)
             fronts, backs, special, switch = self._layout(len(cells))
             own_kind = note_type(cells[special["notetype"]] if "notetype" in special else kind)
             is_reversed = own_kind == "reversed"
