@@ -93,6 +93,12 @@ def _has_written_over(new: Path, path: Path) -> bool:
     return True
 
 
+def start_syncing(descriptor: int) -> None:
+    """Have the disk start on what has been written, so that a later `sync_file` waits less."""
+    if sys.platform == "linux":
+        os.posix_fadvise(descriptor, 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def sync_file(descriptor: int) -> None:
     """Put what has been written on the disk itself."""
     os.fsync(descriptor)

@@ -15,7 +15,14 @@ from secrets import token_hex
 
 from rung.app.collection.collection import Collection
 from rung.app.common.errors import RungError
-from rung.app.common.files import absent_folders, make_folder, replace_file, sync_file, sync_folder
+from rung.app.common.files import (
+    absent_folders,
+    make_folder,
+    replace_file,
+    start_syncing,
+    sync_file,
+    sync_folder,
+)
 
 _LAST_CHANGE = "last change to files"
 
@@ -39,6 +46,7 @@ class FileChanges:
         try:
             with new.open("wb") as file:
                 file.writelines(pieces)
+                start_syncing(file.fileno())
         except OSError as error:
             raise RungError(f"Cannot write {self.root / name}: {error.strerror}.") from error
         self.move_in(name, new)

@@ -15,7 +15,6 @@ from rung.app.common.spreadsheet import rows_of
 from rung.app.common.words import did_you_mean
 from rung.app.common.workbooks import Sheet
 from rung.content.formats import separators
-from rung.content.formats.html import from_html, without_tags
 from rung.content.formats.notes import Deck, Ids, Note, Skipped, from_plain, tags_from
 from rung.content.formats.separators import Row, separator_named
 from rung.content.formats.table_columns import (
@@ -177,7 +176,7 @@ class _Table:
 
     def notes(self, entries: list[_Entry]) -> Iterator[Note]:
         kind, tags = (self._directives.get(key, "") for key in ("notetype", "tags"))
-        convert = from_html if self._is_html else from_plain
+        convert, as_text = _readers(self._is_html)
         for identity, line, packed, deck in entries:
             cells = msgpack.decode(packed)
             fronts, backs, special, switch = self._layout(len(cells))
@@ -196,8 +195,7 @@ class _Table:
                 deck,
             )
             if own_kind == "typed" and backs and not note.is_cloze:
-                typed = cells[backs[0][0]]
-                typed = " ".join((without_tags(typed) if self._is_html else typed).split())
+                typed = " ".join(as_text(cells[backs[0][0]]).split())
                 if typed:
                     note.accepted = (from_plain(typed),)
                     note.answer = _side(cells, backs[1:], convert)
@@ -289,6 +287,17 @@ class _Table:
         backs = self._back or [n for n in rest if n not in fronts]
         special = {name: n for name, n in self._special.items() if n < width}
         return _Layout(side(fronts), side(backs), special, rest[2:3])
+
+
+@cache
+def _readers(is_html: bool) -> tuple[Callable[[str], str], Callable[[str], str]]:
+    """What makes Markdown of a cell, and what makes bare text of it."""
+    if not is_html:
+        return from_plain, str
+    # Keeps the parsers of HTML and CSS out of a plain table's import.
+    from rung.content.formats.html import from_html, without_tags  # noqa: PLC0415
+
+    return from_html, without_tags
 
 
 def _side(cells: list[str], columns: list[tuple[int, str]], convert: Callable[[str], str]) -> str:
