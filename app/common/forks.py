@@ -39,7 +39,7 @@ class _Outcome(NamedTuple):
         return self.value
 
 
-def shared_with_forks(work: Work, jobs: Iterator[Any], count: int) -> Iterator[Any]:
+def shared_with_forks(work: Work, jobs: Iterator[Any], count: int, are_many: bool) -> Iterator[Any]:
     """The results in order. This process does a job itself when it has nothing else to do."""
     with ExitStack() as stack:
         forks: list[_Fork] = []
@@ -49,7 +49,9 @@ def shared_with_forks(work: Work, jobs: Iterator[Any], count: int) -> Iterator[A
         under_way: deque[_Fork | _Outcome] = deque()
         most_under_way = _MOST_JOBS_FOR_A_FORK * (count + 1)
         for place, job in enumerate(jobs):
-            enough = min(1 + place // _JOBS_BEFORE_ONE_MORE, _MOST_JOBS_FOR_A_FORK)
+            enough = _MOST_JOBS_FOR_A_FORK
+            if not are_many:
+                enough = min(enough, 1 + place // _JOBS_BEFORE_ONE_MORE)
             while len(under_way) >= most_under_way or (
                 all(fork.jobs >= enough for fork in forks) and under_way[0].is_ready()
             ):

@@ -43,15 +43,15 @@ def map_in_forks(
     """
     jobs = iter(jobs)
     first = [] if are_many else list(islice(jobs, _FEWEST_JOBS_TO_FORK))
-    are_many = are_many or len(first) == _FEWEST_JOBS_TO_FORK
+    is_worth_forking = are_many or len(first) == _FEWEST_JOBS_TO_FORK
     can_fork = sys.platform == "linux" and threading.active_count() == 1
     cores = usable_cores() if can_fork else 1
-    if cores == 1 or not are_many:
+    if cores == 1 or not is_worth_forking:
         return map(work, chain(first, jobs))
     # Kept out of a launch, which seldom has work to share.
     from rung.app.common.forks import shared_with_forks  # noqa: PLC0415
 
-    return shared_with_forks(work, chain(first, jobs), min(cores - 1, _MOST_FORKS))
+    return shared_with_forks(work, chain(first, jobs), min(cores - 1, _MOST_FORKS), are_many)
 
 
 def map_in_threads(
