@@ -18,7 +18,7 @@ from rung.app.common.errors import RungError
 
 # Enough to keep a fork busy while this process does a job and uses some results.
 _MOST_JOBS_FOR_A_FORK = 5
-# At first a fork gets one job at a time, or else it would get all of a short run.
+# In a run that may be short, a fork gets one job at a time at first, or else it would get them all.
 _JOBS_BEFORE_ONE_MORE = 4
 
 Work = Callable[[Any], Any]

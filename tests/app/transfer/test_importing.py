@@ -163,6 +163,14 @@ def test_a_table_as_people_save_it(load, text):
     assert texts(load("w.csv", text)[1]) == [("uno", "one"), ("uno", "a, b")]
 
 
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+def test_line_ends_change_neither_the_cards_nor_the_lines_that_are_named(load, line_end):
+    table = '\ufeff#separator:tab\n# mine\n#html:false\nuno\t"one\n1"\nlonely\ndos\ttwo'
+    result, cards = load("w.txt", table.replace("\n", line_end).encode())
+    assert texts(cards) == [("uno", "one<br>\n1"), ("dos", "two")]
+    assert [skipped["where"] for skipped in result["skipped"]] == ["line 6"]
+
+
 def test_no_column_is_dropped_unless_asked_and_skipped_rows_are_listed(load):
     table = 'word,reading,meaning,tags\n青,あお,"blue\ngreen",n5 colour\n,x,y,\n'
     result, [card] = load("w.csv", table)
