@@ -62,11 +62,13 @@ def import_in_turn(folder, job, file, rounds):
 
 
 def imports(folder, cards):
-    rounds = 5 if cards <= 100_000 else 1
+    # A table's import is short, and five rounds leave its ratio uncertain by a fifth.
+    table_rounds, package_rounds = (25, 5) if cards <= 100_000 else (1, 1)
     for name, write_table in (("rich", decks.write_rich_table), ("deck", decks.write_plain_table)):
-        import_in_turn(folder, "import_csv", write_table(folder / f"{name}.tsv", cards), rounds)
+        table = write_table(folder / f"{name}.tsv", cards)
+        import_in_turn(folder, "import_csv", table, table_rounds)
         package = decks.write_package(folder / f"{name}.apkg", folder / "peer.anki2")
-        import_in_turn(folder, "import_package", package, rounds)
+        import_in_turn(folder, "import_package", package, package_rounds)
 
 
 def in_process(folder, word):
