@@ -33,7 +33,7 @@ from rung.content.model.links import SOUND_SUFFIXES
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.document import read_document
 from rung.content.parsing.manifest import read_manifest
-from rung.content.parsing.writing import manifest_text
+from rung.content.parsing.writing import is_unedited, manifest_text
 from rung.db.event_merge import EventMerge
 from rung.db.notes import cards_made_by, indexed_cards
 
@@ -158,7 +158,7 @@ def _write_manifest(deck: Deck, course_id: str, title: str, changes: FileChanges
     old = read_manifest(changes.root)
     if not (added := [need for need in deck.requires if need not in old.requires]):
         return
-    if path.read_bytes() == manifest_text(old.id, old.title, old.requires).encode():
+    if is_unedited(changes.root, old):
         text = manifest_text(old.id, old.title, [*old.requires, *added])
         changes.write(MANIFEST, [text.encode()])
     else:

@@ -23,7 +23,7 @@ from rung.app.transfer.sync_namesakes import Decks, Namesake
 from rung.app.transfer.sync_revisions import Beginnings, History
 from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.manifest import read_manifest
-from rung.content.parsing.writing import manifest_text
+from rung.content.parsing.writing import is_unedited, manifest_text
 from rung.db.copied_events import copy_of, withdrawals
 from rung.db.courses import CourseRow, all_courses, change_course
 from rung.db.event_merge import EventMerge, IncomingEvents
@@ -142,12 +142,9 @@ def _rename(collection: Collection, rows: list[CourseRow], new_ids: dict[str, st
 
 def _rewrite_manifest(root: Path, new_id: str) -> None:
     """Only one that is as an import left it."""
-    old, path = read_manifest(root), root / MANIFEST
-    if (
-        path.is_file()
-        and path.read_bytes() == manifest_text(old.id, old.title, old.requires).encode()
-    ):
-        write_whole(path, manifest_text(new_id, old.title, old.requires).encode())
+    old = read_manifest(root)
+    if is_unedited(root, old):
+        write_whole(root / MANIFEST, manifest_text(new_id, old.title, old.requires).encode())
 
 
 def _explanation(namesake: Namesake) -> str:

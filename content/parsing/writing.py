@@ -20,7 +20,7 @@ from rung.content.parsing.course_files import MANIFEST
 from rung.content.parsing.document import read_document
 from rung.content.parsing.fences import FENCE_OPENING, FenceFinder, could_hold_fence
 from rung.content.parsing.kinds import MAX_CARD_CHARACTERS, cloze_cards, reversed_card
-from rung.content.parsing.manifest import id_fault
+from rung.content.parsing.manifest import Manifest, id_fault
 from rung.content.parsing.options import words
 from rung.content.parsing.parts import LABEL, ROLES, label_meant_by
 from rung.content.parsing.spans import Spans
@@ -47,6 +47,12 @@ def manifest_text(course_id: str, title: str, requires: Sequence[str] = ()) -> s
     if requires:
         values["requires"] = list(requires)
     return "".join(f"{k} = {json.dumps(text, ensure_ascii=False)}\n" for k, text in values.items())
+
+
+def is_unedited(root: Path, manifest: Manifest) -> bool:
+    """Whether the course.toml that was read as `manifest` is just as Rung writes one."""
+    written = manifest_text(manifest.id, manifest.title, manifest.requires)
+    return (root / MANIFEST).is_file() and (root / MANIFEST).read_bytes() == written.encode()
 
 
 def write_manifest(root: Path, course_id: str, title: str) -> None:
